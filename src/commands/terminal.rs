@@ -1,0 +1,54 @@
+//! Talking to a person: colour, JSON for scripts, and questions that only they may answer.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::bail;
+
+use crate::messages::{Language, Message, terminal as m};
+use crate::places;
+use crate::verdict::Decision;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+pub fn style_of(decision: Decision) -> Style {
+    match decision {
+        Decision::Allow | Decision::Context => GOOD,
+        Decision::Ask => CAUTION,
+        Decision::Deny => BAD,
+    }
+}
+
+/// Standard output, which drops colour when it is not a terminal or `NO_COLOR` is set.
+pub fn stdout() -> impl Write {
+    anstream::stdout().lock()
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)?)
+}
+
+/// Refuses a subcommand that grants something, when an agent is the one running it.
+pub fn refuse_agents(subcommand: &str, language: Language) -> anyhow::Result<()> {
+    match places::agent_marker() {
+        Some(marker) => bail!("{}", m::only_for_people(subcommand, marker).text(language)),
+        None => Ok(()),
+    }
+}
+
+/// Asks a yes-or-no question at the terminal.
+pub fn confirm(question: &Message, language: Language) -> anyhow::Result<bool> {
+    if !io::stdin().is_terminal() {
+        bail!("{}", m::needs_terminal().text(language));
+    }
+    let mut out = stdout();
+    write!(out, "{} [y/N] ", question.text(language))?;
+    out.flush()?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "ｙ" | "はい"))
+}

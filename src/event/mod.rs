@@ -1,0 +1,1 @@
+//! A client's JSON as one tool call or stop.

@@ -1,0 +1,27 @@
+//! monban is a guard hook for Claude Code and Codex. It judges what a tool call would really do.
+//!
+//! The product is the binary, and the library's only public item is [`run`].
+//! `CONTRIBUTING.md` describes the modules. Each imports only those declared above it here.
+
+mod platform;
+
+mod messages;
+
+mod client;
+mod limits;
+mod pattern;
+mod places;
+
+mod verdict;
+
+mod state;
+
+mod policy;
+
+mod event;
+
+mod output;
+
+mod commands;
+
+pub use commands::run;

@@ -1,0 +1,61 @@
+//! Every bound on the work that judging one call may take. `docs/limits.md` lists them for users.
+//!
+//! Limits count bytes, steps and entries, never time, so that a verdict does not depend on load.
+
+use crate::messages::{self, Message};
+
+const MB: usize = 1 << 20;
+
+pub const EVENT_BYTES: usize = 64 * MB;
+pub const COMMAND_BYTES: usize = 16 * MB;
+/// A script, or any other file whose text the walk needs.
+pub const FILE_BYTES: usize = 8 * MB;
+/// Constructs inside one another: substitutions, groups, functions, scripts and wrappers.
+pub const NESTING: usize = 64;
+/// Commands and words in all the shell text of one call.
+pub const SYNTAX_NODES: usize = 500_000;
+/// Commands walked, counting each turn of a loop.
+pub const STEPS: usize = 100_000;
+/// Words that all expansions together produce.
+pub const WORDS: usize = 500_000;
+/// Bytes that all expansions together produce.
+pub const EXPANSION_BYTES: usize = 96 * MB;
+/// Ways through undecided conditions that are followed apart. More are merged, not dropped.
+pub const PATHS: usize = 16;
+/// Folder entries that globs, `find`, copies and deletes may list.
+pub const ENTRIES: usize = 200_000;
+/// Folder entries that one recursive search is followed through, nearest first.
+pub const SEARCH_ENTRIES: usize = 20_000;
+/// Tracked files above which a commit's content is no longer compared in full.
+pub const COMMIT_SCAN_FILES: usize = 20_000;
+
+/// A limit that a call ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Limit {
+    EventBytes,
+    CommandBytes,
+    FileBytes,
+    Nesting,
+    SyntaxNodes,
+    Steps,
+    Words,
+    ExpansionBytes,
+    Entries,
+}
+
+impl Limit {
+    pub fn describe(self) -> Message {
+        use messages::verdict as m;
+        match self {
+            Self::EventBytes => m::limit_event(EVENT_BYTES / MB),
+            Self::CommandBytes => m::limit_command(COMMAND_BYTES / MB),
+            Self::FileBytes => m::limit_file(FILE_BYTES / MB),
+            Self::Nesting => m::limit_nesting(NESTING),
+            Self::SyntaxNodes => m::limit_syntax(SYNTAX_NODES),
+            Self::Steps => m::limit_steps(STEPS),
+            Self::Words => m::limit_words(WORDS),
+            Self::ExpansionBytes => m::limit_expansion(EXPANSION_BYTES / MB),
+            Self::Entries => m::limit_entries(ENTRIES),
+        }
+    }
+}

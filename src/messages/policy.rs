@@ -1,0 +1,3 @@
+//! Texts about policy files, checklists and gates.
+
+catalogue! {}

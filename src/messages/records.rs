@@ -1,0 +1,3 @@
+//! Texts about the log, backups, approvals and claims.
+
+catalogue! {}

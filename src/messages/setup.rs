@@ -1,0 +1,3 @@
+//! Texts about installing, diagnosing and replaying.
+
+catalogue! {}

@@ -1,0 +1,1 @@
+//! A verdict as exactly what each client accepts.

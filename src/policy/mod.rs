@@ -1,0 +1,1 @@
+//! Loading and layering policy files.

@@ -1,0 +1,1 @@
+//! What monban remembers between calls.

@@ -1,0 +1,144 @@
+//! What guards say about a call, and the one decision that follows from it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::messages::Message;
+
+/// What a guard does when it fires, from the mildest to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Do nothing.
+    Off,
+    /// Let the call run, and tell the model.
+    Remind,
+    /// Let the call run once everything at risk is saved, and ask otherwise.
+    Backup,
+    /// Leave it to the user.
+    Ask,
+    /// Refuse the call.
+    Deny,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[must_use]
+pub enum Decision {
+    Allow,
+    Context,
+    Ask,
+    Deny,
+}
+
+impl Decision {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Context => "context",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+
+    pub fn stops(self) -> bool {
+        self >= Self::Ask
+    }
+}
+
+macro_rules! guards {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Guard {
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Guard {
+            /// The name of the guard's table in the policy file.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+guards! {
+    GitPush = "git_push",
+    Overwrite = "overwrite",
+    InPlace = "in_place",
+    SecretPaths = "secret_paths",
+    SecretContent = "secret_content",
+    DataLoss = "data_loss",
+    System = "system",
+    Production = "production",
+    Infrastructure = "infrastructure",
+    Tamper = "tamper",
+    Claims = "claims",
+    Scope = "scope",
+    Branch = "branch",
+    Checklist = "checklist",
+    Protect = "protect",
+    Command = "command",
+    Remind = "remind",
+    Gate = "gate",
+    /// A policy file is broken.
+    Policy = "policy",
+    /// The call passed a limit, or monban failed.
+    Limit = "limit",
+}
+
+/// One guard's objection or reminder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub guard: Guard,
+    pub action: Action,
+    /// What would happen, naming the real file or branch.
+    pub reason: Message,
+    /// A way to the same end that monban passes.
+    pub instead: Option<Message>,
+    /// The files whose backup settles a finding with [`Action::Backup`]. With none, nothing can.
+    pub at_risk: Vec<PathBuf>,
+    /// Set where each agent is told only once: what tells this finding from others.
+    pub once: Option<String>,
+}
+
+impl Finding {
+    pub fn new(guard: Guard, action: Action, reason: Message) -> Self {
+        Self { guard, action, reason, instead: None, at_risk: Vec::new(), once: None }
+    }
+
+    pub fn instead(self, instead: Message) -> Self {
+        Self { instead: Some(instead), ..self }
+    }
+
+    pub fn risking(self, at_risk: Vec<PathBuf>) -> Self {
+        Self { at_risk, ..self }
+    }
+
+    pub fn decision(&self) -> Decision {
+        match self.action {
+            Action::Off => Decision::Allow,
+            Action::Remind => Decision::Context,
+            // A backup that was made takes its finding away, so this one was not made.
+            Action::Backup | Action::Ask => Decision::Ask,
+            Action::Deny => Decision::Deny,
+        }
+    }
+}
+
+/// Everything that the guards found in one call.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+}
+
+impl Verdict {
+    /// The strictest finding wins.
+    pub fn decision(&self) -> Decision {
+        self.findings.iter().map(Finding::decision).max().unwrap_or(Decision::Allow)
+    }
+}

@@ -1,0 +1,1 @@
+//! The built-in guards, the shell walk and the hook's protocol.

@@ -1,0 +1,1 @@
+//! The log, backups, approvals and claims.
