@@ -22,6 +22,9 @@ mod event;
 
 mod output;
 
+mod registration;
+mod transcript;
+
 mod commands;
 
 pub use commands::run;

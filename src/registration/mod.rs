@@ -1,0 +1,1 @@
+//! monban's place in each client's settings and in git's hooks.

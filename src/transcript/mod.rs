@@ -1,0 +1,1 @@
+//! The tool calls in the clients' records of past sessions.
