@@ -8,6 +8,7 @@ mod platform;
 mod messages;
 
 mod client;
+mod credentials;
 mod limits;
 mod pattern;
 mod places;
