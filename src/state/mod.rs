@@ -1,1 +1,76 @@
-//! What monban remembers between calls.
+//! What monban remembers between calls. `docs/state.md` describes every file.
+//!
+//! Files are appended to or renamed into place, so a process that is killed leaves nothing that the
+//! next one cannot read. Reading creates nothing, and takes a missing or damaged record for none.
+
+pub mod backups;
+mod call;
+mod folder;
+pub mod gates;
+mod record;
+pub mod sessions;
+pub mod trust;
+
+use std::io;
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+
+pub use call::Call;
+use folder::Folder;
+
+use crate::places;
+
+/// The user's private state folder.
+#[derive(Clone, Debug)]
+pub struct Store {
+    /// Without a home folder there is none: nothing is remembered, and every write fails.
+    root: Option<PathBuf>,
+}
+
+impl Store {
+    /// The store that the environment names. This does not touch the disk.
+    pub fn locate() -> Self {
+        Self { root: places::state() }
+    }
+
+    #[cfg(test)]
+    pub fn at(root: &std::path::Path) -> Self {
+        Self { root: Some(root.to_owned()) }
+    }
+
+    pub fn gates(&self) -> gates::Gates {
+        gates::Gates(self.folder("gates"))
+    }
+
+    pub fn sessions(&self) -> sessions::Sessions {
+        sessions::Sessions(self.folder("sessions"))
+    }
+
+    pub fn trust(&self) -> trust::Trust {
+        trust::Trust(self.folder("trust"))
+    }
+
+    /// Proves that the store takes writes, creating its folder if need be.
+    pub fn check_writable(&self) -> io::Result<()> {
+        let root = Folder::new(self.root.clone());
+        root.replace("probe", b"probe\n")?;
+        root.remove("probe")
+    }
+
+    fn folder(&self, name: &str) -> Folder {
+        Folder::new(self.root.as_ref().map(|root| root.join(name)))
+    }
+}
+
+/// 32 hexadecimal digits that stand for `parts`, and for no other list of parts.
+pub fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    let mut digits = hex::encode(hasher.finalize());
+    digits.truncate(32);
+    digits
+}

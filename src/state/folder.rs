@@ -1,0 +1,125 @@
+//! One folder of the store, and the few ways in which its files are read and written.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::record;
+use crate::messages::records as m;
+use crate::platform::files;
+
+/// Far above any record that monban writes.
+const RECORD_BYTES: usize = 256 << 20;
+const LOCK: &str = "lock";
+
+/// Is created by the first write to it.
+#[derive(Clone, Debug)]
+pub struct Folder(Option<PathBuf>);
+
+/// Held until it is dropped, or until the process ends in any way.
+#[must_use]
+pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+
+impl Folder {
+    pub fn new(path: Option<PathBuf>) -> Self {
+        Self(path)
+    }
+
+    fn root(&self) -> io::Result<&Path> {
+        self.0.as_deref().ok_or_else(|| io::Error::other(m::no_state_folder()))
+    }
+
+    pub fn path(&self, name: &str) -> io::Result<PathBuf> {
+        Ok(self.root()?.join(name))
+    }
+
+    pub fn holds(&self, name: &str) -> bool {
+        self.path(name).is_ok_and(|path| path.exists())
+    }
+
+    pub fn modified(&self, name: &str) -> Option<SystemTime> {
+        self.path(name).ok()?.metadata().ok()?.modified().ok()
+    }
+
+    /// The names of the files here, in no order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = self.root().and_then(fs::read_dir).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| name != LOCK).collect()
+    }
+
+    pub fn bytes(&self, name: &str) -> io::Result<Vec<u8>> {
+        files::read_regular(&self.path(name)?, RECORD_BYTES)
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        record::decode(&self.bytes(name).ok()?)
+    }
+
+    /// Runs `create`, and once more after making this folder if that is what it lacked.
+    pub fn creating<T>(&self, create: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
+        let root = self.root()?;
+        match create(root) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                files::create_private_folder(root)?;
+                create(root)
+            }
+            result => result,
+        }
+    }
+
+    /// Opens a file, creating it if need be.
+    pub fn open(&self, name: &str, access: impl Fn(&mut OpenOptions) -> &mut OpenOptions) -> io::Result<File> {
+        self.creating(|root| access(files::private_file().create(true)).open(root.join(name)))
+    }
+
+    /// Puts a file in place whole or not at all.
+    pub fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut draft = self.creating(|root| tempfile::NamedTempFile::new_in(root))?;
+        draft.write_all(bytes)?;
+        draft.persist(self.path(name)?)?;
+        Ok(())
+    }
+
+    pub fn write<T: Serialize>(&self, name: &str, value: &T) -> io::Result<()> {
+        self.replace(name, &record::encode(value)?)
+    }
+
+    /// Changes a record, which starts from its default, while no other process can.
+    pub fn update<T, R>(&self, name: &str, change: impl FnOnce(&mut T) -> R) -> io::Result<R>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        let _lock = self.lock()?;
+        let before = match self.bytes(name) {
+            Ok(bytes) if record::is_newer(&bytes) => return Err(io::Error::other(m::newer_format(self.path(name)?))),
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            Err(error) => return Err(error),
+        };
+        let mut value = record::decode(&before).unwrap_or_default();
+        let result = change(&mut value);
+        let after = record::encode(&value)?;
+        if after != before {
+            self.replace(name, &after)?;
+        }
+        Ok(result)
+    }
+
+    pub fn lock(&self) -> io::Result<Lock> {
+        let file = self.open(LOCK, |options| options.write(true))?;
+        file.lock()?;
+        Ok(Lock(file))
+    }
+
+    /// Succeeds if the file is gone afterwards, whoever removed it.
+    pub fn remove(&self, name: &str) -> io::Result<()> {
+        match fs::remove_file(self.path(name)?) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
