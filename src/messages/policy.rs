@@ -1,3 +1,0 @@
-//! Texts about policy files, checklists and gates.
-
-catalogue! {}

@@ -1,0 +1,54 @@
+//! The policies that one call touches: the working folder's, and those of other projects.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::{Policy, site};
+
+pub struct Policies {
+    here: Rc<Policy>,
+    /// Every folder asked about so far, so that many files in one tree cost one look.
+    by_folder: RefCell<BTreeMap<PathBuf, Rc<Policy>>>,
+}
+
+impl Policies {
+    pub fn new(cwd: &Path) -> Self {
+        let here = Rc::new(Policy::load(cwd));
+        let known = here.folder.ancestors().take_while(|folder| folder.starts_with(&here.innermost));
+        let by_folder = known.map(|folder| (folder.to_owned(), Rc::clone(&here))).collect();
+        Self { here, by_folder: RefCell::new(by_folder) }
+    }
+
+    pub fn here(&self) -> &Policy {
+        &self.here
+    }
+
+    /// The policy of the project that holds an absolute path, or for a path in no project, [`Self::here`].
+    pub fn governing(&self, path: &Path) -> Rc<Policy> {
+        let mut by_folder = self.by_folder.borrow_mut();
+        let mut visited = Vec::new();
+        let found = path.ancestors().find_map(|folder| {
+            if let Some(known) = by_folder.get(folder) {
+                return Some(Rc::clone(known));
+            }
+            visited.push(folder);
+            site::starts_project(folder).then(|| Rc::new(Policy::load(folder)))
+        });
+        let policy = found.unwrap_or_else(|| Rc::clone(&self.here));
+        by_folder.extend(visited.into_iter().map(|folder| (folder.to_owned(), Rc::clone(&policy))));
+        policy
+    }
+
+    /// Every policy that was asked for so far, [`Self::here`] first.
+    pub fn loaded(&self) -> Vec<Rc<Policy>> {
+        let mut all = vec![Rc::clone(&self.here)];
+        for policy in self.by_folder.borrow().values() {
+            if !all.iter().any(|known| Rc::ptr_eq(known, policy)) {
+                all.push(Rc::clone(policy));
+            }
+        }
+        all
+    }
+}
