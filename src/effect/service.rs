@@ -1,0 +1,6 @@
+//! What a call does to a remote service or a database.
+
+#[derive(Clone, Debug)]
+pub struct Service {
+    pub program: String,
+}

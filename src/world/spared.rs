@@ -1,0 +1,74 @@
+//! The files that nobody would miss: build output, caches and temporary files.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Kind, World};
+
+/// Build output where git ignores them. People also keep their own work under such names.
+const OUTPUT_NAMES: &[&str] = &[
+    "target", "dist", "build", "_build", "out", "coverage", "htmlcov", "venv", "obj", "cache", "_site",
+    "storybook-static", "cmake-build-debug", "cmake-build-release", "zig-out", "dist-newstyle",
+];
+/// Build output unless a repository holds them without ignoring them.
+const TOOL_NAMES: &[&str] = &[
+    "node_modules", ".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".docusaurus", ".output", ".turbo", ".vite",
+    ".parcel-cache", ".venv", ".tox", ".nox", ".eggs", ".gradle", ".build", ".dart_tool", ".stack-work", ".zig-cache",
+    ".cache", ".nyc_output", ".pnpm-store", "_cacache", "DerivedData", "Caches",
+];
+/// Only ever a cache.
+const CACHE_NAMES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"];
+
+#[derive(Default)]
+pub(super) struct Cache {
+    output_folders: RefCell<BTreeMap<PathBuf, bool>>,
+    temporary_folders: OnceCell<Vec<PathBuf>>,
+}
+
+impl World {
+    pub fn is_spared(&self, path: &Path) -> bool {
+        self.is_temporary(path) || self.is_build_output(path)
+    }
+
+    /// Whether a path is in a temporary folder, and not part of a project or home that is kept there.
+    pub fn is_temporary(&self, path: &Path) -> bool {
+        let roots = self.spared.temporary_folders.get_or_init(|| {
+            let usual = ["/tmp", "/var/tmp", "/var/folders", "/dev/shm"].map(PathBuf::from);
+            let roots = usual.into_iter().chain([std::env::temp_dir()]).filter(|root| root.is_absolute());
+            roots.map(|root| self.real(&root)).filter(|root| root.parent().is_some()).collect()
+        });
+        roots.iter().any(|root| {
+            let mut work = [Some(&self.project), self.home.as_ref()].into_iter().flatten().filter(|work| work.starts_with(root));
+            path.starts_with(root) && !work.any(|work| path.starts_with(work) || work.starts_with(path))
+        })
+    }
+
+    /// Whether a path is build output or lies inside some.
+    pub fn is_build_output(&self, path: &Path) -> bool {
+        let is_compiled = path.extension().is_some_and(|extension| extension == "pyc");
+        is_compiled || path.ancestors().take_while(|folder| !self.project.starts_with(folder)).any(|folder| self.is_output_folder(folder))
+    }
+
+    fn is_output_folder(&self, folder: &Path) -> bool {
+        if let Some(&known) = self.spared.output_folders.borrow().get(folder) {
+            return known;
+        }
+        let is_output = self.is_named_as_build_output(folder)
+            || (self.kind(folder) == Some(Kind::Folder) && self.kind(&folder.join("CACHEDIR.TAG")).is_some());
+        self.spared.output_folders.borrow_mut().insert(folder.to_owned(), is_output);
+        is_output
+    }
+
+    pub(super) fn is_named_as_build_output(&self, folder: &Path) -> bool {
+        let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let is_ignored_folder = || self.kind(folder) != Some(Kind::File) && self.ignores(folder, true);
+        if CACHE_NAMES.contains(&name) {
+            true
+        } else if TOOL_NAMES.contains(&name) || name.ends_with(".egg-info") {
+            self.checkout_top(folder).is_none() || is_ignored_folder()
+        } else {
+            OUTPUT_NAMES.contains(&name) && is_ignored_folder()
+        }
+    }
+}

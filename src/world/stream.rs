@@ -1,0 +1,143 @@
+//! The text in a pipe or in a file that the call wrote. It is worked out only when something needs it.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::World;
+use crate::limits::{self, Limit};
+use crate::platform::files;
+use crate::text::Text;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Stream {
+    pieces: rpds::Vector<Piece>,
+    /// How many deferred streams this one is built on, which bounds the recursion of reading it.
+    depth: usize,
+}
+
+#[derive(Clone)]
+enum Piece {
+    Text(Rc<Text>),
+    /// All of a file, as the disk has it now.
+    Disk(Rc<Path>),
+    Deferred(Rc<Deferred>),
+}
+
+type Produce = dyn Fn(&World) -> Result<Text, Limit>;
+
+struct Deferred {
+    produce: Box<Produce>,
+    result: OnceCell<Result<Text, Limit>>,
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Disk(a), Self::Disk(b)) => a == b,
+            (Self::Deferred(a), Self::Deferred(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl From<Text> for Stream {
+    fn from(text: Text) -> Self {
+        Self::of(Piece::Text(Rc::new(text)), 0)
+    }
+}
+
+impl Stream {
+    fn of(piece: Piece, depth: usize) -> Self {
+        Self { pieces: rpds::Vector::new().push_back(piece), depth }
+    }
+
+    /// The output of a program that is not worked out.
+    pub fn unknown(program: &str) -> Self {
+        Text::unknown(&format!("$({program} …)")).into()
+    }
+
+    pub(super) fn on_disk(path: PathBuf) -> Self {
+        Self::of(Piece::Disk(path.into()), 0)
+    }
+
+    /// Output that costs something to work out, such as a listing.
+    pub fn deferred(produce: impl Fn(&World) -> Result<Text, Limit> + 'static) -> Self {
+        Self::of(Piece::Deferred(Rc::new(Deferred { produce: Box::new(produce), result: OnceCell::new() })), 1)
+    }
+
+    /// This stream through a filter, which gives `None` where it cannot tell the result.
+    pub fn filtered(&self, program: &str, filter: impl Fn(&Text) -> Option<Text> + 'static) -> Self {
+        if self.depth >= limits::NESTING {
+            return Self::unknown(program);
+        }
+        let (input, spelling) = (self.clone(), format!("$({program} …)"));
+        let produce = move |world: &World| Ok(filter(&input.read(world)?).unwrap_or_else(|| Text::unknown(&spelling)));
+        Self { depth: self.depth + 1, ..Self::deferred(produce) }
+    }
+
+    pub fn append(&mut self, world: &World, other: &Self) -> Result<(), Limit> {
+        const COST_OF_A_PIECE: usize = 128;
+        if self.pieces.is_empty() {
+            self.clone_from(other);
+            return Ok(());
+        }
+        world.spend_bytes(other.pieces.len() * COST_OF_A_PIECE)?;
+        self.pieces.extend(other.pieces.iter().cloned());
+        self.depth = self.depth.max(other.depth);
+        Ok(())
+    }
+
+    /// Whether both are surely the same, without comparing much.
+    pub fn is(&self, other: &Self) -> bool {
+        const FEW: usize = 16;
+        self.pieces.len() <= FEW && self == other
+    }
+
+    pub fn read(&self, world: &World) -> Result<Text, Limit> {
+        let mut text = Text::default();
+        for piece in &self.pieces {
+            let from_disk;
+            let part = match piece {
+                Piece::Text(part) => part,
+                Piece::Deferred(later) => later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?,
+                Piece::Disk(path) => {
+                    from_disk = read_file(path)?;
+                    &from_disk
+                }
+            };
+            world.spend_bytes(part.len())?;
+            text.push(part);
+        }
+        Ok(text)
+    }
+
+    /// The part of the stream that the call itself spells out.
+    pub fn spelled_out(&self, world: &World) -> Option<Text> {
+        let mut text = Text::default();
+        for piece in &self.pieces {
+            if let Piece::Text(part) = piece {
+                world.spend_bytes(part.len()).ok()?;
+                text.push(part);
+            }
+        }
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// The files on disk whose whole content is in this stream.
+    pub(super) fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Disk(path) => Some(&**path),
+            _ => None,
+        })
+    }
+}
+
+fn read_file(path: &Path) -> Result<Text, Limit> {
+    match files::read_regular(path, limits::FILE_BYTES) {
+        Ok(bytes) => Ok(Text::from_bytes(&bytes)),
+        Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => Err(Limit::FileBytes),
+        Err(_) => Ok(Text::unknown(&format!("$(cat {})", path.display()))),
+    }
+}

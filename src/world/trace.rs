@@ -1,0 +1,98 @@
+//! The effects of a call in order, each with the world that it met and the one that it left.
+
+use std::cell::OnceCell;
+
+use super::overlay::Node;
+use super::{Kind, Overlay, Saving, Stream, Toll, View};
+use crate::effect::{Copying, Effect, Target, Writing};
+use crate::limits::{self, Limit};
+
+pub struct Step {
+    pub effect: Effect,
+    pub before: Overlay,
+    pub after: Overlay,
+    pub(super) toll: OnceCell<Toll>,
+}
+
+/// Where a condition could not be decided, the steps of both branches are here.
+#[derive(Default)]
+pub struct Trace {
+    pub steps: Vec<Step>,
+    /// The world at each way that the call can end.
+    pub ends: Vec<Overlay>,
+    limits_met: Vec<Limit>,
+}
+
+impl Trace {
+    /// Adds an effect, and lays it over `view`.
+    pub fn record(&mut self, view: &mut View, effect: Effect) {
+        if self.is_full() {
+            return self.give_up(Limit::Steps);
+        }
+        let before = view.overlay.clone();
+        if let Err(limit) = view.apply(&effect) {
+            self.give_up(limit);
+        }
+        self.steps.push(Step { effect, before, after: view.overlay.clone(), toll: OnceCell::new() });
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.steps.len() >= limits::STEPS
+    }
+
+    /// Notes that a limit kept part of the call from being followed.
+    pub fn give_up(&mut self, limit: Limit) {
+        if !self.limits_met.contains(&limit) {
+            self.limits_met.push(limit);
+            let (before, after) = Default::default();
+            self.steps.push(Step { effect: Effect::Unread(limit), before, after, toll: OnceCell::new() });
+        }
+    }
+}
+
+impl View<'_> {
+    fn apply(&mut self, effect: &Effect) -> Result<(), Limit> {
+        // A guess may not happen, so what follows still finds the file there.
+        if effect.changes().any(|change| change.target.is_guess()) {
+            return Ok(());
+        }
+        match effect {
+            Effect::Write { target, how, content } => self.write(target, how, content.clone().map(Stream::from))?,
+            Effect::Link { target, points_to } => self.overlay.put(&target.path, Node::Link(points_to.clone())),
+            Effect::Delete { target, .. } => self.overlay.put(&target.path, Node::Absent),
+            Effect::Copy(copy) => {
+                let source = self.clone();
+                if copy.how == Copying::Move {
+                    self.overlay.put(&copy.from.path, Node::Absent);
+                }
+                match source.kind(&copy.from.path) {
+                    _ if self.kind(&copy.to.path) == Some(Kind::Special) => {}
+                    None | Some(Kind::Special) => self.fill(&copy.to.path, Stream::unknown(&copy.program)),
+                    Some(_) => self.world.spend_entries(self.overlay.graft(&source.overlay, &copy.from.path, &copy.to.path))?,
+                }
+            }
+            Effect::Stage(stage) => self.note_saving(&stage.repo, Saving::Stage(stage.clone())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, target: &Target, how: &Writing, content: Option<Stream>) -> Result<(), Limit> {
+        let (path, existing) = (&target.path, self.kind(&target.path));
+        let unknown = || Stream::unknown("cat");
+        match (how, existing) {
+            (Writing::Folder, None) => self.overlay.put(path, Node::Folder),
+            (Writing::Touch, None) => self.fill(path, Stream::default()),
+            (Writing::Folder | Writing::Touch | Writing::Mode, _) | (_, Some(Kind::Folder | Kind::Special)) => {}
+            (Writing::Whole, _) => self.fill(path, content.unwrap_or_else(unknown)),
+            (Writing::Append, _) => {
+                let mut whole = self.content(path).unwrap_or_default();
+                whole.append(self.world, &content.unwrap_or_else(unknown))?;
+                self.fill(path, whole);
+            }
+            (Writing::InPlace { .. }, None) => {}
+            (Writing::Edit | Writing::InPlace { .. } | Writing::Overwrite { .. }, _) => self.fill(path, unknown()),
+        }
+        Ok(())
+    }
+}
