@@ -142,6 +142,7 @@ impl Layer<'_> {
         if !table.paths.is_empty() {
             let list = SecretList { paths: self.guarded(table.paths), secret: true, source: self.source.clone() };
             self.policy.secret_lists.push(list);
+            self.policy.note("secret_paths.paths", &self.source);
         }
         if !table.except.is_empty() {
             let paths = Globs::new(&self.base, table.except.clone());
@@ -188,7 +189,8 @@ impl Layer<'_> {
     fn demand<T>(&mut self, key: &str, list: Option<T>, stated: Stated, of: fn(&mut Policy) -> &mut Demands<T>) {
         let terms = stated.over(of(self.policy).inherited);
         if (list.is_none() || matches!(self.source, Source::Exception(_))) && stated != Stated::default() {
-            let loosens = of(self.policy).all.iter().any(|earlier| stated.loosens(earlier.terms));
+            let Demands { all, inherited } = of(self.policy);
+            let loosens = stated.loosens(*inherited) || all.iter().any(|earlier| stated.loosens(earlier.terms));
             self.set(key, &stated, loosens, |policy| {
                 let demands = of(policy);
                 demands.inherited = stated.over(demands.inherited);

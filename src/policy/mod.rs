@@ -1,7 +1,9 @@
 //! The policy in force in one folder: built-in defaults, the user's file, the project's files, and
 //! last the user's exceptions for that project. `docs/policy.md` is the reference.
 
+pub mod checklist;
 mod file;
+pub mod gate;
 mod globs;
 mod layer;
 mod policies;
@@ -35,6 +37,20 @@ use rules::Demands;
 use site::Site;
 use trust::Ledger;
 
+/// The guards that are on with no policy file.
+pub const BUILT_IN_GUARDS: [Guard; 11] = [
+    Guard::GitPush,
+    Guard::Overwrite,
+    Guard::InPlace,
+    Guard::SecretPaths,
+    Guard::SecretContent,
+    Guard::DataLoss,
+    Guard::System,
+    Guard::Production,
+    Guard::Infrastructure,
+    Guard::Tamper,
+    Guard::Claims,
+];
 const PROTECTED_BRANCHES: [&str; 2] = ["main", "master"];
 const PRODUCTION_NAMES: [&str; 2] = ["prod", "production"];
 
@@ -190,16 +206,26 @@ impl Policy {
         self.requests.iter().filter(|request| !request.trusted)
     }
 
-    /// The layers that set a key such as `git_push.action`, in order. With none, it is built in.
+    /// The layers that set a key such as `git_push.action`, or any key of a table. With none, it is built in.
     pub fn sources(&self, key: &str) -> Vec<&Source> {
-        self.origins.iter().filter(|(known, _)| known == key).map(|(_, source)| source).collect()
+        let is_meant =
+            |known: &str| known.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let mut sources: Vec<_> =
+            self.origins.iter().filter(|(known, _)| is_meant(known)).map(|(_, source)| source).collect();
+        sources.dedup();
+        sources
     }
 
     fn note(&mut self, key: &str, source: &Source) {
-        if self.sources(key).last() != Some(&source) {
-            self.origins.push((key.to_owned(), source.clone()));
-        }
+        self.origins.push((key.to_owned(), source.clone()));
     }
+}
+
+/// At most `most` characters of somebody else's text.
+pub fn shortened(text: &str, most: usize) -> String {
+    let mut chars = text.chars();
+    let kept: String = chars.by_ref().take(most).collect();
+    if chars.next().is_some() { kept + "…" } else { kept }
 }
 
 fn default_action(guard: Guard) -> Action {

@@ -32,8 +32,22 @@ impl Problem {
                 let cause = m::unknown_value(shortened(value), Message::list(&allowed));
                 Self { did_you_mean: nearest(value, &allowed), ..Self::unusable(file, line, cause) }
             }
+            None if error.message().ends_with("expected a sequence") => Self::unusable(file, line, m::needs_list()),
             None => Self::unusable(file, line, m::not_toml(shortened(error.message()))),
         }
+    }
+
+    /// `[protect]` for `[[protect]]` or the reverse, which serde would explain in terms of Rust's types.
+    pub(super) fn misshapen_table(file: &Path, text: &str, schema: &Value) -> Option<Self> {
+        DeTable::parse(text).ok()?.get_ref().iter().find_map(|(key, value)| {
+            let (name, wanted) = (&**key.get_ref(), &schema["properties"][&**key.get_ref()]);
+            let header = match value.get_ref() {
+                value if wanted["type"] == "object" && !value.is_table() => format!("[{name}]"),
+                value if wanted["items"]["type"] == "object" && !value.is_array() => format!("[[{name}]]"),
+                _ => return None,
+            };
+            Some(Self::unusable(file, Some(line_at(text.as_bytes(), key.span().start)), m::needs_header(name, header)))
+        })
     }
 
     /// `file:line: cause`, as compilers put it.
@@ -127,5 +141,5 @@ pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
 
 /// A file's own words reach the model, so only so many of them do.
 fn shortened(text: &str) -> String {
-    text.chars().take(160).collect()
+    super::shortened(text, 160)
 }

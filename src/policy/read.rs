@@ -42,7 +42,9 @@ pub fn read(file: &Path, owner: Owner, problems: &mut Vec<Problem>) -> Option<Se
 fn parse(file: &Path, bytes: &[u8], owner: Owner, problems: &mut Vec<Problem>) -> Result<Settings, Problem> {
     let text = str::from_utf8(bytes)
         .map_err(|error| Problem::unusable(file, Some(line_at(bytes, error.valid_up_to())), m::not_utf8()))?;
-    let broken = |error| Problem::from_toml(file, text, &error);
+    let broken = |error| {
+        Problem::misshapen_table(file, text, &schema()).unwrap_or_else(|| Problem::from_toml(file, text, &error))
+    };
 
     let mut faults = Vec::new();
     let document = Deserializer::parse(text).map_err(broken)?;

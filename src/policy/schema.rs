@@ -10,7 +10,8 @@ use super::file::Settings;
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     let generator = settings.with_transform(RecursiveTransform(suit_toml)).into_generator();
-    generator.into_root_schema_for::<Settings>().to_value()
+    // Serializing puts `$schema` and the titles first.
+    serde_json::to_value(generator.into_root_schema_for::<Settings>()).unwrap_or_default()
 }
 
 /// TOML has no null, and an editor should flag the unknown keys that monban itself only reports.

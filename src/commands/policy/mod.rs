@@ -1,12 +1,61 @@
 //! The subcommands that start, show, trust and test a policy.
 
+mod init;
+mod instructions;
+mod markdown;
+mod rules;
+mod trust;
+
+use std::env;
+use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
+use super::terminal::{self, BAD, CAUTION};
+use crate::messages::{Argument, Message, policy::commands as m};
+use crate::places;
+use crate::policy::{self, Policy, Problem};
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Start a policy: write a short, commented .monban.toml
+    Init(init::Options),
+    /// Show the rules in force here, and where each comes from
+    Rules(rules::Options),
+    /// Let this project's policy loosen guards and run gates
+    Trust(trust::Options),
+    /// Print the rules and their reasons for AGENTS.md or CLAUDE.md
+    Instructions(instructions::Options),
+    /// Print the JSON Schema of a policy file, for editors
+    Schema,
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        let here = || env::current_dir().map(|folder| Policy::load(&folder));
+        match self {
+            Self::Init(options) => init::run(&options, &here()?),
+            Self::Rules(options) => rules::run(&options, &here()?),
+            Self::Trust(options) => trust::run(&options, &here()?),
+            Self::Instructions(options) => instructions::run(&options, &here()?),
+            Self::Schema => terminal::print_json(&policy::schema()).map(|()| ExitCode::SUCCESS),
+        }
     }
+}
+
+/// A policy file as a person would name it: from the project's root, or from `~`.
+fn short_name(file: &Path, policy: &Policy) -> String {
+    let in_project = policy.root.as_ref().and_then(|root| file.strip_prefix(root).ok()).map(Path::to_owned);
+    let in_home = || Some(Path::new("~").join(file.strip_prefix(places::home()?).ok()?));
+    in_project.or_else(in_home).as_deref().unwrap_or(file).render(policy.language)
+}
+
+fn write_problems(out: &mut impl Write, policy: &Policy) -> std::io::Result<()> {
+    for problem in &policy.problems {
+        let short = Problem { file: short_name(&problem.file, policy).into(), ..problem.clone() };
+        let text = Message::sentences([short.describe()].into_iter().chain(problem.unusable.then(m::file_unusable)));
+        let style = if problem.unusable { BAD } else { CAUTION };
+        writeln!(out, "{style}!{style:#} {}", text.text(policy.language))?;
+    }
+    Ok(())
 }

@@ -1,5 +1,8 @@
 //! Texts about faults in policy files. The submodules hold those of rules and of subcommands.
 
+pub mod commands;
+pub mod instructions;
+
 catalogue! {
     problem_at(file, line, cause) { en: "{file}:{line}: {cause}", ja: "{file}:{line}: {cause}" }
     problem_in(file, cause) { en: "{file}: {cause}", ja: "{file}: {cause}" }
@@ -11,6 +14,14 @@ catalogue! {
         ja: "ファイルの文字コードが UTF-8 ではありません。UTF-8 で保存し直してください。",
     }
     not_toml(cause) { en: "{cause}.", ja: "書き方に誤りがあります（{cause}）。" }
+    needs_list() {
+        en: "This must be a list, as in [\"a\", \"b\"].",
+        ja: "ここには [\"a\", \"b\"] のようなリストを書いてください。",
+    }
+    needs_header(key, header) {
+        en: "Write `{key}` as the header {header}, with its keys below.",
+        ja: "`{key}` は見出し {header} として書き、その下にキーを並べてください。",
+    }
     unknown_value(value, allowed) {
         en: "`{value}` is not one of {allowed}.",
         ja: "`{value}` は使えません。指定できるのは {allowed} です。",
