@@ -12,12 +12,19 @@ mod credentials;
 mod limits;
 mod pattern;
 mod places;
+mod text;
 
+mod effect;
 mod verdict;
+
+mod world;
 
 mod state;
 
 mod policy;
+
+mod programs;
+mod shell;
 
 mod event;
 

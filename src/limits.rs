@@ -26,6 +26,10 @@ pub const PATHS: usize = 16;
 pub const ENTRIES: usize = 200_000;
 /// Folder entries that one recursive search is followed through, nearest first.
 pub const SEARCH_ENTRIES: usize = 20_000;
+/// Folder entries that one `find` is followed through, nearest first.
+pub const FIND_ENTRIES: usize = 40_000;
+/// Turns after which a loop that has changed no file is finished with an unknown value.
+pub const IDLE_TURNS: usize = 1000;
 /// Tracked files above which a commit's content is no longer compared in full.
 pub const COMMIT_SCAN_FILES: usize = 20_000;
 

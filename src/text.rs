@@ -65,6 +65,10 @@ impl Text {
         names::from_bytes(&bytes)
     }
 
+    pub fn into_string(self) -> String {
+        self.chars
+    }
+
     pub fn is_known(&self) -> bool {
         self.unknown.is_none()
     }
@@ -134,7 +138,8 @@ impl Text {
 
     /// This text with every `from` replaced.
     pub fn substitute(&self, from: &str, to: &Self) -> Self {
-        Self::join(&self.split(from).map(|part| self.derive(part)).collect::<Vec<_>>(), to).absorbing(to, self.contains(from))
+        Self::join(&self.split(from).map(|part| self.derive(part)).collect::<Vec<_>>(), to)
+            .absorbing(to, self.contains(from))
     }
 
     fn absorbing(mut self, other: &Self, really: bool) -> Self {

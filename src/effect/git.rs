@@ -24,10 +24,16 @@ pub struct Stage {
 #[derive(Clone, Debug)]
 pub enum Discard {
     /// Uncommitted edits, staged ones too if `staged`. Untracked files go where `source` has their path.
-    Edits { paths: Pathspec, staged: bool, source: Option<Text> },
+    Edits {
+        paths: Pathspec,
+        staged: bool,
+        source: Option<Text>,
+    },
     /// The stash at this position, or every one.
     Stash(Option<usize>),
     Branch(Text),
+    /// The reflogs, and with them the commits that nothing else holds.
+    Reflogs,
 }
 
 #[derive(Clone, Debug)]

@@ -8,32 +8,61 @@ use std::path::PathBuf;
 
 pub use git::{Discard, Force, Pathspec, Push, RefUpdate, Repo, Stage};
 pub use search::{Filter, Needle, Syntax};
-pub use service::Service;
+pub use service::{Clue, Impact, Service};
 
 use crate::limits::Limit;
 use crate::text::Text;
 
 #[derive(Clone, Debug)]
 pub enum Effect {
-    Read { target: Target, how: Reading },
+    Read {
+        target: Target,
+        how: Reading,
+    },
     /// Reads the files under `target` that pass `filter`, and shows what `needle` finds, or all.
-    Search { target: Target, filter: Filter, needle: Option<Needle> },
+    Search {
+        target: Target,
+        filter: Filter,
+        needle: Option<Needle>,
+    },
     /// `content` is the text that is added, where the call itself holds it.
-    Write { target: Target, how: Writing, content: Option<Text> },
+    Write {
+        target: Target,
+        how: Writing,
+        content: Option<Text>,
+    },
     Copy(Copy),
     /// Makes a symbolic link that holds `points_to`.
-    Link { target: Target, points_to: PathBuf },
+    Link {
+        target: Target,
+        points_to: PathBuf,
+    },
     /// Deletes a file, or a folder with all that it holds.
-    Delete { target: Target, naming: Naming, shred: bool },
+    Delete {
+        target: Target,
+        naming: Naming,
+        shred: bool,
+    },
     Stage(Stage),
     /// Commits what is staged, after any [`Effect::Stage`] that the same command does.
-    Commit { repo: Repo },
-    CreateBranch { repo: Option<Repo>, name: Text },
-    Discard { repo: Repo, what: Discard },
+    Commit {
+        repo: Repo,
+        paths: Pathspec,
+    },
+    CreateBranch {
+        repo: Option<Repo>,
+        name: Text,
+    },
+    Discard {
+        repo: Repo,
+        what: Discard,
+    },
     Push(Push),
     Service(Service),
     /// Starts a program. A wrapper and the command inside it are one effect each.
-    Run { words: Vec<Text> },
+    Run {
+        words: Vec<Text>,
+    },
     /// Part of the call was not followed.
     Unread(Limit),
 }
@@ -100,9 +129,14 @@ pub enum Writing {
     /// Changes part of it: the Edit tool, a patch.
     Edit,
     /// `sed -i` and its kin, with the suffix of the backup that the program itself makes.
-    InPlace { program: String, backup: Option<Text> },
+    InPlace {
+        program: String,
+        backup: Option<Text>,
+    },
     /// Replaces it as a copy would, from a source that is not a local file: `ln -f`, `rsync` from afar.
-    Overwrite { program: String },
+    Overwrite {
+        program: String,
+    },
     /// Creates it empty if it is missing, or changes its times.
     Touch,
     /// Changes its mode or owner.

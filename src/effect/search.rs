@@ -77,8 +77,10 @@ impl Needle {
             (_, true) => (r"(?:^|[^[:word:]])", r"(?:$|[^[:word:]])"),
             _ => ("", ""),
         };
-        let source = Some(format!("{before}(?:{}){after}", choices.join("|"))).filter(|source| source.len() < LONGEST)?;
-        let regex: Regex = RegexBuilder::new(&source).unicode(!source.is_ascii()).case_insensitive(self.ignores_case).build().ok()?;
+        let source =
+            Some(format!("{before}(?:{}){after}", choices.join("|"))).filter(|source| source.len() < LONGEST)?;
+        let regex: Regex =
+            RegexBuilder::new(&source).unicode(!source.is_ascii()).case_insensitive(self.ignores_case).build().ok()?;
         let inverted = self.inverted;
         Some(move |line: &[u8]| regex.is_match(line) != inverted)
     }
@@ -97,7 +99,9 @@ impl Syntax {
                     match (c, if c == '\\' { chars.next() } else { None }) {
                         (_, Some(operator)) if NEEDS_BACKSLASH.contains(&operator) => translated.push(operator),
                         (_, Some(escaped)) => translated.extend(['\\', escaped]),
-                        _ if NEEDS_BACKSLASH.contains(&c) || (c == '*' && translated.is_empty()) => translated.extend(['\\', c]),
+                        _ if NEEDS_BACKSLASH.contains(&c) || (c == '*' && translated.is_empty()) => {
+                            translated.extend(['\\', c])
+                        }
                         _ => translated.push(c),
                     }
                 }

@@ -2,7 +2,7 @@
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, Read};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use rustix::fs::OFlags;
@@ -57,4 +57,9 @@ pub fn private_file() -> OpenOptions {
 /// Creates a folder and its missing parents, for their owner alone.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// The inode number and the time of the last write, in the 32 bits each that git's index keeps.
+pub fn index_stamp(metadata: &Metadata) -> (u32, i32, u32) {
+    (metadata.ino() as u32, metadata.mtime() as i32, metadata.mtime_nsec() as u32)
 }

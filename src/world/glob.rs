@@ -40,7 +40,15 @@ impl View<'_> {
         Ok(found.into_iter().map(Text::listed).collect())
     }
 
-    fn glob_in(&self, cwd: &Text, base: &Text, part: &str, slash: &str, options: Globbing, found: &mut Vec<Text>) -> Result<(), Limit> {
+    fn glob_in(
+        &self,
+        cwd: &Text,
+        base: &Text,
+        part: &str,
+        slash: &str,
+        options: Globbing,
+        found: &mut Vec<Text>,
+    ) -> Result<(), Limit> {
         let folder = self.target(cwd, base, Links::Follow).path;
         let is_visible = |name: &str| options.hidden || !name.starts_with('.') || part.starts_with('.');
         let spelled = |rest: &Text| base.clone().followed_by(rest).followed_by(slash);
@@ -71,7 +79,8 @@ impl View<'_> {
         let mut spellings = vec![Text::from(whole.replace(WILDCARD, "")), whole.clone()];
         // A value at the start may be any folder. The ones that matter are where the work is, and home.
         if let Some(rest) = whole.strip_prefix(WILDCARD).filter(|rest| rest.is_empty() || rest.starts_with('/')) {
-            let folders = [Some(&self.world.project), self.world.home.as_ref()].into_iter().flatten().map(Text::from_path);
+            let folders =
+                [Some(&self.world.project), self.world.home.as_ref()].into_iter().flatten().map(Text::from_path);
             let folders = folders.chain(cwd.is_known().then(|| cwd.clone()));
             spellings.extend(folders.map(|folder| whole.derive(format!("{folder}{rest}"))));
         }

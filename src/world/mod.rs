@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
-pub use git::{Head, RepoChanges, Saving, config_key};
+pub use git::{Addition, Head, RepoChanges, Saving, config_key};
 pub use glob::Globbing;
 pub use overlay::Overlay;
 pub use stream::Stream;
@@ -26,6 +26,7 @@ pub use view::{Entry, Links, View, tidy};
 
 use crate::limits::{self, Limit};
 use crate::places;
+use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -56,7 +57,9 @@ pub struct World {
     entries_left: Cell<usize>,
     search_entries_left: Cell<usize>,
     bytes_left: Cell<usize>,
+    words_left: Cell<usize>,
     has_unseen_changes: Cell<bool>,
+    has_cut_listing: Cell<bool>,
     spared: spared::Cache,
     checkouts: git::Checkouts,
 }
@@ -71,7 +74,9 @@ impl World {
             entries_left: Cell::new(limits::ENTRIES),
             search_entries_left: Cell::new(limits::ENTRIES),
             bytes_left: Cell::new(limits::EXPANSION_BYTES),
+            words_left: Cell::new(limits::WORDS),
             has_unseen_changes: Cell::new(false),
+            has_cut_listing: Cell::new(false),
             spared: spared::Cache::default(),
             checkouts: git::Checkouts::default(),
         };
@@ -94,7 +99,8 @@ impl World {
 
     /// A path as short as it can be shown: from the project, or from `~`.
     pub fn shown(&self, path: &Path) -> PathBuf {
-        let from_home = || Some(Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?).components().collect());
+        let from_home =
+            || Some(Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?).components().collect());
         let from_project = path.strip_prefix(&self.project).ok().filter(|rest| !rest.as_os_str().is_empty());
         from_project.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned())
     }
@@ -104,9 +110,25 @@ impl World {
         self.has_unseen_changes.set(true);
     }
 
+    pub fn has_unseen_changes(&self) -> bool {
+        self.has_unseen_changes.get()
+    }
+
+    /// The unknown value that stands for the rest of a list that is too long to follow.
+    pub fn rest_of_listing(&self, spelling: &str) -> Text {
+        self.has_cut_listing.set(true);
+        Text::unknown(spelling).listed()
+    }
+
     /// Takes from the bytes that one call may expand or read.
     pub fn spend_bytes(&self, bytes: usize) -> Result<(), Limit> {
         spend(&self.bytes_left, bytes, Limit::ExpansionBytes)
+    }
+
+    /// Takes from the words that one call may expand.
+    pub fn spend_words(&self, words: &[Text]) -> Result<(), Limit> {
+        spend(&self.words_left, words.len(), Limit::Words)?;
+        self.spend_bytes(words.iter().map(|word| word.len()).sum())
     }
 
     fn spend_entries(&self, entries: usize) -> Result<(), Limit> {

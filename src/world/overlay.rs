@@ -102,7 +102,9 @@ impl Overlay {
         original.ancestors().any(|source| {
             let rest = original.strip_prefix(source).unwrap_or(original);
             let copies = self.copies.get(names::to_bytes(source)).into_iter().flatten().take(LATEST);
-            copies.map(|copy| copy.join(rest).components().collect::<PathBuf>()).any(|copy| copy != original && self.holds(&copy, original))
+            copies
+                .map(|copy| copy.join(rest).components().collect::<PathBuf>())
+                .any(|copy| copy != original && self.holds(&copy, original))
         })
     }
 

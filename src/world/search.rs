@@ -19,7 +19,10 @@ impl View<'_> {
     /// build output below the root are left out.
     pub fn reach(&self, root: &Target, filter: &Filter, is_wanted: &dyn Fn(&Target) -> bool) -> Reach {
         if !self.is_folder(&root.path) {
-            let files = Vec::from_iter((self.kind(&root.path).is_some() && is_wanted(root)).then(|| root.clone()));
+            let is_reached = self.kind(&root.path).is_some()
+                && is_wanted(root)
+                && (!filter.only_tracked || self.is_tracked(&root.path));
+            let files = Vec::from_iter(is_reached.then(|| root.clone()));
             return Reach { files, is_complete: true };
         }
         let admits = filter.by_name();
@@ -27,7 +30,9 @@ impl View<'_> {
         let allowed = left;
         let mut seen = BTreeSet::from([root.path.clone()]);
         let mut folders = VecDeque::from([(root.clone(), PathBuf::new())]);
-        while left > 0 && let Some((folder, below)) = folders.pop_front() {
+        while left > 0
+            && let Some((folder, below)) = folders.pop_front()
+        {
             let children = self.some_children(&folder.path, left);
             left = left.saturating_sub(children.len() + 1);
             for (name, mut kind) in children {
@@ -41,7 +46,10 @@ impl View<'_> {
                 }
                 if kind == Kind::File && is_wanted(&entry) && !self.is_skipped(root, &relative, filter) {
                     files.push(entry);
-                } else if kind == Kind::Folder && !self.world.is_named_as_build_output(&entry.path) && seen.insert(entry.path.clone()) {
+                } else if kind == Kind::Folder
+                    && !self.world.is_named_as_build_output(&entry.path)
+                    && seen.insert(entry.path.clone())
+                {
                     folders.push_back((entry, relative));
                 }
             }
@@ -56,7 +64,7 @@ impl View<'_> {
         if filter.only_tracked {
             return !self.is_tracked(&path);
         }
-        if !filter.skips_ignored || self.world.is_ignored(&root.path) {
+        if !filter.skips_ignored || self.is_ignored(&root.path) {
             return false;
         }
         // A pattern that names the file overrides its being ignored, but not its folder's.
@@ -67,14 +75,16 @@ impl View<'_> {
             let (rules, rest) = (PathRules::new(text.lines()), judged.strip_prefix(folder).ok()?);
             rules.ruling(rest, is_chosen).or(rules.covers(rest, is_chosen).then_some(true))
         });
-        by_own_files.unwrap_or_else(|| self.world.is_ignored(judged))
+        by_own_files.unwrap_or_else(|| self.is_ignored(judged))
     }
 
     /// The test of whether a search selects a line of a file. Where that cannot be told, it does.
     pub fn finder<'a>(&'a self, needle: &Needle) -> impl Fn(&Path) -> bool + use<'a> {
         let selects = needle.compile();
         move |path| match (&selects, self.read(path)) {
-            (Some(selects), Some(text)) if text.is_known() => text.split_terminator('\n').any(|line| selects(line.as_bytes())),
+            (Some(selects), Some(text)) if text.is_known() => {
+                text.split_terminator('\n').any(|line| selects(line.as_bytes()))
+            }
             _ => true,
         }
     }

@@ -8,14 +8,51 @@ use super::{Kind, World};
 
 /// Build output where git ignores them. People also keep their own work under such names.
 const OUTPUT_NAMES: &[&str] = &[
-    "target", "dist", "build", "_build", "out", "coverage", "htmlcov", "venv", "obj", "cache", "_site",
-    "storybook-static", "cmake-build-debug", "cmake-build-release", "zig-out", "dist-newstyle",
+    "target",
+    "dist",
+    "build",
+    "_build",
+    "out",
+    "coverage",
+    "htmlcov",
+    "venv",
+    "obj",
+    "cache",
+    "_site",
+    "storybook-static",
+    "cmake-build-debug",
+    "cmake-build-release",
+    "zig-out",
+    "dist-newstyle",
 ];
 /// Build output unless a repository holds them without ignoring them.
 const TOOL_NAMES: &[&str] = &[
-    "node_modules", ".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".docusaurus", ".output", ".turbo", ".vite",
-    ".parcel-cache", ".venv", ".tox", ".nox", ".eggs", ".gradle", ".build", ".dart_tool", ".stack-work", ".zig-cache",
-    ".cache", ".nyc_output", ".pnpm-store", "_cacache", "DerivedData", "Caches",
+    "node_modules",
+    ".next",
+    ".nuxt",
+    ".svelte-kit",
+    ".astro",
+    ".angular",
+    ".docusaurus",
+    ".output",
+    ".turbo",
+    ".vite",
+    ".parcel-cache",
+    ".venv",
+    ".tox",
+    ".nox",
+    ".eggs",
+    ".gradle",
+    ".build",
+    ".dart_tool",
+    ".stack-work",
+    ".zig-cache",
+    ".cache",
+    ".nyc_output",
+    ".pnpm-store",
+    "_cacache",
+    "DerivedData",
+    "Caches",
 ];
 /// Only ever a cache.
 const CACHE_NAMES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"];
@@ -39,7 +76,8 @@ impl World {
             roots.map(|root| self.real(&root)).filter(|root| root.parent().is_some()).collect()
         });
         roots.iter().any(|root| {
-            let mut work = [Some(&self.project), self.home.as_ref()].into_iter().flatten().filter(|work| work.starts_with(root));
+            let mut work =
+                [Some(&self.project), self.home.as_ref()].into_iter().flatten().filter(|work| work.starts_with(root));
             path.starts_with(root) && !work.any(|work| path.starts_with(work) || work.starts_with(path))
         })
     }
@@ -47,7 +85,11 @@ impl World {
     /// Whether a path is build output or lies inside some.
     pub fn is_build_output(&self, path: &Path) -> bool {
         let is_compiled = path.extension().is_some_and(|extension| extension == "pyc");
-        is_compiled || path.ancestors().take_while(|folder| !self.project.starts_with(folder)).any(|folder| self.is_output_folder(folder))
+        is_compiled
+            || path
+                .ancestors()
+                .take_while(|folder| !self.project.starts_with(folder))
+                .any(|folder| self.is_output_folder(folder))
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {
@@ -60,7 +102,7 @@ impl World {
         is_output
     }
 
-    pub(super) fn is_named_as_build_output(&self, folder: &Path) -> bool {
+    pub fn is_named_as_build_output(&self, folder: &Path) -> bool {
         let name = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let is_ignored_folder = || self.kind(folder) != Some(Kind::File) && self.ignores(folder, true);
         if CACHE_NAMES.contains(&name) {

@@ -101,7 +101,9 @@ impl Stream {
             let from_disk;
             let part = match piece {
                 Piece::Text(part) => part,
-                Piece::Deferred(later) => later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?,
+                Piece::Deferred(later) => {
+                    later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?
+                }
                 Piece::Disk(path) => {
                     from_disk = read_file(path)?;
                     &from_disk

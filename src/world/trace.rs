@@ -1,11 +1,13 @@
 //! The effects of a call in order, each with the world that it met and the one that it left.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use super::overlay::Node;
 use super::{Kind, Overlay, Saving, Stream, Toll, View};
 use crate::effect::{Copying, Effect, Target, Writing};
 use crate::limits::{self, Limit};
+use crate::text::Text;
 
 pub struct Step {
     pub effect: Effect,
@@ -29,11 +31,26 @@ impl Trace {
         if self.is_full() {
             return self.give_up(Limit::Steps);
         }
+        if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
+            self.give_up(Limit::Entries);
+        }
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);
         }
         self.steps.push(Step { effect, before, after: view.overlay.clone(), toll: OnceCell::new() });
+    }
+
+    /// Tells a redirection's step what the command went on to write there.
+    pub fn set_content(&mut self, step: usize, text: Option<Text>) {
+        if let Some(Step { effect: Effect::Write { content, .. }, .. }) = self.steps.get_mut(step) {
+            *content = text;
+        }
+    }
+
+    /// Whether a file's content is still somewhere, after `step` and however the call ends.
+    pub fn keeps(&self, step: &Step, original: &Path) -> bool {
+        step.after.keeps(original) && self.ends.iter().all(|end| end.keeps(original))
     }
 
     pub fn is_full(&self) -> bool {
@@ -68,7 +85,9 @@ impl View<'_> {
                 match source.kind(&copy.from.path) {
                     _ if self.kind(&copy.to.path) == Some(Kind::Special) => {}
                     None | Some(Kind::Special) => self.fill(&copy.to.path, Stream::unknown(&copy.program)),
-                    Some(_) => self.world.spend_entries(self.overlay.graft(&source.overlay, &copy.from.path, &copy.to.path))?,
+                    Some(_) => {
+                        self.world.spend_entries(self.overlay.graft(&source.overlay, &copy.from.path, &copy.to.path))?
+                    }
                 }
             }
             Effect::Stage(stage) => self.note_saving(&stage.repo, Saving::Stage(stage.clone())),

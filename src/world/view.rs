@@ -132,7 +132,9 @@ impl<'w> View<'w> {
     /// The files on disk whose content the file at `path` holds.
     pub fn originals(&self, path: &Path) -> Vec<PathBuf> {
         match self.overlay.node(path) {
-            Node::Disk(original) if matches!(self.world.kind(&original), Some(Kind::File | Kind::Link)) => vec![original],
+            Node::Disk(original) if matches!(self.world.kind(&original), Some(Kind::File | Kind::Link)) => {
+                vec![original]
+            }
             Node::File(content) => content.originals().map(Path::to_owned).collect(),
             _ => Vec::new(),
         }
@@ -191,6 +193,18 @@ impl<'w> View<'w> {
     /// Sets a file's content, for text that is no effect of its own: a redirection's output, a pipe's name.
     pub fn fill(&mut self, path: &Path, content: Stream) {
         self.overlay.put(path, Node::File(content));
+    }
+
+    /// Makes a folder that is no effect of its own.
+    pub fn make_folder(&mut self, path: &Path) {
+        self.overlay.put(path, Node::Folder);
+    }
+
+    /// Like [`Self::fill`], unless something other than a regular file stands there.
+    pub fn refill(&mut self, path: &Path, content: Stream) {
+        if self.kind(path) == Some(Kind::File) {
+            self.fill(path, content);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the call has done to a repository so far.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rpds::{RedBlackTreeMap, Vector};
 
@@ -29,6 +29,13 @@ pub enum Saving {
     DropStash(usize),
 }
 
+impl Saving {
+    /// Whether this takes a file's staged change out of the next commit.
+    pub(super) fn unstages(&self, relative: &Path) -> bool {
+        matches!(self, Self::Unstage(paths) | Self::Untrack(paths) | Self::Commit(paths) if paths.selects(relative))
+    }
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct RepoChanges {
     pub head: Option<Head>,
@@ -38,6 +45,8 @@ pub struct RepoChanges {
     pub refs: RedBlackTreeMap<String, bool>,
     /// Settings that were made. No values means unset.
     pub config: RedBlackTreeMap<String, Vec<Text>>,
+    /// A branch was moved or deleted, so it may no longer hold what it does on disk.
+    pub has_rewound: bool,
     /// The git folder whose refs and settings this new worktree shares.
     pub worktree_of: Option<PathBuf>,
     pub(super) savings: Vector<Saving>,

@@ -3,28 +3,36 @@
 mod changes;
 mod files;
 mod history;
+mod index;
+mod listing;
 mod refs;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 pub use changes::{Head, RepoChanges, Saving};
 pub(super) use files::Holder;
+use git2::{Config, Index, Oid, Repository, RepositoryOpenFlags};
+pub use listing::Addition;
 pub use refs::config_key;
-use git2::{Config, Index, Repository, RepositoryOpenFlags};
 
 use super::{Kind, Links, View, World};
-use crate::effect::Repo;
+use crate::effect::{Pathspec, Repo};
 
 /// An open repository, with the parts that are dear to load.
 pub(super) struct Checkout {
     repository: Repository,
     index: OnceCell<Option<Index>>,
     config: OnceCell<Option<Config>>,
-    changed: RefCell<Vec<files::Listing>>,
+    head_tree: OnceCell<Option<Oid>>,
+    index_written: OnceCell<Option<SystemTime>>,
+    by_size: OnceCell<BTreeMap<u64, Vec<Oid>>>,
+    staged: OnceCell<BTreeSet<PathBuf>>,
+    edited: RefCell<Vec<(Pathspec, BTreeSet<PathBuf>)>>,
 }
 
 /// By git folder. `None` is one that cannot be opened.
@@ -40,7 +48,16 @@ impl Checkout {
         }
         let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT | RepositoryOpenFlags::FROM_ENV;
         let repository = Repository::open_ext(git_dir, flags, std::iter::empty::<&OsStr>()).ok()?;
-        Some(Self { repository, index: OnceCell::new(), config: OnceCell::new(), changed: RefCell::default() })
+        Some(Self {
+            repository,
+            index: OnceCell::new(),
+            config: OnceCell::new(),
+            head_tree: OnceCell::new(),
+            index_written: OnceCell::new(),
+            by_size: OnceCell::new(),
+            staged: OnceCell::new(),
+            edited: RefCell::default(),
+        })
     }
 
     fn index(&self) -> Option<&Index> {
@@ -58,11 +75,6 @@ impl World {
         open.entry(git_dir.to_owned()).or_insert_with(|| Checkout::open(git_dir).map(Rc::new)).clone()
     }
 
-    /// Gives libgit2's own handle to a question that has no answer here.
-    pub fn with_repository<T>(&self, repo: &Repo, ask: impl FnOnce(&Repository) -> T) -> Option<T> {
-        Some(ask(&self.checkout(&repo.git_dir)?.repository))
-    }
-
     /// The repository that holds a path on disk, and the path from its top.
     pub fn repo_of<'a>(&self, path: &'a Path) -> Option<(Repo, &'a Path)> {
         let repo = self.untouched().repo_at(self.checkout_top(path.parent()?)?)?;
@@ -78,7 +90,7 @@ impl World {
     pub(super) fn ignores(&self, path: &Path, as_folder: bool) -> bool {
         let Some((repo, relative)) = self.repo_of(path) else { return false };
         let relative = if as_folder { relative.join("") } else { relative.to_owned() };
-        self.with_repository(&repo, |repository| repository.is_path_ignored(relative) == Ok(true)).unwrap_or(false)
+        self.checkout(&repo.git_dir).is_some_and(|checkout| checkout.repository.is_path_ignored(relative) == Ok(true))
     }
 }
 

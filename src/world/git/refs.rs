@@ -19,7 +19,12 @@ fn global() -> Repo {
 pub fn config_key(key: &str) -> String {
     match (key.split_once('.'), key.rsplit_once('.')) {
         (Some((section, _)), Some((start, name))) => {
-            format!("{}{}.{}", section.to_lowercase(), start.get(section.len()..).unwrap_or_default(), name.to_lowercase())
+            format!(
+                "{}{}.{}",
+                section.to_lowercase(),
+                start.get(section.len()..).unwrap_or_default(),
+                name.to_lowercase()
+            )
         }
         _ => key.to_lowercase(),
     }
@@ -80,7 +85,11 @@ impl View<'_> {
     /// Every value of a setting, the one that wins last. Outside a repository the user's settings hold.
     pub fn config(&self, repo: Option<&Repo>, key: &str) -> Vec<Text> {
         let key = config_key(key);
-        let mut made = repo.into_iter().cloned().chain([global()]).filter_map(|repo| self.repo_changes(&repo).config.get(&key).cloned());
+        let mut made = repo
+            .into_iter()
+            .cloned()
+            .chain([global()])
+            .filter_map(|repo| self.repo_changes(&repo).config.get(&key).cloned());
         made.next().unwrap_or_else(|| match repo.and_then(|repo| self.checkout(repo)) {
             Some(checkout) => checkout.config().map(|config| values(config, &key)).unwrap_or_default(),
             None => Config::open_default().map(|config| values(&config, &key)).unwrap_or_default(),
@@ -110,8 +119,12 @@ impl View<'_> {
 
 fn values(config: &Config, key: &str) -> Vec<Text> {
     let mut values = Vec::new();
-    if config.get_entry(key).is_ok() && let Ok(entries) = config.multivar(key, None) {
-        let _ = entries.for_each(|entry| values.push(if entry.has_value() { Text::from_bytes(entry.value_bytes()) } else { "true".into() }));
+    if config.get_entry(key).is_ok()
+        && let Ok(entries) = config.multivar(key, None)
+    {
+        let _ = entries.for_each(|entry| {
+            values.push(if entry.has_value() { Text::from_bytes(entry.value_bytes()) } else { "true".into() })
+        });
     }
     values
 }

@@ -1,0 +1,31 @@
+//! `awk`, with GNU's `-i inplace`.
+
+use super::{Options, Outcome, Process, Status, inline, sed};
+use crate::world::Links;
+
+const OPTIONS: Options = Options::new("F|field-separator= v|assign= f|file= e|source= E|exec= i|include= l|load= W=");
+
+pub fn run(process: &mut Process) -> Outcome {
+    let given = process.parse(OPTIONS.in_order())?;
+    let has_program = given.has("f e E");
+    let programs = if has_program { given.values("e") } else { given.operands.iter().take(1).cloned().collect() };
+    let is_assignment = |word: &str| {
+        word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || "_:".contains(c)))
+    };
+    let (assignments, files): (Vec<_>, Vec<_>) =
+        given.after(usize::from(!has_program)).iter().cloned().partition(|word| is_assignment(word));
+    for program in &programs {
+        inline::awk(process, program)?;
+    }
+    if given.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
+        let mut settings = given.values("v").into_iter().chain(assignments);
+        let suffix = settings.find_map(|word| {
+            Some(word.derive(word.strip_prefix("inplace::suffix=").or(word.strip_prefix("INPLACE_SUFFIX="))?))
+        });
+        sed::edit_in_place(process, &files, suffix.as_ref(), Links::Keep, programs.first().cloned());
+    } else {
+        process.read_all(&files)?;
+        process.print_unknown();
+    }
+    Ok(Status::Unknown)
+}
