@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::messages::{Message, records as m};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Client {
@@ -33,6 +35,17 @@ pub struct Agent {
     /// Empty in an event typed by hand.
     pub session: String,
     pub subagent: Option<String>,
+}
+
+impl Agent {
+    /// With the ends of its ids, since Codex's all start alike.
+    pub fn describe(&self) -> Message {
+        let end = |id: &str| id.get(id.ceil_char_boundary(id.len().saturating_sub(8))..).unwrap_or_default().to_owned();
+        match &self.subagent {
+            Some(subagent) => m::subagent(self.client.title(), end(&self.session), end(subagent)),
+            None => m::session(self.client.title(), end(&self.session)),
+        }
+    }
 }
 
 /// Tells one tool call from another, though a client may fire the hook for it more than once.

@@ -28,6 +28,9 @@ mod shell;
 
 mod event;
 
+mod guards;
+mod judge;
+
 mod output;
 
 mod registration;

@@ -1,10 +1,11 @@
 //! What guards say about a call, and the one decision that follows from it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::messages::Message;
+use crate::messages::{Message, verdict as m};
 
 /// What a guard does when it fires, from the mildest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -22,7 +23,7 @@ pub enum Action {
     Deny,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[must_use]
 pub enum Decision {
@@ -49,9 +50,9 @@ impl Decision {
 
 macro_rules! guards {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
         pub enum Guard {
-            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
+            $($(#[$doc])* #[serde(rename = $name)] #[value(name = $name)] $variant,)*
         }
 
         impl Guard {
@@ -118,6 +119,11 @@ impl Finding {
         Self { at_risk, ..self }
     }
 
+    /// The guard, the reason and the safe way, on one line.
+    pub fn describe(&self) -> Message {
+        Message::sentences([&m::finding(self.guard.name(), &self.reason)].into_iter().chain(&self.instead))
+    }
+
     pub fn decision(&self) -> Decision {
         match self.action {
             Action::Off => Decision::Allow,
@@ -137,6 +143,14 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The guards that give the decision, each once.
+    pub fn guards(&self) -> Vec<Guard> {
+        let decision = self.decision();
+        let deciding =
+            self.findings.iter().filter(|finding| finding.decision() == decision).map(|finding| finding.guard);
+        Vec::from_iter(BTreeSet::from_iter(deciding))
+    }
+
     /// The strictest finding wins.
     pub fn decision(&self) -> Decision {
         self.findings.iter().map(Finding::decision).max().unwrap_or(Decision::Allow)

@@ -50,7 +50,7 @@ pub enum Effect {
         paths: Pathspec,
     },
     CreateBranch {
-        repo: Option<Repo>,
+        repo: Repo,
         name: Text,
     },
     Discard {
@@ -62,6 +62,7 @@ pub enum Effect {
     /// Starts a program. A wrapper and the command inside it are one effect each.
     Run {
         words: Vec<Text>,
+        folder: Text,
     },
     /// Part of the call was not followed.
     Unread(Limit),
@@ -84,6 +85,14 @@ pub enum Doubt {
     Partial(Text),
     /// The path exists, and is one that the unknown value could turn the word into.
     Guess(Text),
+}
+
+impl Doubt {
+    /// The same doubt, about an existing path that the word could stand for.
+    pub fn as_guess(&self) -> Self {
+        let (Self::Partial(word) | Self::Guess(word)) = self;
+        Self::Guess(word.clone())
+    }
 }
 
 impl Target {

@@ -19,6 +19,8 @@ macro_rules! catalogue {
     )*};
 }
 
+pub mod check;
+pub mod guards;
 pub mod policy;
 pub mod records;
 pub mod setup;
@@ -63,6 +65,11 @@ impl Message {
     /// The items as a phrase: "a, b, c".
     pub fn list<A: Argument>(items: impl IntoIterator<Item = A>) -> Self {
         Self::joined(items, ", ", "、")
+    }
+
+    /// For items that have commas of their own.
+    pub fn clauses<A: Argument>(items: impl IntoIterator<Item = A>) -> Self {
+        Self::joined(items, "; ", "、")
     }
 
     pub fn sentences<A: Argument>(items: impl IntoIterator<Item = A>) -> Self {

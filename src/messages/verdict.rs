@@ -19,6 +19,7 @@ catalogue! {
     and_more(list, count) { en: "{list} and {count} more", ja: "{list} ほか {count} 件" }
 
     unreadable_event(cause) { en: "cannot read the event: {cause}", ja: "イベントを読み取れません: {cause}" }
+    missing_field(key) { en: "it has no text in `{key}`", ja: "`{key}` に文字列がありません" }
     failed(cause) {
         en: "monban failed while judging this call ({cause}), so it cannot vouch for it.",
         ja: "この呼び出しの判定中に monban 内部でエラーが起きたため（{cause}）、安全かどうか判断できません。",

@@ -53,7 +53,7 @@ impl Layer<'_> {
         self.entries(settings.protect, settings.command, settings.remind);
         if !self.encloses {
             self.gates(settings.gate);
-            let example = |entry| rules::Example { entry, folder: self.base.clone(), source: self.source.clone() };
+            let example = |entry| rules::Example { entry, folder: self.base.clone() };
             self.policy.examples.extend(settings.example.into_iter().map(example));
         }
     }
@@ -140,13 +140,13 @@ impl Layer<'_> {
 
     fn secret_paths(&mut self, table: file::SecretPaths) {
         if !table.paths.is_empty() {
-            let list = SecretList { paths: self.guarded(table.paths), secret: true, source: self.source.clone() };
+            let list = SecretList { paths: self.guarded(table.paths), secret: true };
             self.policy.secret_lists.push(list);
             self.policy.note("secret_paths.paths", &self.source);
         }
         if !table.except.is_empty() {
             let paths = Globs::new(&self.base, table.except.clone());
-            let list = SecretList { paths, secret: false, source: self.source.clone() };
+            let list = SecretList { paths, secret: false };
             self.set("secret_paths.except", &table.except, true, |policy| policy.secret_lists.push(list));
         }
     }

@@ -134,10 +134,15 @@ impl Default for Policy {
 impl Policy {
     /// Never fails: a file that cannot be used is listed in `problems`, and the other layers hold.
     pub fn load(folder: &Path) -> Self {
-        Self::layered(folder, places::user_policy().as_deref(), &Store::locate())
+        Self::layered(folder, places::user_policy().as_deref(), Some(&Store::locate()))
     }
 
-    fn layered(folder: &Path, user_file: Option<&Path>, store: &Store) -> Self {
+    /// The project's own files as if they were trusted, with nothing of the user's: the same on every machine.
+    pub fn of_project_alone(folder: &Path) -> Self {
+        Self::layered(folder, None, None)
+    }
+
+    fn layered(folder: &Path, user_file: Option<&Path>, store: Option<&Store>) -> Self {
         let folder = site::physical(folder);
         let Site { root, repository, files } = Site::of(&folder);
         let base: Rc<Path> = root.as_deref().unwrap_or(&folder).into();

@@ -15,7 +15,11 @@ pub struct Policies {
 
 impl Policies {
     pub fn new(cwd: &Path) -> Self {
-        let here = Rc::new(Policy::load(cwd));
+        Self::around(Policy::load(cwd))
+    }
+
+    pub fn around(here: Policy) -> Self {
+        let here = Rc::new(here);
         let known = here.folder.ancestors().take_while(|folder| folder.starts_with(&here.innermost));
         let by_folder = known.map(|folder| (folder.to_owned(), Rc::clone(&here))).collect();
         Self { here, by_folder: RefCell::new(by_folder) }
@@ -23,6 +27,10 @@ impl Policies {
 
     pub fn here(&self) -> &Policy {
         &self.here
+    }
+
+    pub fn shared_here(&self) -> Rc<Policy> {
+        Rc::clone(&self.here)
     }
 
     /// The policy of the project that holds an absolute path, or for a path in no project, [`Self::here`].

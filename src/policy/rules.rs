@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::file::{self, Moment, When};
 use super::globs::Globs;
+use crate::messages::{Message, policy::rules as m};
 use crate::pattern;
 use crate::verdict::Action;
 
@@ -30,6 +31,17 @@ impl Source {
         file
     }
 
+    /// A rule's own words. A repository's are cut short and labelled, since anybody may have written them.
+    pub fn quoting(&self, text: Option<&str>) -> Option<Message> {
+        const PROJECT_CHARS: usize = 2000;
+        let text = text.filter(|text| !text.is_empty())?;
+        Some(if self.is_project() {
+            m::repository_says(Message::quoting(&super::shortened(text, PROJECT_CHARS)))
+        } else {
+            Message::quoting(text)
+        })
+    }
+
     pub fn is_project(&self) -> bool {
         matches!(self, Self::Project(_))
     }
@@ -40,7 +52,6 @@ impl Source {
 pub struct SecretList {
     pub paths: Globs,
     pub secret: bool,
-    pub source: Source,
 }
 
 /// One file's `[scope]`, `[branch]` or `[checklist]`. Every file's must be satisfied.
@@ -131,7 +142,6 @@ pub struct Example {
     pub entry: file::Example,
     /// Where it is judged.
     pub folder: Rc<Path>,
-    pub source: Source,
 }
 
 /// Each is a program, then words that must follow in this order, with any others between them.

@@ -35,13 +35,14 @@ impl Request {
 
 /// What the user trusts in one repository. Most policies only tighten, and never read it.
 pub(super) struct Ledger<'a> {
-    store: &'a Store,
+    /// With none, everything is taken to be trusted.
+    store: Option<&'a Store>,
     repository: Option<PathBuf>,
     digests: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(store: &'a Store, repository: Option<PathBuf>) -> Self {
+    pub fn new(store: Option<&'a Store>, repository: Option<PathBuf>) -> Self {
         Self { store, repository, digests: OnceCell::new() }
     }
 
@@ -52,8 +53,9 @@ impl<'a> Ledger<'a> {
             table.retain(|_, value| !value.is_null());
         }
         let digest = state::digest([key.as_bytes(), value.to_string().as_bytes(), names::to_bytes(folder)]);
-        let read = || self.repository.iter().flat_map(|repository| self.store.trust().digests(repository)).collect();
-        let trusted = self.digests.get_or_init(read).contains(&digest);
+        let read =
+            |store: &Store| self.repository.iter().flat_map(|repository| store.trust().digests(repository)).collect();
+        let trusted = self.store.is_none_or(|store| self.digests.get_or_init(|| read(store)).contains(&digest));
         Request { key: key.to_owned(), value, source: source.clone(), digest, trusted }
     }
 }

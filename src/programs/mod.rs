@@ -45,7 +45,10 @@ type Program = fn(&mut Process) -> Outcome;
 
 /// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
 pub fn run(process: &mut Process, typed: &Text, wrappers: &[String]) -> Result<Status, Limit> {
-    process.record(Effect::Run { words: [typed].into_iter().chain(process.args).cloned().collect() });
+    process.record(Effect::Run {
+        words: [typed].into_iter().chain(process.args).cloned().collect(),
+        folder: process.cwd.clone(),
+    });
     let known = if wrappers.iter().any(|name| name == process.name) {
         Some(wrappers::declared as Program)
     } else {

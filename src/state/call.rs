@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::digest;
 use crate::client::{Agent, CallId};
+use crate::credentials;
 use crate::platform::names;
 
 /// A tool call, as far as the store must know it.
@@ -36,6 +37,16 @@ impl<'a> Call<'a> {
     /// The same for identical calls in the same folder, whoever makes them.
     pub(super) fn digest(&self) -> &str {
         self.digest.get_or_init(|| digest([names::to_bytes(self.folder), self.tool.as_bytes(), self.input.as_bytes()]))
+    }
+
+    /// The call as records show it: with credentials masked, and cut short if it is long.
+    pub fn summary(&self, most_chars: usize) -> String {
+        // A credential that the cut would halve is still whole, and so masked, in this much more.
+        const MARGIN: usize = 8 << 10;
+        let start = self.input.get(..self.input.floor_char_boundary(4 * most_chars + MARGIN)).unwrap_or_default();
+        let masked = credentials::mask(start);
+        let kept: String = masked.chars().take(most_chars).collect();
+        if kept.len() < masked.len() || start.len() < self.input.len() { kept + "…" } else { kept }
     }
 
     /// `None` for a call that no later firing can be matched with.

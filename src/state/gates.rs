@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 
 use jiff::Timestamp;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::call::Stamp;
@@ -24,10 +24,6 @@ struct Run<E> {
 }
 
 impl Gates {
-    pub fn has_passed(&self, fingerprint: &str) -> bool {
-        self.0.read(&file_name(fingerprint)).is_some_and(|run: Run<IgnoredAny>| run.passed)
-    }
-
     /// Runs a gate unless its outcome on the content that `fingerprint` stands for is known.
     ///
     /// A pass holds for every later call. A failure is stored as given, and holds for other firings
@@ -104,9 +100,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::at(folder.path());
         assert_eq!(run(&store, "tree", "1", || Err(1)), Err(1));
-        assert!(!store.gates().has_passed("tree"));
         assert_eq!(run(&store, "tree", "2", || Ok(())), Ok(()));
-        assert!(store.gates().has_passed("tree"));
         assert_eq!(run(&store, "tree", "3", || Err(3)), Ok(()));
         assert_eq!(run(&store, "other tree", "4", || Err(4)), Err(4));
     }

@@ -3,10 +3,14 @@
 //! Files are appended to or renamed into place, so a process that is killed leaves nothing that the
 //! next one cannot read. Reading creates nothing, and takes a missing or damaged record for none.
 
+pub mod approvals;
 pub mod backups;
 mod call;
+pub mod claims;
+mod firings;
 mod folder;
 pub mod gates;
+pub mod log;
 mod record;
 pub mod sessions;
 pub mod trust;
@@ -37,6 +41,26 @@ impl Store {
     #[cfg(test)]
     pub fn at(root: &std::path::Path) -> Self {
         Self { root: Some(root.to_owned()) }
+    }
+
+    pub fn approvals(&self) -> approvals::Approvals {
+        approvals::Approvals(self.folder("approvals"))
+    }
+
+    pub fn backups(&self) -> backups::Backups {
+        backups::Backups { calls: self.folder("backups/calls"), objects: self.folder("backups/objects") }
+    }
+
+    pub fn claims(&self) -> claims::Claims {
+        claims::Claims(self.folder("claims"))
+    }
+
+    pub fn firings(&self) -> firings::Firings {
+        firings::Firings(self.folder("firings"))
+    }
+
+    pub fn log(&self) -> log::Log {
+        log::Log(self.folder("log"))
     }
 
     pub fn gates(&self) -> gates::Gates {

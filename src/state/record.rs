@@ -31,6 +31,11 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     version(bytes).filter(|&version| version == VERSION).and_then(|_| serde_json::from_slice(bytes).ok())
 }
 
+/// The records of a file that has one on each line.
+pub fn decode_lines<T: DeserializeOwned>(bytes: &[u8]) -> impl Iterator<Item = T> {
+    bytes.split(|&byte| byte == b'\n').filter_map(decode)
+}
+
 /// Whether a later release wrote this, in which case it is not ours to replace.
 pub fn is_newer(bytes: &[u8]) -> bool {
     version(bytes).is_some_and(|version| version > VERSION)

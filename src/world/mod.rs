@@ -11,20 +11,21 @@ mod trace;
 mod view;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
-pub use git::{Addition, Head, RepoChanges, Saving, config_key};
+pub use git::{Head, Holder, RepoChanges, Saving, config_key};
 pub use glob::Globbing;
 pub use overlay::Overlay;
 pub use stream::Stream;
-pub use toll::{Doomed, History, OnlyCopy, Toll};
+pub use toll::{History, OnlyCopy, Toll};
 pub use trace::{Step, Trace};
 pub use view::{Entry, Links, View, tidy};
 
 use crate::limits::{self, Limit};
+use crate::messages::{Message, verdict as m};
 use crate::places;
 use crate::text::Text;
 
@@ -105,6 +106,14 @@ impl World {
         from_project.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned())
     }
 
+    /// The first few of some paths, and how many more there are.
+    pub fn listed<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Message {
+        const SHOWN: usize = 4;
+        let all: BTreeSet<_> = paths.into_iter().collect();
+        let shown = Message::list(all.iter().take(SHOWN).map(|path| self.shown(path)));
+        if all.len() > SHOWN { m::and_more(shown, all.len() - SHOWN) } else { shown }
+    }
+
     /// Notes that a program ran whose writes are not modelled, so a missing file may exist by now.
     pub fn allow_for_unseen_changes(&self) {
         self.has_unseen_changes.set(true);
@@ -139,7 +148,8 @@ impl World {
         path.ancestors().find(|folder| self.kind(&folder.join(".git")).is_some())
     }
 
-    fn kind(&self, path: &Path) -> Option<Kind> {
+    /// What the disk has at a path. A link there is not followed.
+    pub fn kind(&self, path: &Path) -> Option<Kind> {
         if let Some(&kind) = self.kinds.borrow().get(path.as_os_str()) {
             return kind;
         }

@@ -4,9 +4,9 @@ mod init;
 mod instructions;
 mod markdown;
 mod rules;
+mod test;
 mod trust;
 
-use std::env;
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -24,6 +24,8 @@ pub enum Command {
     Rules(rules::Options),
     /// Let this project's policy loosen guards and run gates
     Trust(trust::Options),
+    /// Check the project's policy and its [[example]] entries, as CI would
+    Test,
     /// Print the rules and their reasons for AGENTS.md or CLAUDE.md
     Instructions(instructions::Options),
     /// Print the JSON Schema of a policy file, for editors
@@ -32,12 +34,13 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let here = || env::current_dir().map(|folder| Policy::load(&folder));
+        let here = || super::working_folder().map(|folder| Policy::load(&folder));
         match self {
             Self::Init(options) => init::run(&options, &here()?),
             Self::Rules(options) => rules::run(&options, &here()?),
             Self::Trust(options) => trust::run(&options, &here()?),
             Self::Instructions(options) => instructions::run(&options, &here()?),
+            Self::Test => test::run(),
             Self::Schema => terminal::print_json(&policy::schema()).map(|()| ExitCode::SUCCESS),
         }
     }

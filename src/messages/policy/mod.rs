@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod instructions;
+pub mod rules;
 
 catalogue! {
     problem_at(file, line, cause) { en: "{file}:{line}: {cause}", ja: "{file}:{line}: {cause}" }

@@ -49,7 +49,7 @@ impl Git<'_, '_, '_> {
                 && self.has_ref(&start.after("refs/remotes/"))
         });
         if is_new && !is_copy {
-            self.process.record(Effect::CreateBranch { repo: Some(repo.clone()), name: name.clone() });
+            self.process.record(Effect::CreateBranch { repo: repo.clone(), name: name.clone() });
         }
         self.process.view.change_repo(repo, |changes| {
             changes.has_rewound |= !is_new;

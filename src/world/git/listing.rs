@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Saving, index};
+use super::{Holder, Saving, index};
 use crate::effect::{Pathspec, Repo, Stage};
 use crate::limits::{self, Limit};
 use crate::platform::{files, names};
@@ -14,6 +14,8 @@ use crate::world::{Entry, Kind, View};
 pub struct Addition {
     pub path: PathBuf,
     pub content: Vec<u8>,
+    /// The index, for a file that was staged before the call.
+    pub holder: Option<Holder>,
 }
 
 impl View<'_> {
@@ -144,7 +146,7 @@ impl View<'_> {
                 _ => None,
             };
             self.world.spend_bytes(content.as_ref().map_or(0, Vec::len))?;
-            content.into_iter().for_each(|content| look(Addition { path: path.clone(), content }));
+            content.into_iter().for_each(|content| look(Addition { path: path.clone(), content, holder: None }));
         }
         let Some(checkout) = (!is_large).then(|| self.checkout(repo)).flatten() else { return Ok(()) };
         for relative in checkout.staged().difference(&from_disk).filter(|relative| paths.selects(relative)) {
@@ -153,7 +155,7 @@ impl View<'_> {
                 checkout.entry(relative).filter(|_| !is_unstaged()).and_then(|entry| checkout.blob(entry.id))
             {
                 self.world.spend_bytes(content.len())?;
-                look(Addition { path: repo.top.join(relative), content });
+                look(Addition { path: repo.top.join(relative), content, holder: Some(Holder::Index) });
             }
         }
         Ok(())

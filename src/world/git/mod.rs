@@ -15,9 +15,8 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 pub use changes::{Head, RepoChanges, Saving};
-pub(super) use files::Holder;
+pub use files::Holder;
 use git2::{Config, Index, Oid, Repository, RepositoryOpenFlags};
-pub use listing::Addition;
 pub use refs::config_key;
 
 use super::{Kind, Links, View, World};

@@ -1,0 +1,73 @@
+//! `monban test`: checks a project's policy and its `[[example]]` entries.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use serde_json::json;
+
+use crate::client::{CallId, Client};
+use crate::commands::terminal::{self, BAD, GOOD};
+use crate::event::{Event, ToolCall};
+use crate::judge;
+use crate::messages::{policy::commands as m, printable};
+use crate::policy::{Policies, Policy};
+use crate::verdict::Decision;
+
+pub fn run() -> anyhow::Result<ExitCode> {
+    let folder = crate::commands::working_folder()?;
+    // A project's result must be the same on every machine. With no project file, the user's own is meant.
+    let has_project_file = !Policy::of_project_alone(&folder).files.is_empty();
+    let load = if has_project_file { Policy::of_project_alone } else { Policy::load };
+    let policy = load(&folder);
+    let language = policy.language;
+    if policy.files.is_empty() {
+        bail!("{}", m::no_policy_to_test().text(language));
+    }
+    let mut out = terminal::stdout();
+    super::write_problems(&mut out, &policy)?;
+    if Policy::load(&folder).ignored().next().is_some() {
+        writeln!(out, "{}", m::tested_as_trusted().text(language))?;
+    }
+    let mut failed = 0;
+    for example in &policy.examples {
+        let entry = &example.entry;
+        let file_call = |tool: &str, path| {
+            ToolCall::read(CallId::Anonymous, tool.to_owned(), &json!({"file_path": path, "content": ""}).to_string())
+        };
+        let (call, shown) = match (&entry.command, &entry.write, &entry.read) {
+            (Some(command), ..) => (ToolCall::shell(command), command.clone()),
+            (_, Some(path), _) => (file_call("Write", path)?, format!("write {path}")),
+            (.., Some(path)) => (file_call("Read", path)?, format!("read {path}")),
+            _ => continue,
+        };
+        let policies = Policies::around(load(&example.folder));
+        let verdict =
+            judge::try_call(&Event::trial(Client::Claude, example.folder.to_path_buf()), &call, &policies).verdict;
+        // Faults of the file are listed above, and are not the example's.
+        let verdict = crate::verdict::Verdict {
+            findings: verdict
+                .findings
+                .into_iter()
+                .filter(|finding| finding.guard != crate::verdict::Guard::Policy)
+                .collect(),
+        };
+        let expected = entry.expect.map_or(Decision::Allow, Decision::from);
+        if verdict.decision() == expected && entry.guard.is_none_or(|guard| verdict.guards().contains(&guard)) {
+            writeln!(out, "{GOOD}ok{GOOD:#}    {}", printable(&shown))?;
+            continue;
+        }
+        failed += 1;
+        let expected =
+            entry.guard.map_or(expected.name().to_owned(), |guard| format!("{} [{}]", expected.name(), guard.name()));
+        writeln!(
+            out,
+            "{BAD}FAIL{BAD:#}  {}\n      {}",
+            printable(&shown),
+            m::expected_got(expected, verdict.decision().name()).text(language)
+        )?;
+        verdict.findings.iter().try_for_each(|finding| writeln!(out, "      {}", finding.describe().text(language)))?;
+    }
+    writeln!(out, "{}", m::test_summary(policy.examples.len() - failed, failed, policy.problems.len()).text(language))?;
+    Ok(ExitCode::from(u8::from(failed + policy.problems.len() > 0)))
+}

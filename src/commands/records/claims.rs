@@ -1,0 +1,32 @@
+//! `monban claims`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use super::{Here, age};
+use crate::commands::terminal::{self, DIM};
+use crate::messages::{Argument, records as m};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
+    let mut claims = here.store.claims().all();
+    claims.sort_by(|a, b| (&a.path, a.time).cmp(&(&b.path, b.time)));
+    if options.json {
+        return terminal::print_json(&claims).map(|()| ExitCode::SUCCESS);
+    }
+    let mut out = terminal::stdout();
+    for claim in &claims {
+        let file = here.world.shown(&claim.path).render(here.language);
+        writeln!(out, "{file}  {DIM}{}, {}{DIM:#}", here.say(claim.agent.describe()), here.say(age(claim.time)))?;
+    }
+    if claims.is_empty() {
+        writeln!(out, "{}", here.say(m::no_claims()))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,119 @@
+//! `monban log`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::process::ExitCode;
+
+use jiff::tz::TimeZone;
+use jiff::{Span, ZonedDateTime};
+
+use super::{Here, brief};
+use crate::client::Client;
+use crate::commands::terminal::{self, BOLD, DIM};
+use crate::messages::{Argument, Message, records as m};
+use crate::state::log::Entry;
+use crate::verdict::{Decision, Guard};
+
+pub const EXAMPLES: &str = "Examples:
+  monban log --here --since 2h
+  monban log --guard git_push --verdict deny --json
+  monban log --summary";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only this guard
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    guard: Option<Guard>,
+    /// Only this verdict
+    #[arg(long, alias = "decision")]
+    verdict: Option<Decision>,
+    /// Only this client
+    #[arg(long, value_name = "CLIENT")]
+    agent: Option<Client>,
+    /// Only the session whose id has this in it
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Only the project that you are in
+    #[arg(long)]
+    here: bool,
+    /// Only since this long ago, such as 30m, 2h or 7d
+    #[arg(long, value_name = "AGE")]
+    since: Option<Span>,
+    /// Only the latest so many [default: 50, or all with --json or --summary]
+    #[arg(short = 'n', long, value_name = "COUNT")]
+    limit: Option<usize>,
+    /// Count by guard
+    #[arg(long)]
+    summary: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
+    let start = options
+        .since
+        .map(|span| ZonedDateTime::now().checked_sub(span.abs()))
+        .transpose()?
+        .map(|start| start.timestamp());
+    let mut entries = here.store.log().entries();
+    entries.retain(|entry| {
+        options.guard.is_none_or(|guard| entry.guards.contains(&guard))
+            && options.verdict.is_none_or(|verdict| entry.decision == verdict)
+            && options.agent.is_none_or(|client| entry.agent.client == client)
+            && options.session.as_ref().is_none_or(|id| entry.agent.session.contains(id))
+            && start.is_none_or(|start| entry.time >= start)
+            && (!options.here || here.is_in(&entry.project))
+    });
+    let limit = options.limit.unwrap_or(if options.json || options.summary { usize::MAX } else { 50 });
+    entries.drain(..entries.len().saturating_sub(limit));
+    match (options.summary, options.json) {
+        (true, true) => terminal::print_json(&counts(&entries))?,
+        (false, true) => terminal::print_json(&entries)?,
+        _ if entries.is_empty() => writeln!(terminal::stdout(), "{}", here.say(m::empty_log()))?,
+        (true, false) => print_summary(&entries)?,
+        (false, false) => entries.iter().try_for_each(|entry| print_entry(entry, here))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn counts(entries: &[Entry]) -> BTreeMap<Guard, BTreeMap<Decision, usize>> {
+    let mut counts = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for entry in entries {
+        entry
+            .guards
+            .iter()
+            .for_each(|&guard| *counts.entry(guard).or_default().entry(entry.decision).or_default() += 1);
+    }
+    counts
+}
+
+fn print_summary(entries: &[Entry]) -> std::io::Result<()> {
+    const COLUMNS: [Decision; 3] = [Decision::Deny, Decision::Ask, Decision::Context];
+    let mut out = terminal::stdout();
+    writeln!(out, "{BOLD}{:<16}{}{BOLD:#}", "", COLUMNS.map(|decision| format!("{:>9}", decision.name())).concat())?;
+    for (guard, row) in counts(entries) {
+        writeln!(
+            out,
+            "{:<16}{}",
+            guard.name(),
+            COLUMNS.map(|decision| format!("{:>9}", row.get(&decision).unwrap_or(&0))).concat()
+        )?;
+    }
+    Ok(())
+}
+
+fn print_entry(entry: &Entry, here: &Here) -> std::io::Result<()> {
+    let (mut out, style) = (terminal::stdout(), terminal::style_of(entry.decision));
+    let time = entry.time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
+    let guards = entry.guards.iter().map(|guard| guard.name()).collect::<Vec<_>>().join(", ");
+    let approved = if entry.approved { format!(" ({})", here.say(m::approved())) } else { String::new() };
+    let (agent, project) = (here.say(entry.agent.describe()), here.world.shown(&entry.project).render(here.language));
+    writeln!(
+        out,
+        "{DIM}{time}{DIM:#} {style}{}{style:#}{approved} [{guards}] {DIM}{agent}, {project}{DIM:#}",
+        entry.decision.name()
+    )?;
+    writeln!(out, "    {BOLD}{}{BOLD:#}", brief(&format!("{} {}", entry.tool, entry.call)))?;
+    writeln!(out, "    {}", here.say(Message::quoting(entry.reason.lines().next().unwrap_or_default())))
+}

@@ -1,0 +1,21 @@
+//! `[branch]`: new branches are named as the team names them.
+
+use super::Scene;
+use crate::effect::Effect;
+use crate::messages::{Message, policy::rules as m};
+use crate::verdict::{Finding, Guard};
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for step in scene.steps() {
+        let Effect::CreateBranch { repo, name } = &step.effect else { continue };
+        for demand in scene.policy_of(Some(repo)).branch.in_force() {
+            if !demand.list.iter().any(|allowed| name.could_match(allowed)) {
+                let instead = m::branch_names_are(Message::list(demand.list.iter().take(12)));
+                findings
+                    .push(Finding::new(Guard::Branch, demand.terms.action, m::misnamed_branch(name)).instead(instead));
+            }
+        }
+    }
+    findings
+}

@@ -1,0 +1,33 @@
+//! A fault in a policy file is never passed over in silence.
+
+use super::Scene;
+use crate::effect::Effect;
+use crate::messages::{Language, Message, policy::rules as m};
+use crate::verdict::{Action, Finding, Guard};
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    const SHOWN: usize = 3;
+    let changes_something = || {
+        !scene.written().is_empty()
+            || scene
+                .steps()
+                .any(|step| matches!(step.effect, Effect::Commit { .. } | Effect::Push(_) | Effect::Discard { .. }))
+    };
+    let mut findings = Vec::new();
+    for policy in scene.policies.loaded() {
+        let (unusable, others): (Vec<_>, Vec<_>) = policy.problems.iter().partition(|problem| problem.unusable);
+        for problem in unusable.into_iter().chain(others.into_iter().take(SHOWN)) {
+            let reason = Message::sentences(
+                [problem.describe()].into_iter().chain(problem.unusable.then(m::policy_not_in_force)),
+            );
+            findings.push(match problem.unusable && changes_something() {
+                true => Finding::new(Guard::Policy, Action::Ask, reason).instead(m::user_mends_policy()),
+                false => Finding {
+                    once: Some(reason.text(Language::En).to_owned()),
+                    ..Finding::new(Guard::Policy, Action::Remind, reason)
+                },
+            });
+        }
+    }
+    findings
+}

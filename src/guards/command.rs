@@ -1,0 +1,39 @@
+//! `[[command]]`: commands that agents do not run.
+
+use std::rc::Rc;
+
+use super::Scene;
+use crate::effect::Effect;
+use crate::messages::policy::rules as m;
+use crate::policy::Policy;
+use crate::verdict::{Finding, Guard};
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    each_run(scene, |policy, program, arguments| {
+        for rule in &policy.commands {
+            if let Some(pattern) = rule.patterns.find(program, arguments) {
+                let instead = rule.source.quoting(rule.reason.as_deref());
+                findings
+                    .push(Finding { instead, ..Finding::new(Guard::Command, rule.action, m::runs_listed(pattern)) });
+            }
+        }
+    });
+    findings
+}
+
+/// Gives `look` each program that the call starts, under each policy that holds where it is started.
+pub fn each_run(scene: &Scene, mut look: impl FnMut(&Policy, &str, &[&str])) {
+    let mut last: Option<(_, Vec<Rc<Policy>>)> = None;
+    for step in scene.steps() {
+        let Effect::Run { words, folder } = &step.effect else { continue };
+        let known = last.take().filter(|(earlier, _)| *earlier == folder);
+        let (_, policies) =
+            last.insert(known.unwrap_or_else(|| (folder, scene.policies_over(&crate::world::tidy(&folder.to_path())))));
+        for policy in policies.iter().filter(|policy| !policy.commands.is_empty() || !policy.reminders.is_empty()) {
+            if let [program, arguments @ ..] = &*words.iter().map(|word| &**word).collect::<Vec<_>>() {
+                look(policy, program, arguments);
+            }
+        }
+    }
+}

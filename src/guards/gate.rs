@@ -1,0 +1,128 @@
+//! `[[gate]]`: a check passes before a commit or push.
+
+use std::rc::Rc;
+
+use super::Scene;
+use crate::effect::{Discard, Effect, Repo};
+use crate::messages::{Message, policy::rules as m};
+use crate::policy::gate::{Cause, Runner};
+use crate::policy::rules::Gate;
+use crate::policy::{Moment, Policy};
+use crate::state::Call;
+use crate::verdict::{Action, Finding, Guard};
+use crate::world::Head;
+
+/// A gate, by its place in its policy, and the last step that has to pass it.
+struct Due<'a> {
+    policy: Rc<Policy>,
+    index: usize,
+    repo: &'a Repo,
+    step: usize,
+}
+
+fn due<'a>(scene: &Scene<'a>) -> Vec<Due<'a>> {
+    let mut due: Vec<Due> = Vec::new();
+    for (step, effect) in scene.steps().map(|step| &step.effect).enumerate() {
+        let (repo, moment) = match effect {
+            Effect::Commit { repo, .. } => (repo, Moment::Commit),
+            Effect::Push(push)
+                if let Some(repo) = &push.repo
+                    && push.updates.iter().any(|update| update.source.is_some()) =>
+            {
+                (repo, Moment::Push)
+            }
+            _ => continue,
+        };
+        let policy = scene.policy_of(Some(repo));
+        // The policy of the working folder also answers for a scratch repository, but its gates are not about that.
+        let is_due =
+            |gate: &Gate| gate.before == moment && gate.action != Action::Off && gate.folder.starts_with(&repo.top);
+        for (index, _) in policy.gates.iter().enumerate().filter(|(_, gate)| is_due(gate)) {
+            match due.iter_mut().find(|known| known.repo == repo && known.index == index) {
+                Some(known) => known.step = step,
+                None => due.push(Due { policy: Rc::clone(&policy), index, repo, step }),
+            }
+        }
+    }
+    due
+}
+
+fn each<'d>(due: &'d [Due]) -> impl Iterator<Item = (&'d Due<'d>, &'d Gate)> {
+    due.iter().filter_map(|due| Some((due, due.policy.gates.get(due.index)?)))
+}
+
+/// The gates that cannot vouch for this call, whatever their check would say.
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let finding = |(due, gate): (&Due, &Gate)| match changed_first(scene, due) {
+        _ if !gate.trusted => Some(
+            Finding::new(Guard::Gate, gate.action.min(Action::Ask), m::gate_untrusted(&gate.run))
+                .instead(m::trust_it()),
+        ),
+        Some(what) => Some(
+            Finding::new(Guard::Gate, gate.action, m::gate_comes_too_early(what, &gate.run))
+                .instead(m::commit_separately()),
+        ),
+        None => None,
+    };
+    each(&due(scene)).filter_map(finding).collect()
+}
+
+/// What the call changes in the checkout before the gated step, which the check would not see.
+fn changed_first(scene: &Scene, due: &Due) -> Option<Message> {
+    let (earlier, disk) = (scene.trace.steps.get(..due.step)?, scene.world.untouched());
+    let view = scene.before(scene.trace.steps.get(due.step)?);
+    let edited = earlier.iter().find_map(|step| match &step.effect {
+        Effect::Discard { repo, what: Discard::Edits { .. } } if repo == due.repo => Some(repo.top.clone()),
+        effect => effect.changes().map(|change| change.target.path.clone()).find(|path| {
+            let is_changed = view.kind(path) != disk.kind(path)
+                || (view.kind(path).is_some() && view.original(path).as_ref() != Some(path));
+            path.starts_with(&due.repo.top)
+                && !path.starts_with(&due.repo.git_dir)
+                && is_changed
+                && !view.is_folder(path)
+                && !view.is_ignored(path)
+        }),
+    });
+    let switched = match view.repo_changes(due.repo).head {
+        Some(Head::Branch(name))
+            if disk.has_ref(due.repo, &name.after("refs/heads/"))
+                && disk.head(due.repo) != Head::Branch(name.clone()) =>
+        {
+            Some(name)
+        }
+        _ => None,
+    };
+    edited.map(|path| m::edits_first(scene.world.shown(&path))).or(switched.map(m::switches_first))
+}
+
+/// For a call that another guard leaves to the user, who should know what was not checked.
+pub fn not_run(scene: &Scene) -> Vec<Finding> {
+    let finding = |(_, gate): (_, &Gate)| Finding::new(Guard::Gate, Action::Ask, m::gate_not_run(&gate.run));
+    each(&due(scene))
+        .filter(|(due, gate)| gate.trusted && gate.action >= Action::Ask && changed_first(scene, due).is_none())
+        .map(finding)
+        .collect()
+}
+
+/// Runs the checks, up to the first that stops the call.
+pub fn run(scene: &Scene, call: &Call) -> Vec<Finding> {
+    let (due, runner, mut findings) = (due(scene), Runner::new(scene.store, call), Vec::new());
+    for (_, gate) in each(&due).filter(|(due, gate)| gate.trusted && changed_first(scene, due).is_none()) {
+        let Err(failure) = runner.check(gate) else { continue };
+        let cause = match failure.cause {
+            Cause::Exited(code) => m::gate_failed(&gate.run, code),
+            Cause::Killed => m::gate_killed(&gate.run),
+            Cause::TimedOut { seconds } => m::gate_timed_out(&gate.run, seconds),
+            Cause::NotStarted(cause) => m::gate_not_started(&gate.run, cause),
+        };
+        let reason = Message::sentences(
+            [cause].into_iter().chain(gate.source.quoting(gate.reason.as_deref())).chain([m::mend_and_retry()]),
+        );
+        let output = (!failure.output.is_empty()).then(|| m::gate_output(Message::quoting(&failure.output)));
+        findings.push(Finding::new(Guard::Gate, gate.action, Message::lines([reason].into_iter().chain(output))));
+        if gate.action >= Action::Ask {
+            break;
+        }
+    }
+    findings
+}

@@ -1,0 +1,67 @@
+//! Turns effects and policy into findings. Each guard has a file, and none sees shell text or a client's JSON.
+
+mod branch;
+mod broken_policy;
+pub mod checklist;
+pub mod claims;
+mod command;
+mod data_loss;
+pub mod gate;
+mod git_push;
+mod in_place;
+mod overwrite;
+mod protect;
+mod remind;
+mod scene;
+mod scope;
+mod secret_content;
+pub mod secret_names;
+mod secret_paths;
+mod services;
+mod system;
+mod tamper;
+
+pub use scene::Scene;
+
+use crate::effect::Effect;
+use crate::limits::Limit;
+use crate::messages::verdict as m;
+use crate::verdict::{Action, Finding, Guard};
+
+const GUARDS: [fn(&Scene) -> Vec<Finding>; 18] = [
+    git_push::check,
+    system::check,
+    secret_paths::check,
+    secret_content::check,
+    tamper::check,
+    overwrite::check,
+    in_place::check,
+    data_loss::check,
+    services::check,
+    protect::check,
+    scope::check,
+    command::check,
+    branch::check,
+    gate::check,
+    claims::check,
+    remind::check,
+    // Last, since the others load the policies of the projects that the call touches.
+    broken_policy::check,
+    unread,
+];
+
+/// What every guard finds. A finding may come more than once.
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    GUARDS.iter().flat_map(|guard| guard(scene)).filter(|finding| finding.action != Action::Off).collect()
+}
+
+fn unread(scene: &Scene) -> Vec<Finding> {
+    scene
+        .steps()
+        .filter_map(|step| if let Effect::Unread(limit) = step.effect { Some(past(limit)) } else { None })
+        .collect()
+}
+
+pub fn past(limit: Limit) -> Finding {
+    Finding::new(Guard::Limit, Action::Ask, m::past_limit(limit.describe())).instead(m::split_the_call())
+}

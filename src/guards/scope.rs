@@ -1,0 +1,47 @@
+//! `[scope]`: agents write only where they are meant to.
+
+use super::Scene;
+use super::scene::{Written, grouped};
+use crate::effect::{Doubt, Target};
+use crate::messages::{Message, policy::rules as m};
+use crate::policy::Globs;
+use crate::text::WILDCARD;
+use crate::verdict::{Finding, Guard};
+use crate::world::{Kind, View};
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let mut hits = Vec::new();
+    for written in scene.written() {
+        for policy in scene.policies_over(&written.target.path) {
+            for demand in policy.scope.in_force().filter(|demand| !is_in_scope(scene, written, &demand.list)) {
+                let allowed = Message::list(demand.list.lines().iter().take(12));
+                hits.push(((written.cap(demand.terms.action), allowed), written.target.path.clone()));
+            }
+        }
+    }
+    let finding = |((action, allowed), paths): ((_, Message), Vec<_>)| {
+        Finding::new(Guard::Scope, action, m::out_of_scope(scene.world.listed(&paths))).instead(m::scope_is(allowed))
+    };
+    grouped(hits).into_iter().map(finding).collect()
+}
+
+fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
+    let path = &written.target.path;
+    let is_unknown = matches!(&written.target.doubt, Some(Doubt::Partial(word)) if word.starts_with(WILDCARD) || allowed.reaches().iter().any(|reach| reach.starts_with(word.split(WILDCARD).next().unwrap_or_default().rsplit_once('/').map_or("/", |(folder, _)| folder))));
+    if is_unknown
+        || allowed.covers(path, written.kind == Kind::Folder)
+        || path.starts_with("/dev")
+        || scene.world.is_temporary(path)
+    {
+        return true;
+    }
+    // A folder that is not listed itself may lead to what is, or hold nothing else.
+    let leads_there = || allowed.reaches().iter().any(|reach| reach.starts_with(path) || path.starts_with(reach));
+    let holds_no_other = |overlay: &crate::world::Overlay| {
+        let others =
+            View::new(scene.world, overlay.clone())
+                .reach(&Target::at(path.clone()), &Default::default(), &|file| !allowed.covers(&file.path, false));
+        others.is_complete && others.files.is_empty()
+    };
+    written.kind == Kind::Folder && leads_there() && written.contents.is_none_or(holds_no_other)
+}

@@ -1,0 +1,75 @@
+//! No credential goes into a file or a commit.
+
+use std::path::Path;
+
+use super::Scene;
+use super::secret_names::is_secret;
+use crate::credentials::{self, Credential};
+use crate::effect::Effect;
+use crate::messages::guards as m;
+use crate::verdict::{Action, Finding, Guard};
+use crate::world::Holder;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for step in scene.steps() {
+        let view = scene.before(step);
+        let is_exempt = |path: &Path| scene.policies.governing(path).secret_ruling(path) == Some(false);
+        match &step.effect {
+            Effect::Write { target, content: Some(content), .. } => {
+                let path = &target.path;
+                let Some(found) =
+                    first_new(content.as_bytes(), || view.read(path).map(|text| text.into_string().into_bytes()))
+                else {
+                    continue;
+                };
+                let is_out_of_git =
+                    || view.repo_of(path).is_none() || (view.is_ignored(path) && !view.is_tracked(path));
+                if !(is_exempt(path) || is_secret(scene.policies, &view, path) && is_out_of_git()) {
+                    let reason = m::writes_credential(found.kind.describe(), scene.world.shown(path), found.line);
+                    findings.push(
+                        Finding::new(Guard::SecretContent, scene.action(Guard::SecretContent, path), reason)
+                            .instead(m::use_variable()),
+                    );
+                }
+            }
+            Effect::Commit { repo, paths } => {
+                let policy = scene.policy_of(Some(repo));
+                if policy.action(Guard::SecretContent).max(policy.action(Guard::SecretPaths)) == Action::Off {
+                    continue;
+                }
+                // Like a search, this passes at a limit.
+                let _ = view.commit_additions(repo, paths, |added| {
+                    let shown = scene.world.shown(&added.path);
+                    if added.holder == Some(Holder::Index) && is_secret(scene.policies, &view, &added.path) {
+                        let reason = m::commits_secret(&shown);
+                        findings.push(
+                            Finding::new(Guard::SecretPaths, policy.action(Guard::SecretPaths), reason)
+                                .instead(m::unstage(&shown)),
+                        );
+                    } else if let Some(found) = first_new(&added.content, || view.committed_content(&added.path))
+                        .filter(|_| !is_exempt(&added.path))
+                    {
+                        let reason = m::commits_credential(found.kind.describe(), &shown, found.line);
+                        findings.push(
+                            Finding::new(Guard::SecretContent, policy.action(Guard::SecretContent), reason)
+                                .instead(m::use_variable()),
+                        );
+                    }
+                });
+            }
+            _ => {}
+        }
+    }
+    findings
+}
+
+/// The first credential that the file did not have already.
+fn first_new(content: &[u8], earlier: impl FnOnce() -> Option<Vec<u8>>) -> Option<Credential> {
+    let mut found = credentials::find(content).peekable();
+    found.peek()?;
+    let earlier = earlier().unwrap_or_default();
+    let known: std::collections::BTreeSet<_> =
+        credentials::find(&earlier).map(|credential| earlier.get(credential.bytes)).collect();
+    found.find(|credential| !known.contains(&content.get(credential.bytes.clone())))
+}

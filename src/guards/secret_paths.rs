@@ -1,0 +1,184 @@
+//! No reading, copying, staging, replacing or deleting a secret file.
+
+use std::path::{Path, PathBuf};
+
+use super::Scene;
+use super::scene::grouped;
+use super::secret_names::{TEMPLATE_WORDS, is_secret};
+use crate::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
+use crate::messages::{Message, guards as m};
+use crate::verdict::{Action, Finding, Guard};
+use crate::world::{Kind, Step, View};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Touch {
+    Read,
+    Search,
+    Source,
+    Copy,
+    CopyToSecret,
+    Stage,
+    Replace,
+    Append,
+    Delete,
+}
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let touched =
+        scene.steps().flat_map(|step| Look { scene, view: scene.before(step) }.touched(step)).map(|(touch, target)| {
+            let is_mild = matches!(touch, Touch::Source | Touch::CopyToSecret | Touch::Append) || target.is_guess();
+            let action =
+                scene.action(Guard::SecretPaths, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
+            ((touch, action), target.path)
+        });
+    grouped(touched).into_iter().map(|((touch, action), paths)| finding(scene, touch, action, &paths)).collect()
+}
+
+fn finding(scene: &Scene, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {
+    let files = scene.world.listed(paths);
+    let template =
+        || paths.iter().find_map(|path| template_of(scene, path)).map_or_else(m::ask_for_secret, m::read_template);
+    let (reason, instead): (Message, Message) = match touch {
+        Touch::Read => (m::reads_secret(files), template()),
+        Touch::Search => (m::searches_secret(files), m::leave_out_secret()),
+        Touch::Source => (m::sources_secret(files), m::hand_over_secret()),
+        Touch::Copy => (m::copies_secret(files), m::leave_out_secret()),
+        Touch::CopyToSecret => (m::duplicates_secret(files), m::ask_for_secret()),
+        Touch::Stage => (m::stages_secret(files), m::ignore_secret()),
+        Touch::Replace => (m::replaces_secret(files), m::user_edits_secret()),
+        Touch::Append => (m::appends_to_secret(files), m::user_edits_secret()),
+        Touch::Delete => (m::deletes_secret(files), m::leave_out_secret()),
+    };
+    Finding::new(Guard::SecretPaths, action, reason).instead(instead)
+}
+
+fn template_of(scene: &Scene, secret: &Path) -> Option<PathBuf> {
+    let name = secret.file_name()?.to_str()?;
+    let bases = [Some(name), name.starts_with(".env").then_some(".env")].into_iter().flatten();
+    let mut candidates =
+        bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
+    candidates.find(|path| scene.world.kind(path).is_some()).map(|path| scene.world.shown(&path))
+}
+
+struct Look<'s, 'a> {
+    scene: &'s Scene<'a>,
+    view: View<'a>,
+}
+
+impl<'a> Look<'_, 'a> {
+    fn has_secret_name(&self, path: &Path) -> bool {
+        is_secret(self.scene.policies, &self.view, path)
+    }
+
+    /// A file that the call has itself made, as from a template, holds a secret only if it was made from one.
+    fn is_secret(&self, target: &Target) -> bool {
+        let is_named = self.has_secret_name(&target.path)
+            || (target.named != target.path
+                && !self.view.is_folder(&target.path)
+                && self.has_secret_name(&target.named));
+        let is_own_work = || {
+            self.view.kind(&target.path).is_some()
+                && self.view.original(&target.path).is_none_or(|original| original != target.path)
+        };
+        let was_secret = |original: &PathBuf| is_secret(self.scene.policies, &self.scene.world.untouched(), original);
+        is_named && (!is_own_work() || self.view.originals(&target.path).iter().any(was_secret))
+    }
+
+    fn reached(&self, root: &Target, filter: &Filter) -> Vec<Target> {
+        self.view.reach(root, filter, &|file| self.is_secret(file)).files
+    }
+
+    fn touched(&self, step: &'a Step) -> Vec<(Touch, Target)> {
+        let one = |touch, target: &Target| Vec::from_iter(self.is_secret(target).then(|| (touch, target.clone())));
+        let all = |touch, targets: Vec<Target>| targets.into_iter().map(|target| (touch, target)).collect();
+        match &step.effect {
+            Effect::Read { target, how } => {
+                one(if *how == Reading::Sourced { Touch::Source } else { Touch::Read }, target)
+            }
+            Effect::Search { target, filter, needle: None } => all(Touch::Copy, self.reached(target, filter)),
+            Effect::Search { target, filter, needle: Some(needle) } => {
+                all(Touch::Search, self.found(target, filter, needle))
+            }
+            Effect::Write { how: Writing::Touch | Writing::Mode | Writing::Folder, .. } => Vec::new(),
+            Effect::Write { target, how: Writing::Edit | Writing::InPlace { .. }, .. } => one(Touch::Replace, target),
+            Effect::Write { target, how, .. } if self.is_worth_keeping(target) => {
+                one(if *how == Writing::Append { Touch::Append } else { Touch::Replace }, target)
+            }
+            Effect::Copy(copy) => {
+                let replaced = if self.is_worth_keeping(&copy.to) { one(Touch::Replace, &copy.to) } else { Vec::new() };
+                [self.copied(copy), replaced].concat()
+            }
+            Effect::Delete { target, .. } if self.view.is_folder(&target.path) => {
+                let lost = self
+                    .scene
+                    .toll(step)
+                    .into_iter()
+                    .flat_map(|toll| &toll.files)
+                    .filter(|file| file.only_copy.is_some());
+                let secret =
+                    lost.filter(|file| is_secret(self.scene.policies, &self.scene.world.untouched(), &file.path));
+                all(
+                    Touch::Delete,
+                    secret
+                        .map(|file| Target { doubt: target.doubt.clone(), ..Target::at(file.path.clone()) })
+                        .collect(),
+                )
+            }
+            Effect::Delete { target, .. } if self.view.kind(&target.path) != Some(Kind::Link) => {
+                one(Touch::Delete, target).into_iter().filter(|_| !self.scene.world.is_spared(&target.path)).collect()
+            }
+            Effect::Stage(stage) => all(Touch::Stage, self.staged(stage)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Creating a secret file replaces nothing.
+    fn is_worth_keeping(&self, target: &Target) -> bool {
+        self.view.kind(&target.path) == Some(Kind::File)
+            && self.is_secret(target)
+            && !self.scene.world.is_spared(&target.path)
+    }
+
+    fn found(&self, root: &Target, filter: &Filter, needle: &Needle) -> Vec<Target> {
+        let mut files = self.reached(root, filter);
+        // Compiling a pattern is dear, and most searches reach no secret.
+        if !files.is_empty() {
+            let finds = self.view.finder(needle);
+            files.retain(|file| finds(&file.path));
+        }
+        files
+    }
+
+    fn copied(&self, copy: &Copy) -> Vec<(Touch, Target)> {
+        let is_tree = self.view.is_folder(&copy.from.path);
+        let sources = match self.view.kind(&copy.from.path) {
+            Some(Kind::Link) => Vec::new(),
+            Some(_) => self.reached(&copy.from, &copy.filter),
+            None => Vec::from_iter(self.is_secret(&copy.from).then(|| copy.from.clone())),
+        };
+        let touch = |source: &Target| {
+            let new = copy.to.join(source.named.strip_prefix(&copy.from.named).unwrap_or(Path::new("")));
+            match (self.has_secret_name(&new.path), is_tree, copy.how) {
+                (true, true, Copying::Move) => None,
+                (true, false, _) => Some(Touch::CopyToSecret),
+                _ => Some(Touch::Copy),
+            }
+        };
+        sources.into_iter().filter_map(|source| Some((touch(&source)?, source))).collect()
+    }
+
+    fn staged(&self, stage: &Stage) -> Vec<Target> {
+        let is_large = self.view.is_large(&stage.repo);
+        let named: Vec<_> = stage.paths.literal_paths().map(|relative| stage.repo.top.join(relative)).collect();
+        let is_all_named = !named.is_empty() && named.len() == stage.paths.included.len();
+        // In a large repository, secrets are looked for only where they are kept: at the top.
+        let whole = (!is_all_named).then(|| (stage.repo.top.clone(), is_large.then_some(1)));
+        let roots = named.into_iter().map(|path| (path, None)).chain(whole);
+        let found = roots.flat_map(|(root, max_depth)| {
+            let is_wanted =
+                |file: &Target| self.has_secret_name(&file.path) && self.view.kind(&file.path) == Some(Kind::File);
+            self.view.reach(&Target::at(root), &Filter { max_depth, ..Filter::default() }, &is_wanted).files
+        });
+        found.filter(|file| self.view.would_stage(stage, &file.path)).collect()
+    }
+}
