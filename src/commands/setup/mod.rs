@@ -1,12 +1,82 @@
 //! The subcommands that put monban in place and prove that it runs.
 
+mod doctor;
+mod install;
+mod manual;
+mod pre_push;
+
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Context;
+
+use crate::client::Client;
+use crate::messages::setup as m;
+use crate::places;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Register monban in Claude Code and Codex, or as git's pre-push hook
+    #[command(after_help = install::EXAMPLES)]
+    Install(install::Install),
+    /// Take out what `install` put in, and nothing else
+    Uninstall(install::Uninstall),
+    /// Prove that the registered hook really runs and denies
+    #[command(after_help = doctor::EXAMPLES)]
+    Doctor(doctor::Doctor),
+    /// Print a shell's completion script
+    #[command(after_help = manual::COMPLETIONS_EXAMPLES)]
+    Completions(manual::Completions),
+    /// Print the manual page
+    #[command(after_help = manual::MAN_EXAMPLES)]
+    Man(manual::Man),
+    /// Judge the refs of a push, as git's pre-push hook
+    #[command(hide = true)]
+    PrePush(pre_push::PrePush),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Install(install) => install.run(),
+            Self::Uninstall(uninstall) => uninstall.run(),
+            Self::Doctor(doctor) => doctor.run(),
+            Self::Completions(completions) => completions.run(),
+            Self::Man(man) => man.run(),
+            Self::PrePush(pre_push) => pre_push.run(),
+        }
     }
+}
+
+/// Where monban can be installed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Target {
+    /// Claude Code
+    Claude,
+    /// Codex CLI
+    Codex,
+    /// This repository's pre-push hook, for pushes that no client's hook sees
+    Git,
+}
+
+const CLIENTS: [Client; 2] = [Client::Claude, Client::Codex];
+
+impl Target {
+    fn client(self) -> Option<Client> {
+        match self {
+            Self::Claude => Some(Client::Claude),
+            Self::Codex => Some(Client::Codex),
+            Self::Git => None,
+        }
+    }
+}
+
+fn working_folder() -> anyhow::Result<PathBuf> {
+    std::env::current_dir().with_context(m::no_working_folder)
+}
+
+/// A path as people write it, with `~` for the home folder.
+fn shown(path: &Path) -> PathBuf {
+    let inside = places::home().and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
+    inside.unwrap_or_else(|| path.to_owned())
 }

@@ -1,0 +1,145 @@
+//! `monban doctor`: every way in which a registered hook can silently fail to run, each with its fix.
+
+mod backstop;
+mod check;
+mod client;
+mod probe;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::{CLIENTS, Target, shown, working_folder};
+use crate::client::Client;
+use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
+use crate::messages::setup::doctor as m;
+use crate::messages::{Language, Message};
+use crate::places;
+use crate::policy::Policy;
+use crate::registration::{Scope, sources};
+use crate::state::Store;
+use check::{Check, Status};
+use client::Examination;
+
+pub const EXAMPLES: &str = "\
+Run it in the folder where you start the agent. It exits 1 if any check fails.
+
+Examples:
+  monban doctor
+  monban doctor codex --json";
+
+#[derive(clap::Args)]
+pub struct Doctor {
+    /// Examine this alone, and fail if monban is not registered there
+    target: Option<Target>,
+    /// Print the checks as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The checks on one thing.
+struct Section {
+    name: &'static str,
+    title: Message,
+    checks: Vec<Check>,
+}
+
+impl Doctor {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let folder = working_folder()?;
+        let policy = Policy::load(&folder);
+        let mut sections = self.clients(&folder, &policy);
+        if self.target.is_none_or(|target| target == Target::Git) {
+            let checks = backstop::examine(&folder, self.target.is_some());
+            sections.push(Section { name: "git", title: Message::quoting("git"), checks });
+        }
+        sections.push(Section { name: "policy", title: m::policy_title(), checks: policy_checks(&policy) });
+        sections.push(Section { name: "state", title: m::state_title(), checks: vec![state_check()] });
+
+        let failures = sections.iter().flat_map(|section| &section.checks).filter(|check| check.fails()).count();
+        let print = if self.json { print_json } else { print_text };
+        // A reader that has gone away must not turn a failure into a success.
+        let printed = print(&sections, failures, policy.language);
+        if failures > 0 { Ok(ExitCode::FAILURE) } else { printed.map(|()| ExitCode::SUCCESS) }
+    }
+
+    fn clients(&self, folder: &Path, policy: &Policy) -> Vec<Section> {
+        let chosen = CLIENTS.into_iter().filter(|&c| self.target.is_none_or(|target| target.client() == Some(c)));
+        let examinations: Vec<_> = chosen.map(|client| Examination::of(client, folder).asking_codex()).collect();
+        let guarded_elsewhere = examinations.iter().any(Examination::is_registered);
+        let section = |examination: &Examination| {
+            let client = examination.client;
+            let mut checks = examination.obstacles(None);
+            if examination.is_registered() {
+                checks.extend(examination.coverage());
+                checks.extend(probe::all(examination, policy));
+            } else if !guarded_elsewhere || sources::is_present(client) {
+                let status = if guarded_elsewhere { Status::Warning } else { Status::Failure };
+                checks.push(Check::new(status, "not_registered", m::not_registered(), m::run_install(client.name())));
+            }
+            Section { name: client.name(), title: Message::quoting(client.title()), checks }
+        };
+        examinations.iter().map(section).collect()
+    }
+}
+
+/// What keeps a client from running the hooks just registered at `scope`, found without running anything.
+pub fn obstacles(client: Client, scope: Scope, folder: &Path) -> Vec<Message> {
+    let checks = Examination::of(client, folder).obstacles(Some(scope));
+    checks.into_iter().map(|check| Message::sentences([check.message].into_iter().chain(check.fix))).collect()
+}
+
+fn policy_checks(policy: &Policy) -> Vec<Check> {
+    let broken = policy.problems.iter().map(|problem| problem.describe());
+    let mut checks: Vec<_> = broken.map(|problem| Check::failure("broken_policy", problem, m::mend_policy())).collect();
+    let ignored: Vec<_> = policy.ignored().map(|request| &request.key).collect();
+    if !ignored.is_empty() {
+        checks.push(Check::failure("untrusted_policy", m::untrusted_policy(Message::list(ignored)), m::run_trust()));
+    }
+    if checks.is_empty() {
+        let files = policy.files.iter().map(|source| Message::list([shown(source.file())]));
+        checks.push(Check::ok("policy", Message::list([m::built_in_policy()].into_iter().chain(files))));
+    }
+    checks
+}
+
+fn state_check() -> Check {
+    let folder = shown(&places::state().unwrap_or_else(|| "$XDG_STATE_HOME/monban".into()));
+    match Store::locate().check_writable() {
+        Ok(()) => Check::ok("state", m::state_writable(folder)),
+        Err(cause) => Check::failure("unwritable_state", m::state_unwritable(folder, cause), m::mend_state()),
+    }
+}
+
+fn print_json(sections: &[Section], failures: usize, language: Language) -> anyhow::Result<()> {
+    let entry = |name: &str, check: &Check| {
+        let fix = check.fix.as_ref().map(|fix| fix.text(language));
+        json!({"subject": name, "id": check.id, "status": check.status, "message": check.message.text(language), "fix": fix})
+    };
+    let checks: Vec<_> =
+        sections.iter().flat_map(|section| section.checks.iter().map(|check| entry(section.name, check))).collect();
+    terminal::print_json(&json!({"ok": failures == 0, "monban": env!("CARGO_PKG_VERSION"), "checks": checks}))
+}
+
+fn print_text(sections: &[Section], failures: usize, language: Language) -> anyhow::Result<()> {
+    let mut out = terminal::stdout();
+    for section in sections.iter().filter(|section| !section.checks.is_empty()) {
+        writeln!(out, "{BOLD}{}{BOLD:#}", section.title.text(language))?;
+        for check in &section.checks {
+            let (style, mark) = match check.status {
+                Status::Ok => (GOOD, '✓'),
+                Status::Note => (DIM, '·'),
+                Status::Warning => (CAUTION, '!'),
+                Status::Failure => (BAD, '✗'),
+            };
+            writeln!(out, "  {style}{mark}{style:#} {}", check.message.text(language))?;
+            if let Some(fix) = &check.fix {
+                writeln!(out, "    {DIM}→{DIM:#} {}", fix.text(language))?;
+            }
+        }
+    }
+    let (style, summary) = if failures == 0 { (GOOD, m::all_is_well()) } else { (BAD, m::checks_failed(failures)) };
+    Ok(writeln!(out, "\n{style}{}{style:#}", summary.text(language))?)
+}

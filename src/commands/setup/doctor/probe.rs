@@ -1,0 +1,159 @@
+//! Running each registered command as its client would, with a call that must be denied.
+
+use std::ffi::OsString;
+use std::io::{self, Seek, Write};
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use serde_json::{Value, json};
+
+use super::check::{Check, Status, distinct};
+use super::client::{Examination, Registered};
+use crate::client::Client;
+use crate::commands::setup::shown;
+use crate::messages::Message;
+use crate::messages::setup::doctor as m;
+use crate::policy::Policy;
+use crate::registration::Scope;
+use crate::registration::definition::PRE_TOOL_USE;
+use crate::registration::launch::Form;
+use crate::verdict::{Action, Guard};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// What a shell exits with when a program is not there, or cannot be started.
+const NOT_STARTED: [i32; 2] = [126, 127];
+
+/// A command that the policy in force denies, and the guard that does.
+struct Bait {
+    command: String,
+    guard: Guard,
+}
+
+impl Bait {
+    fn under(policy: &Policy) -> Self {
+        let command = match policy.action(Guard::GitPush) {
+            Action::Deny if policy.protects_branch("main") => "git push origin main",
+            Action::Deny => "git push --force origin HEAD:topic",
+            _ => return Self { command: "monban uninstall".into(), guard: Guard::Tamper },
+        };
+        Self { command: command.into(), guard: Guard::GitPush }
+    }
+}
+
+pub fn all(examination: &Examination, policy: &Policy) -> Vec<Check> {
+    let bait = Bait::under(policy);
+    let mut checks = Vec::new();
+    for one in examination.loaded() {
+        let path = shown(&one.source.settings.path);
+        // Whoever wrote the repository wrote this command, and `doctor` is no consent to run theirs.
+        if one.source.scope == Scope::Project && !one.launch.is_self_evident() {
+            checks.push(Check::failure("foreign_command", m::not_run(path, &one.launch.command), one.reinstall()));
+            continue;
+        }
+        let probe = Probe { examination, one: &one };
+        let version = probe.version();
+        let is_dead = version.as_ref().is_some_and(|check| check.id == "dead_path");
+        checks.extend(version);
+        if one.hook.event == PRE_TOOL_USE && !is_dead {
+            checks.push(probe.denial(&bait));
+        }
+        if matches!(&one.launch.form, Form::Direct { program } if !program.contains('/')) && !is_dead {
+            checks.push(Check::new(Status::Warning, "bare_name", m::bare_name(path), one.reinstall()));
+        }
+    }
+    distinct(checks)
+}
+
+struct Probe<'a> {
+    examination: &'a Examination<'a>,
+    one: &'a Registered<'a>,
+}
+
+struct Outcome {
+    status: ExitStatus,
+    stdout: String,
+    stderr: String,
+}
+
+impl Probe<'_> {
+    fn version(&self) -> Option<Check> {
+        let path = shown(&self.one.source.settings.path);
+        let outcome = self.run(&self.one.launch.version_command()?, "").ok()?;
+        if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
+            return Some(match &self.one.launch.form {
+                Form::Direct { program } => {
+                    Check::failure("dead_path", m::dead_path(path, program), self.one.reinstall())
+                }
+                Form::Portable | Form::Custom => Check::failure("dead_path", m::not_on_path(path), m::put_on_path()),
+            });
+        }
+        let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
+        let fix = if self.one.launch.form == Form::Portable { m::put_on_path() } else { self.one.reinstall() };
+        (theirs != ours).then(|| Check::failure("other_version", m::other_version(path, theirs, ours), fix))
+    }
+
+    fn denial(&self, bait: &Bait) -> Check {
+        let path = shown(&self.one.source.settings.path);
+        let mut event = json!({
+            "session_id": "monban-doctor", "transcript_path": null, "cwd": self.examination.folder.to_string_lossy(),
+            "hook_event_name": PRE_TOOL_USE, "tool_name": "Bash", "tool_input": {"command": bait.command},
+        });
+        if self.examination.client == Client::Codex {
+            event["turn_id"] = json!("monban-doctor");
+        }
+        let cause = match self.run(&self.one.launch.command, &event.to_string()) {
+            Err(cause) => Message::list([cause]),
+            Ok(outcome) if !outcome.status.success() => {
+                m::exited(outcome.status.to_string(), outcome.stderr.lines().next().unwrap_or_default())
+            }
+            Ok(outcome) => match serde_json::from_str::<Value>(&outcome.stdout) {
+                Ok(answer) if denies(&answer, bait.guard) => {
+                    return Check::ok("denies", m::denies(path, &bait.command));
+                }
+                Err(_) if !outcome.stdout.trim().is_empty() => {
+                    m::not_json(outcome.stdout.lines().next().unwrap_or_default())
+                }
+                _ => m::no_denial(),
+            },
+        };
+        Check::failure("not_denied", m::does_not_deny(path, &bait.command, cause), self.one.reinstall())
+    }
+
+    fn run(&self, command: &str, input: &str) -> io::Result<Outcome> {
+        // With a state folder of its own, the probe leaves nothing in the user's log.
+        let state = tempfile::tempdir()?;
+        let [mut stdin, mut stdout, mut stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        let mut shell = Command::new(self.shell());
+        shell.args(["-c", command]).current_dir(self.examination.folder).env("XDG_STATE_HOME", state.path());
+        if self.examination.client == Client::Claude {
+            shell.env("CLAUDE_PROJECT_DIR", self.examination.folder);
+        }
+        let mut child = shell.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+        let started = Instant::now();
+        let status = loop {
+            match child.try_wait()? {
+                Some(status) => break status,
+                None if started.elapsed() < PATIENCE => thread::sleep(Duration::from_millis(2)),
+                None => return child.kill().and_then(|()| child.wait()).and(Err(io::ErrorKind::TimedOut.into())),
+            }
+        };
+        stdout.rewind()?;
+        stderr.rewind()?;
+        Ok(Outcome { status, stdout: io::read_to_string(stdout)?, stderr: io::read_to_string(stderr)? })
+    }
+
+    /// Codex uses the account's shell, which `SHELL` names unless somebody has changed it.
+    fn shell(&self) -> OsString {
+        let own = env::var_os("SHELL").filter(|shell| self.examination.client == Client::Codex && !shell.is_empty());
+        own.unwrap_or_else(|| "/bin/sh".into())
+    }
+}
+
+fn denies(answer: &Value, guard: Guard) -> bool {
+    let output = &answer["hookSpecificOutput"];
+    let names_guard = |reason: &str| reason.contains(&format!("[{}]", guard.name()));
+    output["permissionDecision"] == "deny" && output["permissionDecisionReason"].as_str().is_some_and(names_guard)
+}

@@ -1,0 +1,97 @@
+//! Registering and unregistering monban in one client, at one scope.
+
+use std::path::{Path, PathBuf};
+
+use super::report::Report;
+use crate::client::Client;
+use crate::commands::setup::shown;
+use crate::messages::{Message, setup as m};
+use crate::registration::Scope;
+use crate::registration::definition::Definition;
+use crate::registration::launch::{Form, same_file};
+use crate::registration::settings::Settings;
+use crate::registration::sources::{file_names, settings_folder};
+
+pub fn install(
+    client: Client,
+    scope: Scope,
+    folder: &Path,
+    definition: &Definition,
+    report: &mut Report,
+) -> Result<(), Message> {
+    let mut files = files(client, scope, folder)?.into_iter().map(|path| Settings::read(client, &path));
+    let usual = files.next().ok_or_else(m::no_home)?;
+    // Codex runs the hooks of both its files, so a registration in the other one is mended where it is.
+    let other = files.flatten().find(|other| client == Client::Codex && is_registered(other));
+    let before = match other {
+        Some(other) if !usual.as_ref().is_ok_and(is_registered) => other,
+        _ => usual.map_err(m::left_untouched)?,
+    };
+    let after = before.with(&with_registered_spelling(definition, &before))?;
+    let (title, path) = (client.title(), shown(&before.path));
+    if after.text == before.text {
+        report.done(m::already_registered(title, path));
+        return Ok(());
+    }
+    let done = if is_registered(&before) { m::updated(title, path) } else { m::registered(title, path) };
+    save(&before, &after, done, report)
+}
+
+pub fn uninstall(client: Client, scope: Scope, folder: &Path, report: &mut Report) -> Result<(), Message> {
+    let mut found = false;
+    for path in files(client, scope, folder)? {
+        let before = Settings::read(client, &path).map_err(m::left_untouched)?;
+        let after = before.without_monban()?;
+        if after.text != before.text {
+            save(&before, &after, m::unregistered(client.title(), shown(&path)), report)?;
+        }
+        if after.monban_hooks().next().is_some() {
+            report.to_do(m::own_command_remains(shown(&path)));
+        }
+        found |= before.monban_hooks().next().is_some();
+    }
+    if !found {
+        report.note(m::nothing_to_unregister(client.title()));
+    }
+    Ok(())
+}
+
+fn files(client: Client, scope: Scope, folder: &Path) -> Result<Vec<PathBuf>, Message> {
+    let settings = settings_folder(client, scope, folder).ok_or_else(m::no_home)?;
+    let own = settings_folder(client, Scope::User, folder);
+    if scope == Scope::Project && own.is_some_and(|own| same_file(&own, &settings)) {
+        return Err(m::not_a_project(shown(&settings)));
+    }
+    Ok(file_names(client, scope).iter().map(|name| settings.join(name)).collect())
+}
+
+fn is_registered(settings: &Settings) -> bool {
+    settings.monban_hooks().any(|(_, launch)| launch.is_managed())
+}
+
+/// Another path to the same binary is no reason to change the hook, and so lose Codex's trust.
+fn with_registered_spelling(definition: &Definition, settings: &Settings) -> Definition {
+    let mut definition = definition.clone();
+    if let Definition::Personal { program, .. } = &mut definition {
+        let mut registered = settings.monban_hooks().filter_map(|(_, launch)| match launch.form {
+            Form::Direct { program } => Some(PathBuf::from(program)),
+            Form::Portable | Form::Custom => None,
+        });
+        if let Some(same) = registered.find(|path| path.is_absolute() && same_file(path, program)) {
+            *program = same;
+        }
+    }
+    definition
+}
+
+fn save(before: &Settings, after: &Settings, done: Message, report: &mut Report) -> Result<(), Message> {
+    report.write(&before.path, &before.text, &after.text, done)?;
+    let theirs = |settings: &Settings| -> Vec<_> {
+        let ours: Vec<_> = settings.monban_hooks().map(|(hook, _)| hook).collect();
+        settings.hooks().filter(|hook| !ours.contains(hook)).map(|hook| (hook.group_index, hook.index)).collect()
+    };
+    if before.client == Client::Codex && theirs(before) != theirs(after) {
+        report.to_do(m::other_hooks_moved(shown(&before.path)));
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! `monban install` and `monban uninstall`.
+
+mod clients;
+mod git;
+mod report;
+mod unattended;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+
+use super::{CLIENTS, Target, doctor, working_folder};
+use crate::client::Client;
+use crate::messages::setup as m;
+use crate::policy::Policy;
+use crate::registration::definition::Definition;
+use crate::registration::{Scope, launch, sources};
+use report::Report;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  monban install                     Register in each client found, for this user
+  monban install codex --dry-run     Show the change, and write nothing
+  monban install --project           Register in this repository's files, to be committed
+  monban install git                 Also catch an agent's push from a Makefile or a script";
+
+#[derive(clap::Args)]
+pub struct Install {
+    #[command(flatten)]
+    place: Place,
+    /// With --project: block every tool call on a machine without monban, instead of saying so
+    #[arg(long, requires = "project")]
+    require: bool,
+    /// Let calls through when monban is missing or crashes
+    #[arg(long, conflicts_with = "project")]
+    fail_open: bool,
+    /// Back files up instead of asking, for agents that nobody is watching
+    #[arg(long)]
+    unattended: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Uninstall {
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(clap::Args)]
+struct Place {
+    /// By default, each client found
+    target: Option<Target>,
+    /// Use this project's settings, which are meant to be committed, instead of your own
+    #[arg(long)]
+    project: bool,
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Place {
+    fn scope(&self) -> Scope {
+        if self.project { Scope::Project } else { Scope::User }
+    }
+}
+
+impl Install {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let folder = working_folder()?;
+        let program = launch::own_path().with_context(m::no_own_path)?;
+        if program.to_str().is_none() {
+            bail!(m::path_not_utf8(&program));
+        }
+        let mut report = Report::new(self.place.dry_run, Policy::load(&folder).language);
+        match self.place.target.map(Target::client) {
+            Some(None) => report.attempt(|report| git::install(&folder, &program, report)),
+            Some(Some(client)) => self.register(&[client], &folder, &program, &mut report),
+            None => self.register(&self.clients_found(&folder, &mut report), &folder, &program, &mut report),
+        }
+        if self.unattended {
+            report.attempt(unattended::back_up_instead_of_asking);
+        }
+        if self.place.target != Some(Target::Git) {
+            report.describe_guards(&Policy::load(&folder));
+        }
+        report.finish()
+    }
+
+    /// With no client found, monban is being installed before them, so it prepares for both.
+    fn clients_found(&self, folder: &Path, report: &mut Report) -> Vec<Client> {
+        let has_folder =
+            |client| sources::settings_folder(client, self.place.scope(), folder).is_some_and(|f| f.is_dir());
+        let (found, absent): (Vec<_>, Vec<_>) =
+            CLIENTS.into_iter().partition(|&client| sources::is_present(client) || has_folder(client));
+        if found.is_empty() {
+            report.note(m::no_client_found());
+            return absent;
+        }
+        for client in absent {
+            report.note(m::client_not_found(client.title(), self.again(client)));
+        }
+        found
+    }
+
+    fn again(&self, client: Client) -> String {
+        format!("monban install {}{}", client.name(), if self.place.project { " --project" } else { "" })
+    }
+
+    fn register(&self, clients: &[Client], folder: &Path, program: &Path, report: &mut Report) {
+        let definition = match self.place.scope() {
+            Scope::User => Definition::Personal { program: program.to_owned(), fail_open: self.fail_open },
+            Scope::Project => Definition::Shared { required: self.require },
+        };
+        for &client in clients {
+            report.attempt(|report| clients::install(client, self.place.scope(), folder, &definition, report));
+            if !self.place.dry_run {
+                doctor::obstacles(client, self.place.scope(), folder).into_iter().for_each(|step| report.to_do(step));
+            }
+        }
+        if self.place.project {
+            report.to_do(m::commit_the_settings());
+        }
+        report.to_do(m::run_doctor());
+    }
+}
+
+impl Uninstall {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let Place { target, dry_run, .. } = self.place;
+        let folder = working_folder()?;
+        let mut report = Report::new(dry_run, Policy::load(&folder).language);
+        if target == Some(Target::Git) {
+            report.attempt(|report| git::uninstall(&folder, report));
+        }
+        for client in CLIENTS.into_iter().filter(|&client| target.is_none_or(|target| target.client() == Some(client)))
+        {
+            report.attempt(|report| clients::uninstall(client, self.place.scope(), &folder, report));
+        }
+        if target.is_none() && git::is_installed(&folder) {
+            report.note(m::git_hook_remains());
+        }
+        report.finish()
+    }
+}

@@ -1,0 +1,123 @@
+//! Making or previewing each change, and telling the user what was done and what is left to them.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstyle::Style;
+
+use crate::commands::setup::shown;
+use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
+use crate::credentials;
+use crate::messages::{Language, Message, setup as m};
+use crate::platform::replace::replace_file;
+use crate::policy::Policy;
+use crate::verdict::{Action, Guard};
+
+/// Nothing is printed until all is done, so that a closed pipe cannot leave an install half made.
+pub struct Report {
+    pub dry_run: bool,
+    language: Language,
+    lines: Vec<(Style, &'static str, Message)>,
+    guarded: Vec<Message>,
+    to_do: Vec<Message>,
+    failures: Vec<Message>,
+    succeeded: bool,
+}
+
+impl Report {
+    pub fn new(dry_run: bool, language: Language) -> Self {
+        let (lines, guarded, to_do, failures) = Default::default();
+        Self { dry_run, language, lines, guarded, to_do, failures, succeeded: false }
+    }
+
+    /// Runs one step. Its failure does not keep the others from being tried.
+    pub fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Message>) {
+        match step(self) {
+            Ok(()) => self.succeeded = true,
+            Err(cause) => self.failures.push(cause),
+        }
+    }
+
+    /// Replaces a file's text, and says `done`. A dry run shows the difference instead.
+    pub fn write(&mut self, path: &Path, before: &str, after: &str, done: Message) -> Result<(), Message> {
+        if self.dry_run {
+            self.preview(path, before, after);
+        } else {
+            replace_file(path, after.as_bytes()).map_err(|cause| m::because(m::cannot_write(path), cause))?;
+            self.done(done);
+        }
+        Ok(())
+    }
+
+    pub fn preview(&mut self, path: &Path, before: &str, after: &str) {
+        let diff = similar::TextDiff::from_lines(before, after).unified_diff().context_radius(1).to_string();
+        self.note(m::would_change(shown(path)));
+        self.lines.push((DIM, "", Message::quoting(&credentials::mask(&diff))));
+    }
+
+    pub fn done(&mut self, what: Message) {
+        self.lines.push((GOOD, "✓ ", what));
+    }
+
+    pub fn note(&mut self, what: Message) {
+        self.lines.push((DIM, "· ", what));
+    }
+
+    pub fn to_do(&mut self, what: Message) {
+        if !self.to_do.contains(&what) {
+            self.to_do.push(what);
+        }
+    }
+
+    pub fn describe_guards(&mut self, policy: &Policy) {
+        let guards = [
+            (Guard::GitPush, m::guards_git_push(Message::list(&policy.protected))),
+            (Guard::SecretPaths, m::guards_secret_paths()),
+            (Guard::SecretContent, m::guards_secret_content()),
+            (Guard::System, m::guards_system()),
+            (Guard::Production, m::guards_production()),
+            (Guard::Overwrite, m::guards_overwrite()),
+            (Guard::InPlace, m::guards_in_place()),
+            (Guard::DataLoss, m::guards_data_loss()),
+            (Guard::Infrastructure, m::guards_infrastructure()),
+            (Guard::Tamper, m::guards_tamper()),
+        ];
+        for (guard, what) in guards {
+            let action = match policy.action(guard) {
+                Action::Off => continue,
+                Action::Remind => "remind",
+                Action::Backup => "backup",
+                Action::Ask => "ask",
+                Action::Deny => "deny",
+            };
+            self.guarded.push(Message::sentences([Message::quoting(&format!("{action:<7}")), what]));
+        }
+    }
+
+    pub fn finish(self) -> anyhow::Result<ExitCode> {
+        let language = self.language;
+        for failure in &self.failures {
+            writeln!(anstream::stderr(), "{BAD}✗{BAD:#} {}", failure.text(language))?;
+        }
+        let mut out = terminal::stdout();
+        for (style, mark, line) in &self.lines {
+            writeln!(out, "{style}{mark}{style:#}{}", line.text(language))?;
+        }
+        if self.succeeded && !self.dry_run {
+            if !self.guarded.is_empty() {
+                writeln!(out, "\n{BOLD}{}{BOLD:#}", m::now_guarded().text(language))?;
+            }
+            for line in &self.guarded {
+                writeln!(out, "  {}", line.text(language))?;
+            }
+            if !self.to_do.is_empty() {
+                writeln!(out, "\n{BOLD}{}{BOLD:#}", m::still_to_do().text(language))?;
+            }
+            for (number, step) in (1..).zip(&self.to_do) {
+                writeln!(out, "  {number}. {}", step.text(language))?;
+            }
+        }
+        Ok(if self.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

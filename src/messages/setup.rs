@@ -1,3 +1,0 @@
-//! Texts about installing, diagnosing and replaying.
-
-catalogue! {}
