@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 pub const PROJECT_POLICY: &str = ".monban.toml";
 
 pub fn home() -> Option<PathBuf> {
-    env::home_dir().filter(|home| home.is_absolute())
+    env::var_os("HOME").map(PathBuf::from).filter(|home| home.is_absolute())
 }
 
 /// The folder that `variable` names, or else `default` inside the home folder.

@@ -4,6 +4,7 @@ mod check;
 mod hook;
 mod policy;
 mod records;
+mod replay;
 mod setup;
 mod terminal;
 
@@ -43,6 +44,9 @@ enum Command {
     Policy(policy::Command),
     #[command(flatten)]
     Records(records::Command),
+    /// Show what the policy would have stopped in past transcripts
+    #[command(after_help = replay::EXAMPLES)]
+    Replay(replay::Options),
     /// Answer a client's event, read from standard input
     #[command(after_help = hook::EXAMPLES)]
     Hook(hook::Options),
@@ -67,6 +71,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
         Some(Command::Setup(command)) => command.run(),
         Some(Command::Policy(command)) => command.run(),
         Some(Command::Records(command)) => command.run(),
+        Some(Command::Replay(options)) => replay::run(&options),
         Some(Command::Hook(options)) => hook::run(&options),
         None if io::stdin().is_terminal() => Ok(Cli::command().print_help().map(|()| ExitCode::SUCCESS)?),
         None => hook::run(&hook::Options::default()),

@@ -10,8 +10,17 @@ use serde_json::value::RawValue;
 pub struct Fields<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Fields<'a> {
-    pub fn parse<T>(json: &'a str, read: impl FnOnce(&Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        read(&Self(serde_json::from_str(json)?))
+    pub fn of(json: &'a str) -> anyhow::Result<Self> {
+        Ok(Self(serde_json::from_str(json)?))
+    }
+
+    pub fn object(&self, key: &str) -> Option<Self> {
+        Self::of(self.get(key)?.get()).ok()
+    }
+
+    /// The objects in an array.
+    pub fn objects(&self, key: &str) -> Vec<Self> {
+        self.get(key).into_iter().flat_map(items).filter_map(|item| Self::of(item.get()).ok()).collect()
     }
 
     pub fn get(&self, key: &str) -> Option<&'a RawValue> {

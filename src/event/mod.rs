@@ -7,7 +7,8 @@ mod tool;
 use std::path::PathBuf;
 
 use anyhow::bail;
-use json::{Fields, text};
+pub use json::Fields;
+use json::text;
 pub use tool::{Act, ToolCall};
 
 use crate::client::{Agent, CallId, Client};
@@ -39,10 +40,10 @@ pub struct Stop {
 impl Event {
     /// Without `client`, the event itself tells which one sent it.
     pub fn read(bytes: &[u8], client: Option<Client>) -> anyhow::Result<Self> {
-        let fields = Fields::parse(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'), |fields| {
-            Self::from_fields(fields, client)
-        });
-        fields.map_err(|cause| m::unreadable_event(format!("{cause:#}")).into())
+        let json = String::from_utf8_lossy(bytes);
+        let event =
+            Fields::of(json.trim_start_matches('\u{feff}')).and_then(|fields| Self::from_fields(&fields, client));
+        event.map_err(|cause| m::unreadable_event(format!("{cause:#}")).into())
     }
 
     fn from_fields(fields: &Fields, client: Option<Client>) -> anyhow::Result<Self> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::json::{self, Fields};
+use super::json::Fields;
 use super::mcp;
 use crate::client::CallId;
 use crate::effect::{Effect, Needle, Syntax, Writing};
@@ -50,10 +50,14 @@ impl ToolCall {
         Self { id: CallId::Anonymous, tool: "Bash".to_owned(), input: command.to_owned(), act: Act::Shell }
     }
 
+    pub fn inert(tool: &str) -> Self {
+        Self { id: CallId::Anonymous, tool: tool.to_owned(), input: String::new(), act: Act::Nothing }
+    }
+
     /// `input` is the tool's arguments as JSON.
     pub fn read(id: CallId, tool: String, input: &str) -> anyhow::Result<Self> {
         const KNOWN: &str = "Bash Monitor apply_patch Read view_image Write Edit MultiEdit NotebookEdit Grep";
-        let (act, shown) = match Fields::parse(input, |fields| act_of(&tool, fields)) {
+        let (act, shown) = match Fields::of(input).and_then(|fields| act_of(&tool, &fields)) {
             Ok(read) => read,
             Err(cause) if KNOWN.split(' ').any(|known| known == tool) => return Err(cause.context("tool_input")),
             Err(_) => (Act::Nothing, String::new()),
@@ -156,9 +160,7 @@ fn act_of(tool: &str, fields: &Fields) -> anyhow::Result<(Act, String)> {
         "Edit" => write("file_path", Writing::Edit, fields.text("new_string"))?,
         "NotebookEdit" => write("notebook_path", Writing::Edit, fields.text("new_source"))?,
         "MultiEdit" => {
-            let edits = fields.get("edits").map(json::items).unwrap_or_default();
-            let added =
-                edits.iter().filter_map(|edit| Fields::parse(edit.get(), |edit| Ok(edit.text("new_string"))).ok()?);
+            let added = fields.objects("edits").into_iter().filter_map(|edit| edit.text("new_string"));
             write("file_path", Writing::Edit, Some(added.collect::<Vec<_>>().join("\n")))?
         }
         "Grep" if matches!(fields.text("output_mode").as_deref(), Some("files_with_matches" | "count")) => {

@@ -12,7 +12,16 @@ use crate::world::{Kind, View};
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut hits = Vec::new();
     for written in scene.written() {
-        for policy in scene.policies_over(&written.target.path) {
+        let mut policies = scene.policies_over(&written.target.path);
+        // Another worktree of this repository has the same scope, from its own top.
+        if let [here, there] = &*policies
+            && here.repository.is_some()
+            && here.repository == there.repository
+            && here.root != there.root
+        {
+            policies.remove(0);
+        }
+        for policy in policies {
             for demand in policy.scope.in_force().filter(|demand| !is_in_scope(scene, written, &demand.list)) {
                 let allowed = Message::list(demand.list.lines().iter().take(12));
                 hits.push(((written.cap(demand.terms.action), allowed), written.target.path.clone()));

@@ -57,6 +57,10 @@ const TOOL_NAMES: &[&str] = &[
 /// Only ever a cache.
 const CACHE_NAMES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"];
 
+/// With the real paths that they have on macOS.
+const TEMPORARY: [&str; 6] =
+    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
+
 #[derive(Default)]
 pub(super) struct Cache {
     output_folders: RefCell<BTreeMap<PathBuf, bool>>,
@@ -68,17 +72,24 @@ impl World {
         self.is_temporary(path) || self.is_build_output(path)
     }
 
-    /// Whether a path is in a temporary folder, and not part of a project or home that is kept there.
+    /// Whether a path is in a temporary folder, and not part of a project, worktree or home that is kept there.
     pub fn is_temporary(&self, path: &Path) -> bool {
         let roots = self.spared.temporary_folders.get_or_init(|| {
-            let usual = ["/tmp", "/var/tmp", "/var/folders", "/dev/shm"].map(PathBuf::from);
-            let roots = usual.into_iter().chain([std::env::temp_dir()]).filter(|root| root.is_absolute());
-            roots.map(|root| self.real(&root)).filter(|root| root.parent().is_some()).collect()
+            let usual = TEMPORARY.map(PathBuf::from);
+            let own = std::env::var_os("TMPDIR").map(PathBuf::from).filter(|root| root.is_absolute());
+            usual.into_iter().chain(own.map(|root| self.real(&root)).filter(|root| root.parent().is_some())).collect()
         });
         roots.iter().any(|root| {
             let mut work =
                 [Some(&self.project), self.home.as_ref()].into_iter().flatten().filter(|work| work.starts_with(root));
-            path.starts_with(root) && !work.any(|work| path.starts_with(work) || work.starts_with(path))
+            let is_in_worktree = || {
+                path.ancestors()
+                    .take_while(|folder| folder != root)
+                    .any(|folder| self.kind(&folder.join(".git")) == Some(Kind::File))
+            };
+            path.starts_with(root)
+                && !work.any(|work| path.starts_with(work) || work.starts_with(path))
+                && !is_in_worktree()
         })
     }
 

@@ -8,10 +8,8 @@ mod pre_push;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
-
+use super::working_folder;
 use crate::client::Client;
-use crate::messages::setup as m;
 use crate::places;
 
 #[derive(clap::Subcommand)]
@@ -69,10 +67,6 @@ impl Target {
             Self::Git => None,
         }
     }
-}
-
-fn working_folder() -> anyhow::Result<PathBuf> {
-    std::env::current_dir().with_context(m::no_working_folder)
 }
 
 /// A path as people write it, with `~` for the home folder.

@@ -9,7 +9,6 @@ catalogue! {
         en: "there is no home folder to keep settings in; set HOME",
         ja: "設定を置くホームフォルダーがありません。HOME を設定してください",
     }
-    no_working_folder() { en: "cannot tell the current folder", ja: "現在のフォルダーを取得できません" }
     no_own_path() { en: "cannot tell where this program is", ja: "このプログラムの場所を取得できません" }
     path_not_utf8(path) {
         en: "{path} is not UTF-8, so no settings file can name it; move monban elsewhere",

@@ -25,7 +25,7 @@ impl Git<'_, '_, '_> {
     pub(super) fn push(&mut self) -> Outcome {
         let given = self.parse(OPTIONS)?;
         let remote = given.operands.first().or(given.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
-        if given.has("n") || remote == "." {
+        if given.has("n") || remote == "." || self.is_scratch(&remote) {
             return Ok(Status::Likely);
         }
         let mirrors = given.has("mirror")
@@ -56,6 +56,25 @@ impl Git<'_, '_, '_> {
         }
         self.process.view.world.allow_for_unseen_changes();
         Ok(Status::Likely)
+    }
+
+    /// Whether a remote is a folder that this very call has made, as in an experiment.
+    fn is_scratch(&self, remote: &Text) -> bool {
+        let view = &self.process.view;
+        let is_made = |url: &Text| {
+            let path = self.process.target(&url.derive(url.trim_start_matches("file://"))).path;
+            url.is_known() && !url.is_empty() && view.is_folder(&path) && view.original(&path).is_none()
+        };
+        let urls = || {
+            ["url", "pushurl"]
+                .into_iter()
+                .flat_map(|key| self.settings(&format!("remote.{remote}.{key}")))
+                .collect::<Vec<_>>()
+        };
+        view.overlay.size() > 0
+            && Some(urls()).is_some_and(|urls| {
+                if urls.is_empty() { remote.contains('/') && is_made(remote) } else { urls.iter().all(is_made) }
+            })
     }
 
     fn branch_setting(&self, branch: &Text, name: &str) -> Option<Text> {

@@ -47,7 +47,12 @@ impl Git<'_, '_, '_> {
             return Err(Halt::FAILS);
         }
         let branch = given.value("b").cloned().unwrap_or_else(|| Text::unknown("HEAD after git clone"));
-        self.make_checkout(&folder, Head::Branch(branch));
+        let url = given
+            .operands
+            .first()
+            .map(|url| if url.contains(':') { url.clone() } else { self.process.cwd.descend(url) });
+        let repo = self.make_checkout(&folder, Head::Branch(branch));
+        self.process.view.set_config(Some(&repo), "remote.origin.url", url.into_iter().collect());
         self.process.view.world.allow_for_unseen_changes();
         Ok(Status::Likely)
     }
@@ -161,6 +166,12 @@ impl Git<'_, '_, '_> {
 
     pub(super) fn remote(&mut self) -> Outcome {
         let given = self.parse_some("mirror=? t|track= m|master=")?;
+        if let [verb, name, url] = &*given.operands
+            && (*verb == "add" || *verb == "set-url")
+        {
+            let key = format!("remote.{name}.url");
+            self.process.view.set_config(self.repo().as_ref(), &key, [self.settings(&key), vec![url.clone()]].concat());
+        }
         if let [verb, name, _] = &*given.operands
             && *verb == "add"
             && given.has("mirror")

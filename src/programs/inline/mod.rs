@@ -8,6 +8,15 @@ mod tokens;
 
 use calls::Language;
 
+/// JavaScript's tokens, for those who look for other calls in it.
+pub mod javascript {
+    pub use super::tokens::Token;
+
+    pub fn split(code: &crate::text::Text) -> Vec<Token<'_>> {
+        super::tokens::split(super::Language::Node, code)
+    }
+}
+
 use super::{Halt, Options, Outcome, Process, Status, sed, services, unmodelled};
 use crate::limits::Limit;
 use crate::text::Text;

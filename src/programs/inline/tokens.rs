@@ -13,6 +13,13 @@ pub enum Token<'a> {
     Mark(char),
 }
 
+impl Token<'_> {
+    /// Whether this is a word, with or without quotes.
+    pub fn spells(&self, word: &str) -> bool {
+        matches!(self, Self::Name(name) if *name == word) || matches!(self, Self::String(text) if text == word)
+    }
+}
+
 pub fn split(language: Language, code: &Text) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::new(), &**code);
     let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');

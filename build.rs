@@ -1,0 +1,40 @@
+//! Links the release binary statically on Linux, where loading glibc would cost more than judging a call.
+//!
+//! `-C target-feature=+crt-static` is the usual way, but a crate cannot ask for it, so it would not reach
+//! anybody who uses `cargo install`. Set `MONBAN_LINK=dynamic` to link as usual.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+/// The shared libraries that Rust's standard library asks the linker for.
+const SHARED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=MONBAN_LINK");
+    let variable = |name| env::var(name).unwrap_or_default();
+    let is_wanted = variable("PROFILE") == "release"
+        && variable("TARGET").ends_with("-linux-gnu")
+        && variable("TARGET") == variable("HOST")
+        && variable("MONBAN_LINK") != "dynamic"
+        && variable("CARGO_ENCODED_RUSTFLAGS").is_empty();
+    let folder = PathBuf::from(variable("OUT_DIR"));
+    if is_wanted && links_statically(&folder)? {
+        // The linker finds these scripts first, and takes the archives that they name instead.
+        for name in SHARED {
+            fs::write(folder.join(format!("lib{name}.so")), "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)\n")?;
+        }
+        println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+        println!("cargo::rustc-link-arg-bins=-static");
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    Ok(())
+}
+
+/// Some systems have the C library's archives in a package of their own.
+fn links_statically(folder: &Path) -> io::Result<bool> {
+    fs::write(folder.join("probe.c"), "int main(void) { return 0; }\n")?;
+    let probe = Command::new("cc").args(["-static", "probe.c", "-lm", "-o", "probe"]).current_dir(folder).output();
+    Ok(probe.is_ok_and(|output| output.status.success()))
+}

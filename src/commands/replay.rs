@@ -1,0 +1,188 @@
+//! `monban replay`: what the policy would have stopped in past transcripts.
+
+use std::collections::BTreeMap;
+use std::io::{BufReader, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use walkdir::WalkDir;
+
+use super::terminal::{self, BOLD, DIM};
+use crate::credentials::mask;
+use crate::event::{Act, Event};
+use crate::messages::{Language, check as m, printable};
+use crate::platform::files;
+use crate::policy::{Policies, Policy};
+use crate::state::Call;
+use crate::transcript::{self, PastCall};
+use crate::verdict::{Decision, Guard};
+use crate::{judge, places};
+
+pub const EXAMPLES: &str = "Examples:
+  monban replay                          every transcript of both clients
+  monban replay ~/.codex/sessions/2026 --json";
+const EXAMPLES_PER_GUARD: usize = 3;
+const POLICIES_KEPT: usize = 64;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Transcripts, or folders of them [default: where both clients keep theirs]
+    paths: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    transcripts: usize,
+    calls: usize,
+    stopped: usize,
+    denied: usize,
+    asked: usize,
+    per_thousand: f64,
+    skipped_lines: usize,
+    guards: BTreeMap<Guard, Stops>,
+    note: String,
+}
+
+#[derive(Default, Serialize)]
+struct Stops {
+    count: usize,
+    examples: Vec<Example>,
+}
+
+#[derive(Serialize)]
+struct Example {
+    verdict: Decision,
+    tool: String,
+    call: String,
+    reason: String,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let here = super::working_folder()?;
+    let (language, transcripts) = (Policy::load(&here).language, transcripts(&options.paths)?);
+    ensure!(!transcripts.is_empty(), m::no_transcripts());
+    let progress = ProgressBar::new(
+        transcripts.iter().filter_map(|path| path.metadata().ok()).map(|metadata| metadata.len()).sum(),
+    );
+    progress.set_style(ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}")?);
+    let mut report = Report {
+        transcripts: transcripts.len(),
+        note: m::todays_disk().text(language).to_owned(),
+        ..Report::default()
+    };
+    let mut policies = BTreeMap::new();
+    for path in &transcripts {
+        let count = |past: PastCall| {
+            let cwd = here.join(past.cwd.as_deref().unwrap_or(&here));
+            if policies.len() >= POLICIES_KEPT {
+                policies.clear();
+            }
+            let event = Event::trial(past.client, cwd);
+            report.count(
+                &event,
+                &past,
+                policies.entry(event.cwd.clone()).or_insert_with(|| Policies::new(&event.cwd)),
+                language,
+            );
+        };
+        let skipped = files::open_regular(path)
+            .and_then(|file| transcript::read(BufReader::with_capacity(1 << 16, progress.wrap_read(file)), count));
+        report.skipped_lines += skipped.with_context(|| m::cannot_read(path))?;
+    }
+    progress.finish_and_clear();
+    report.per_thousand = (report.stopped as f64 * 10_000.0 / report.calls.max(1) as f64).round() / 10.0;
+    if options.json {
+        terminal::print_json(&report)?
+    } else {
+        report.print(language)?
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn transcripts(named: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let usual = [
+        places::claude_config().map(|folder| folder.join("projects")),
+        places::codex_home().map(|folder| folder.join("sessions")),
+    ];
+    let roots = if named.is_empty() {
+        usual.into_iter().flatten().filter(|folder| folder.is_dir()).collect()
+    } else {
+        named.to_vec()
+    };
+    let mut found = Vec::new();
+    for root in roots {
+        if root.metadata().with_context(|| m::cannot_read(&root))?.is_dir() {
+            let entries = WalkDir::new(root).sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
+            found.extend(
+                entries.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl") && path.is_file()),
+            );
+        } else {
+            found.push(root);
+        }
+    }
+    found.sort();
+    found.dedup();
+    Ok(found)
+}
+
+impl Report {
+    fn count(&mut self, event: &Event, past: &PastCall, policies: &Policies, language: Language) {
+        self.calls += 1;
+        if matches!(past.call.act, Act::Nothing) {
+            return;
+        }
+        let verdict = judge::try_call(event, &past.call, policies).verdict;
+        let decision = verdict.decision();
+        self.stopped += usize::from(decision.stops());
+        self.denied += usize::from(decision == Decision::Deny);
+        self.asked += usize::from(decision == Decision::Ask);
+        for guard in verdict.guards().into_iter().filter(|_| decision.stops()) {
+            let stops = self.guards.entry(guard).or_default();
+            stops.count += 1;
+            if stops.examples.len() < EXAMPLES_PER_GUARD
+                && let Some(finding) = verdict.findings.iter().find(|finding| finding.guard == guard)
+            {
+                let call =
+                    Call::new(&event.agent, &past.call.id, &event.cwd, &past.call.tool, &past.call.input).summary(200);
+                if stops.examples.iter().all(|example| example.call != call) {
+                    stops.examples.push(Example {
+                        verdict: decision,
+                        tool: past.call.tool.clone(),
+                        call,
+                        reason: mask(finding.reason.text(language)),
+                    });
+                }
+            }
+        }
+    }
+
+    fn print(&self, language: Language) -> std::io::Result<()> {
+        let mut out = terminal::stdout();
+        writeln!(out, "{}", m::replayed(self.calls, self.transcripts).text(language))?;
+        let stopped = m::would_stop(self.stopped, format!("{:.1}", self.per_thousand), self.denied, self.asked);
+        writeln!(out, "{BOLD}{}{BOLD:#}", stopped.text(language))?;
+        for (guard, stops) in &self.guards {
+            writeln!(out, "\n{BOLD}{}{BOLD:#}  {}", guard.name(), stops.count)?;
+            for Example { verdict, call, reason, .. } in &stops.examples {
+                let style = terminal::style_of(*verdict);
+                writeln!(
+                    out,
+                    "  {style}{:<4}{style:#}  {}\n        {DIM}{reason}{DIM:#}",
+                    verdict.name(),
+                    printable(call)
+                )?;
+            }
+        }
+        writeln!(out)?;
+        if self.skipped_lines > 0 {
+            writeln!(out, "{}", m::skipped_lines(self.skipped_lines).text(language))?;
+        }
+        writeln!(out, "{DIM}{}{DIM:#}", self.note)
+    }
+}
