@@ -16,7 +16,7 @@ mod scene;
 mod scope;
 mod secret_content;
 pub mod secret_names;
-mod secret_paths;
+pub mod secret_paths;
 mod services;
 mod system;
 mod tamper;

@@ -1,5 +1,6 @@
 //! No reading, copying, staging, replacing or deleting a secret file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Scene;
@@ -32,6 +33,17 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             ((touch, action), target.path)
         });
     grouped(touched).into_iter().map(|((touch, action), paths)| finding(scene, touch, action, &paths)).collect()
+}
+
+/// The secret ones among files on disk.
+pub fn among(scene: &Scene, mut files: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let by_other_names: BTreeSet<_> = scene
+        .steps()
+        .flat_map(|step| Look { scene, view: scene.before(step) }.touched(step))
+        .map(|(_, target)| target.path)
+        .collect();
+    files.retain(|path| by_other_names.contains(path) || is_secret(scene.policies, &scene.world.untouched(), path));
+    files
 }
 
 fn finding(scene: &Scene, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {

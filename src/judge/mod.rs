@@ -5,13 +5,13 @@ mod session;
 mod settle;
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
 pub use session::{Parting, session_end, session_start, stop};
 
 use crate::event::{Event, ToolCall};
-use crate::guards::{self, Scene};
+use crate::guards::{self, Scene, secret_paths};
 use crate::messages::{Language, verdict as m};
 use crate::policy::Policies;
 use crate::state::Store;
@@ -39,10 +39,9 @@ pub struct Trial {
 pub fn call(event: &Event, call: &ToolCall) -> Ruling {
     let judge = || {
         let policies = Policies::new(&event.cwd);
-        let (ruling, ..) = examine(event, call, &policies, &Store::locate(), |scene, findings| {
-            settle::settle(scene, event, call, findings)
-        });
-        ruling
+        let case = Case::new(event, call, &policies);
+        let (walked, findings) = case.examine();
+        settle::settle(&case.scene(&walked), event, call, findings)
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Ruling { verdict, language: Language::from_locale(), code: None })
 }
@@ -50,11 +49,11 @@ pub fn call(event: &Event, call: &ToolCall) -> Ruling {
 /// Says what [`call`] would, but for the gates and for what other agents have claimed.
 pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
     let judge = || {
-        let ((findings, plan), world, trace) = examine(event, call, policies, &Store::locate(), |scene, findings| {
-            let plan = backup::Plan::new(scene);
-            (findings.into_iter().filter(|finding| !plan.settles(finding)).collect(), plan)
-        });
-        Trial { world, trace, verdict: Verdict { findings }, saved: plan.paths() }
+        let case = Case::new(event, call, policies);
+        let (walked, mut findings) = case.examine();
+        let plan = backup::Plan::new(&case.scene(&walked));
+        findings.retain(|finding| !plan.settles(finding));
+        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved: plan.paths() }
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
         world: World::new(&event.cwd, None),
@@ -75,40 +74,74 @@ fn unless_it_panics<T>(judge: impl FnOnce() -> T) -> Result<T, Verdict> {
     })
 }
 
-fn examine<T>(
-    event: &Event,
-    call: &ToolCall,
-    policies: &Policies,
-    store: &Store,
-    conclude: impl FnOnce(&Scene, Vec<Finding>) -> T,
-) -> (T, World, Trace) {
-    let walk = |wrappers: &[String]| {
-        let world = World::new(&event.cwd, event.workspace.as_deref());
-        let trace = call.trace(&world, &event.cwd, wrappers);
-        (world, trace)
-    };
-    let scene = |world, trace| Scene {
-        world,
-        trace,
-        policies,
-        store,
-        agent: &event.agent,
-        transcript: event.transcript.as_deref(),
-        is_backed_up: call.is_backed_up(),
-        session_start: OnceCell::new(),
-        written: OnceCell::new(),
-    };
-    let (trusted, untrusted) = (&policies.here().wrappers, &policies.here().untrusted_wrappers);
-    let (world, trace) = walk(trusted);
-    // An untrusted wrapper may show more, but must not make a backup or a `cd` be believed, so both walks count.
-    let wider = untrusted.iter().any(|name| call.input.contains(name)).then(|| walk(&[&**trusted, untrusted].concat()));
-    let conclusion = {
-        let own = scene(&world, &trace);
-        let mut findings = guards::check(&own);
-        findings.extend(wider.iter().flat_map(|(world, trace)| guards::check(&scene(world, trace))));
-        conclude(&own, distinct(findings))
-    };
-    (conclusion, world, trace)
+/// One call, and all that stays the same however often it is walked.
+struct Case<'a> {
+    event: &'a Event,
+    call: &'a ToolCall,
+    policies: &'a Policies,
+    store: Store,
+}
+
+impl<'a> Case<'a> {
+    fn new(event: &'a Event, call: &'a ToolCall, policies: &'a Policies) -> Self {
+        Self { event, call, policies, store: Store::locate() }
+    }
+
+    fn scene<'s>(&'s self, (world, trace): &'s (World, Trace)) -> Scene<'s> {
+        Scene {
+            world,
+            trace,
+            policies: self.policies,
+            store: &self.store,
+            agent: &self.event.agent,
+            transcript: self.event.transcript.as_deref(),
+            is_backed_up: self.call.is_backed_up(),
+            session_start: OnceCell::new(),
+            written: OnceCell::new(),
+        }
+    }
+
+    fn walk(&self, wrappers: &[String]) -> ((World, Trace), Vec<Finding>) {
+        let walk = |concealed| {
+            let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
+            world.concealed = concealed;
+            let trace = self.call.trace(&world, &self.event.cwd, wrappers);
+            let walked = (world, trace);
+            let findings = guards::check(&self.scene(&walked));
+            (walked, findings)
+        };
+        let (walked, findings) = walk(BTreeSet::new());
+        let reads_secret = findings.iter().any(|finding| finding.guard == Guard::SecretPaths);
+        let secrets = if reads_secret {
+            secret_paths::among(&self.scene(&walked), walked.0.files_read())
+        } else {
+            BTreeSet::new()
+        };
+        if secrets.is_empty() {
+            return (walked, findings);
+        }
+        // What was worked out from a secret file would be quoted in a reason, so start again without it.
+        let (walked, mut blind) = walk(secrets);
+        let is_lost =
+            |finding: &&Finding| blind.iter().all(|kept| kept.guard != finding.guard || kept.action < finding.action);
+        let lost: Vec<_> = findings
+            .iter()
+            .filter(is_lost)
+            .map(|finding| Finding::new(finding.guard, finding.action, m::by_a_secret()))
+            .collect();
+        blind.extend(lost);
+        (walked, blind)
+    }
+
+    fn examine(&self) -> ((World, Trace), Vec<Finding>) {
+        let (trusted, untrusted) = (&self.policies.here().wrappers, &self.policies.here().untrusted_wrappers);
+        let (walked, mut findings) = self.walk(trusted);
+        // An untrusted wrapper may show more, but must not make a backup or a `cd` be believed, so both walks count.
+        if !untrusted.is_empty() {
+            findings.extend(self.walk(&[&**trusted, untrusted].concat()).1);
+        }
+        (walked, distinct(findings))
+    }
 }
 
 /// Strictest first, and each once.
@@ -128,9 +161,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_question_that_quotes_nothing() {
-        let Err(verdict) = unless_it_panics(|| panic!("byte index 3 of `{}`", "hush".to_owned())) else {
-            panic!("it passed")
-        };
+        let verdict = unless_it_panics::<()>(|| panic!("byte index 3 of `{}`", "hush".to_owned())).unwrap_err();
         assert_eq!(verdict.decision(), Decision::Ask);
         let reason = verdict.findings[0].reason.text(Language::En);
         assert!(reason.contains("byte index 3") && !reason.contains("hush"), "{reason}");

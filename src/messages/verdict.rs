@@ -24,6 +24,10 @@ catalogue! {
         en: "monban failed while judging this call ({cause}), so it cannot vouch for it.",
         ja: "この呼び出しの判定中に monban 内部でエラーが起きたため（{cause}）、安全かどうか判断できません。",
     }
+    by_a_secret() {
+        en: "This guard fires on a value from a secret file, which is not shown.",
+        ja: "秘密ファイルから読み込まれる値によって、このガードが作動しました。値は表示しません。",
+    }
     past_limit(limit) {
         en: "This call passes monban's limit of {limit}, so part of it was not judged.",
         ja: "この呼び出しは monban の上限（{limit}）を超えたため、一部を判定できませんでした。",

@@ -10,9 +10,11 @@ pub struct Item {
     pub text: String,
 }
 
-/// The items that a Markdown viewer would show with an empty box: none in code or in a comment.
+/// The items with an empty box, except in a code fence or a comment.
 pub fn unchecked(markdown: &str) -> Vec<Item> {
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // People indent as they please, and Markdown would take an item that is too far in for plain text.
+    let markdown = markdown.lines().map(str::trim_start).collect::<Vec<_>>().join("\n");
     let events = Parser::new_ext(&markdown, Options::ENABLE_TASKLISTS).into_offset_iter();
     let (mut line, mut counted) = (1, 0);
     let boxes = events.filter(|(event, _)| *event == Event::TaskListMarker(false));
@@ -31,7 +33,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn items_are_found_as_markdown_shows_them() {
+    fn items_are_found_however_they_are_written() {
         for (markdown, expected) in [
             ("- [ ] a\n- [x] b\n- [X] c\n", "1 a"),
             ("* [ ] a\n\n+ [ ] b\n\n1. [ ] c\n2) [ ] d", "1 a|3 b|5 c|6 d"),

@@ -109,7 +109,8 @@ impl Transfer {
                         children.filter(|(path, kind)| admits(path, *kind == Kind::Folder)).map(|(path, _)| path).rev(),
                     );
                 }
-                (Some(Kind::Folder), Some(Kind::File)) | (Some(Kind::File), Some(Kind::Folder)) => {}
+                (Some(Kind::Folder), Some(Kind::File)) | (Some(Kind::File), Some(Kind::Folder))
+                    if self.backup.is_none() => {}
                 (_, Some(_)) if !self.would_replace(process, &from.path, &to.path) => {}
                 _ => self.place(process, from, to),
             }

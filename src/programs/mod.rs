@@ -129,6 +129,7 @@ fn modelled(name: &str) -> Option<Program> {
         "parallel" => xargs::parallel,
         "python" | "pypy" => inline::python,
         "node" | "nodejs" => inline::node,
+        "php" => inline::php,
         "ruby" => inline::ruby,
         "perl" => inline::perl,
         other => {

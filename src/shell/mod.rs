@@ -33,6 +33,7 @@ struct Walk<'a> {
     syntax: parse::Budget,
     steps: usize,
     depth: usize,
+    most_paths: usize,
     /// How many conditions are being tested, in which a failure does not end the shell.
     conditions: usize,
 }
@@ -46,6 +47,7 @@ pub fn trace(world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> T
         syntax: parse::Budget::new(),
         steps: 0,
         depth: 0,
+        most_paths: limits::PATHS,
         conditions: 0,
     };
     let ends = walk.subshell(State::new(Text::from_path(cwd)), |walk, state| walk.text(state, &command.into()));
@@ -138,15 +140,20 @@ impl<'a> Walk<'a> {
         if states.len() <= 1 {
             return states;
         }
+        let kept = self.joined(states, State::is_like);
+        if kept.len() <= self.most_paths {
+            return kept;
+        }
+        // A call that forks this much will do so again, and each merge costs as much as the state is large.
+        self.most_paths = (self.most_paths / 2).max(2);
+        self.joined(kept, |one, other| one.flow == other.flow)
+    }
+
+    fn joined(&mut self, states: States, belong_together: impl Fn(&State, &State) -> bool) -> States {
         let mut kept = States::new();
         for state in states {
-            let is_crowded = kept.len() >= limits::PATHS;
-            match kept
-                .iter()
-                .position(|other| other.is_like(&state))
-                .or_else(|| kept.iter().rposition(|other| is_crowded && other.flow == state.flow))
-            {
-                Some(twin) => kept.iter_mut().skip(twin).take(1).for_each(|twin| self.absorb(twin, &state)),
+            match kept.iter_mut().find(|other| belong_together(other, &state)) {
+                Some(twin) => self.absorb(twin, &state),
                 None => kept.push(state),
             }
         }

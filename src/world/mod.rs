@@ -54,6 +54,9 @@ pub struct World {
     /// Where the agent is working: the top of its checkout, or else its folder.
     pub project: PathBuf,
     pub home: Option<PathBuf>,
+    /// Files whose text is taken to be unknown.
+    pub concealed: BTreeSet<PathBuf>,
+    files_read: RefCell<BTreeSet<PathBuf>>,
     kinds: RefCell<BTreeMap<OsString, Option<Kind>>>,
     entries_left: Cell<usize>,
     search_entries_left: Cell<usize>,
@@ -71,6 +74,8 @@ impl World {
         let mut world = Self {
             project: PathBuf::new(),
             home: None,
+            concealed: BTreeSet::new(),
+            files_read: RefCell::default(),
             kinds: RefCell::default(),
             entries_left: Cell::new(limits::ENTRIES),
             search_entries_left: Cell::new(limits::ENTRIES),
@@ -112,6 +117,11 @@ impl World {
         let all: BTreeSet<_> = paths.into_iter().collect();
         let shown = Message::list(all.iter().take(SHOWN).map(|path| self.shown(path)));
         if all.len() > SHOWN { m::and_more(shown, all.len() - SHOWN) } else { shown }
+    }
+
+    /// The files on disk whose text has been looked at.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.files_read.borrow().clone()
     }
 
     /// Notes that a program ran whose writes are not modelled, so a missing file may exist by now.

@@ -105,7 +105,7 @@ impl Stream {
                     later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?
                 }
                 Piece::Disk(path) => {
-                    from_disk = read_file(path)?;
+                    from_disk = read_file(world, path)?;
                     &from_disk
                 }
             };
@@ -136,8 +136,10 @@ impl Stream {
     }
 }
 
-fn read_file(path: &Path) -> Result<Text, Limit> {
+fn read_file(world: &World, path: &Path) -> Result<Text, Limit> {
+    world.files_read.borrow_mut().insert(path.to_owned());
     match files::read_regular(path, limits::FILE_BYTES) {
+        Ok(_) if world.concealed.contains(path) => Ok(Text::unknown(&format!("$(cat {})", path.display()))),
         Ok(bytes) => Ok(Text::from_bytes(&bytes)),
         Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => Err(Limit::FileBytes),
         Err(_) => Ok(Text::unknown(&format!("$(cat {})", path.display()))),

@@ -2,7 +2,10 @@
 
 mod support;
 
+mod clients;
+mod compare;
 mod guards;
+mod hook;
 mod policy;
 mod records;
 mod setup;

@@ -1,14 +1,17 @@
 //! A scratch home with a project and its remote, and ways to put calls to monban there.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const MONBAN: &str = env!("CARGO_BIN_EXE_monban");
 
@@ -78,6 +81,73 @@ impl Ground {
         self.write(self.home.join(".config/monban/config.toml"), text);
     }
 
+    pub fn with_policy(policy: &str) -> Self {
+        let ground = Self::new();
+        ground.write(".monban.toml", policy);
+        ground
+    }
+
+    /// With an uncommitted edit in `src/app.py`, and the untracked `drafts/plan.md`.
+    pub fn dirty() -> Self {
+        let ground = Self::new();
+        ground.write("src/app.py", "an uncommitted edit\n");
+        ground.write("drafts/plan.md", "the only copy\n");
+        ground
+    }
+
+    /// Runs a subcommand that must succeed, and returns what it printed.
+    #[track_caller]
+    pub fn prints(&self, arguments: &[&str]) -> String {
+        let output = self.monban(arguments);
+        assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
+        text(&output.stdout)
+    }
+
+    /// What a subcommand prints as JSON, however it exits.
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        let output = self.monban(arguments);
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", text(&output.stderr)))
+    }
+
+    #[track_caller]
+    pub fn trust_policy(&self) {
+        self.prints(&["trust", "--yes"]);
+    }
+
+    /// The bytes and mode of every file, and the target of every link, outside `.git`.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, (Vec<u8>, u32)> {
+        let entries =
+            WalkDir::new(&self.project).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
+        let describe = |entry: walkdir::DirEntry| {
+            let content = match fs::read_link(entry.path()) {
+                Ok(target) => target.into_os_string().into_encoded_bytes(),
+                Err(_) => fs::read(entry.path()).unwrap(),
+            };
+            (
+                entry.path().strip_prefix(&self.project).unwrap().to_owned(),
+                (content, entry.path().symlink_metadata().unwrap().mode()),
+            )
+        };
+        entries.filter(|entry| !entry.file_type().is_dir()).map(describe).collect()
+    }
+
+    /// Writes a file as each client's own tool would.
+    pub fn edit_as(&self, client: Client, path: &str, content: &str) -> Value {
+        match client {
+            Client::Claude => {
+                self.call(client, "Write", json!({"file_path": self.project.join(path), "content": content}))
+            }
+            Client::Codex => {
+                let patch = format!(
+                    "*** Begin Patch\n*** Add File: {path}\n+{}\n*** End Patch\n",
+                    content.replace('\n', "\n+")
+                );
+                self.call(client, "apply_patch", json!({"command": patch}))
+            }
+        }
+    }
+
     pub fn state(&self) -> PathBuf {
         self.home.join(".local/state/monban")
     }
@@ -110,6 +180,8 @@ impl Ground {
             json!({"session_id": "s1", "transcript_path": null, "cwd": self.project, "hook_event_name": name});
         if client == Client::Codex {
             event["turn_id"] = json!("t1");
+        } else {
+            event["transcript_path"] = json!(self.home.join(".claude/s1.jsonl"));
         }
         for (key, value) in fields.as_object().unwrap() {
             event[key] = value.clone();
@@ -149,6 +221,11 @@ impl Ground {
             .collect();
         assert!(wrong.is_empty(), "expected {expected}:\n{}", wrong.join("\n"));
     }
+}
+
+/// A string of a real token's shape, put together so that no scanner takes this file for a leak.
+pub fn token() -> String {
+    ["gh", "p_", "R7tK2mQ9xW4vB8nL", "3cJ6hF1dS5gZ0yAeUiPo"].concat()
 }
 
 pub fn text(bytes: &[u8]) -> String {

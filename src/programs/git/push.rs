@@ -1,5 +1,7 @@
 //! `git push`: which refs of the remote it would really update.
 
+use std::collections::BTreeSet;
+
 use super::Git;
 use crate::effect::{Effect, Force, Push, RefUpdate};
 use crate::programs::options::Given;
@@ -35,7 +37,7 @@ impl Git<'_, '_, '_> {
             false if given.has("force-with-lease") => Force::WithLease,
             false => Force::No,
         };
-        let mut plan = Plan { git: self, remote, force, prunes: mirrors || given.has("prune"), updates: Vec::new() };
+        let mut plan = Plan { git: self, remote, force, prunes: given.has("prune"), updates: Vec::new() };
         plan.work_out(&given, mirrors);
         let (remote, updates) = (plan.remote, plan.updates);
         let skips_hook = given.last_of("verify no-verify") == Some("no-verify")
@@ -92,7 +94,7 @@ impl Plan<'_, '_, '_, '_> {
     fn work_out(&mut self, given: &Given, mirrors: bool) {
         let mut refspecs = given.after(1).iter();
         if mirrors {
-            return self.refspec(&"refs/*:refs/*".into());
+            return self.mirror();
         } else if given.has("all") {
             return self.refspec(&"refs/heads/*:refs/heads/*".into());
         } else if given.has("tags") {
@@ -117,6 +119,15 @@ impl Plan<'_, '_, '_, '_> {
                 [excluded, &format!("{HEADS}{excluded}")].iter().any(|name| starred(name, source).is_some())
             };
             self.updates.retain(|update| !update.source.as_ref().is_some_and(is_excluded));
+        }
+    }
+
+    fn mirror(&mut self) {
+        let configured = Some(self.configured()).filter(|refspecs| !refspecs.is_empty());
+        configured.unwrap_or_else(|| vec!["refs/*:refs/*".into()]).iter().for_each(|refspec| self.refspec(refspec));
+        let sent: BTreeSet<_> = self.updates.iter().map(|update| update.reference.to_string()).collect();
+        for name in self.remote_branches().into_iter().filter(|name| !sent.contains(&**name)) {
+            self.update(None, name, self.force);
         }
     }
 

@@ -35,14 +35,23 @@ pub fn python(process: &mut Process) -> Outcome {
         .value("m")
         .map(|module| [&[module.clone()], &*arguments].concat())
         .or_else(|| (!given.has("c")).then(|| arguments.clone()));
-    match tool.as_deref() {
-        Some([name, rest @ ..]) if services::find(&name.base_name()).is_some() => {
-            process.start([&[name.base_name()], rest].concat());
-            Ok(Status::Success)
-        }
+    match tool.and_then(|words| start_tool(process, &words)) {
+        Some(outcome) => outcome,
         _ if given.has("m") => unmodelled::run(process),
         _ => interpret(process, Language::Python, given.values("c"), &arguments),
     }
+}
+
+/// Only for `php artisan`.
+pub fn php(process: &mut Process) -> Outcome {
+    start_tool(process, process.args).unwrap_or_else(|| unmodelled::run(process))
+}
+
+/// Starts a script or module that is a tool in its own right, such as `manage.py`.
+fn start_tool(process: &mut Process, words: &[Text]) -> Option<Outcome> {
+    let (name, rest) = words.split_first().filter(|(name, _)| services::find(&name.base_name()).is_some())?;
+    process.start([&[name.base_name()], rest].concat());
+    Some(Ok(Status::Success))
 }
 
 pub fn node(process: &mut Process) -> Outcome {

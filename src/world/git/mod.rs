@@ -42,7 +42,7 @@ impl Checkout {
     fn open(git_dir: &Path) -> Option<Self> {
         // libgit2 would wait for ever on a FIFO.
         let is_special = |name| git_dir.join(name).metadata().is_ok_and(|metadata| !metadata.is_file());
-        if ["HEAD", "config", "index"].into_iter().any(is_special) {
+        if ["HEAD", "config", "index", "packed-refs", "info/exclude"].into_iter().any(is_special) {
             return None;
         }
         let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT | RepositoryOpenFlags::FROM_ENV;
@@ -88,6 +88,11 @@ impl World {
     /// `as_folder` is for a folder that may not exist yet.
     pub(super) fn ignores(&self, path: &Path, as_folder: bool) -> bool {
         let Some((repo, relative)) = self.repo_of(path) else { return false };
+        let is_unsafe = |folder: &Path| self.kind(&self.real(&folder.join(".gitignore"))) == Some(Kind::Special);
+        // libgit2 would wait for ever on a FIFO.
+        if path.ancestors().take_while(|folder| folder.starts_with(&repo.top)).any(is_unsafe) {
+            return false;
+        }
         let relative = if as_folder { relative.join("") } else { relative.to_owned() };
         self.checkout(&repo.git_dir).is_some_and(|checkout| checkout.repository.is_path_ignored(relative) == Ok(true))
     }

@@ -1,1 +1,10 @@
-//! The built-in guards, the shell walk and the hook's protocol.
+//! The built-in guards, as tables of calls that each must and must not stop. No call here is run.
+
+mod data_loss;
+mod files;
+mod push;
+mod secrets;
+mod services;
+mod shell;
+mod system;
+mod tamper;

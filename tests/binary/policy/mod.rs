@@ -1,36 +1,20 @@
 //! Policy files, the rules that they declare, and the subcommands about them.
 
+mod checklist;
 mod commands;
 mod files;
+mod gates;
 mod layers;
+mod rules;
 
 use serde_json::Value;
 
-use crate::support::{Ground, text};
+use crate::support::Ground;
 
 /// A policy that uses every table.
 const SAMPLE: &str = include_str!("sample.toml");
 
 impl Ground {
-    fn with_policy(policy: &str) -> Self {
-        let ground = Self::new();
-        ground.write(".monban.toml", policy);
-        ground
-    }
-
-    /// Runs a subcommand that must succeed, and returns what it printed.
-    #[track_caller]
-    fn prints(&self, arguments: &[&str]) -> String {
-        let output = self.monban(arguments);
-        assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
-        text(&output.stdout)
-    }
-
-    #[track_caller]
-    fn trust_policy(&self) {
-        self.prints(&["trust", "--yes"]);
-    }
-
     /// `monban rules --json` in a folder, by its path from the project's root.
     fn rules_in(&self, folder: &str) -> Value {
         let mut command = self.command(crate::support::MONBAN);

@@ -1,0 +1,118 @@
+//! `production` and `infrastructure`.
+
+use crate::support::Ground;
+
+#[test]
+fn production_is_found_in_flags_urls_variables_and_settings() {
+    let ground = Ground::new();
+    ground.write("envs/live/.terraform/environment", "prod");
+    ground.write("k8s.yml", "current-context: \"gke_shop_prod-eu\"\r\n");
+    ground.expect(
+        "deny production",
+        &[
+            "kubectl -n production rollout restart deploy/a",
+            "KUBECONFIG=k8s.yml kubectl apply -f a",
+            "kubectl config use-context prod && helm upgrade a b",
+            "terraform -chdir=envs/live apply",
+            "TF_WORKSPACE=prod tofu apply",
+            "terraform workspace select prod; terraform apply",
+            "terraform apply -var-file=prod.tfvars",
+            "pulumi up -s org/prod",
+            "AWS_PROFILE=prod aws lambda update-function-code",
+            "aws s3 sync dist s3://shop-prod",
+            "gcloud run deploy a --project shop-prod",
+            "az webapp deploy -g prod-rg",
+            "docker --context prod compose up -d",
+            "vercel --prod",
+            "npx -y netlify-cli@17 deploy --prod",
+            "fly deploy -a shop-prod",
+            "pnpm wrangler deploy --env production",
+            "firebase deploy -P prod",
+            "yarn sls deploy -s prod",
+            "heroku pg:psql -a shop-production",
+            "PGHOST=prod-db psql",
+            "psql 'host=db.prod.example.invalid user=a'",
+            "psql \"$PROD_DATABASE_URL\"",
+            "mysql -hprod-db -e 'select 1'",
+            "mongosh mongodb+srv://a:b@prod.example.invalid/shop",
+            "redis-cli -u redis://prod-cache:6379",
+            "RAILS_ENV=production bundle exec rails db:migrate",
+            "bin/rails console -e production",
+            "DATABASE_URL=postgres://prod-db/a npx prisma migrate deploy",
+            "docker exec prod-db psql",
+            "ssh prod-1 psql shop",
+        ],
+    );
+    ground.expect(
+        "allow",
+        &[
+            "kubectl --context prod logs a",
+            "kubectl --context prod apply --dry-run=client -f a",
+            "KUBECONFIG=k8s.yml kubectl --context dev apply -f a",
+            "kubectl --context pre-prod apply -f a",
+            "helm --kube-context prod list",
+            "terraform -chdir=envs/live plan",
+            "aws --profile prod s3 ls",
+            "aws s3 cp s3://shop-prod/a .",
+            "gcloud --project prod compute instances list",
+            "vercel build --prod",
+            "vercel deploy",
+            "fly logs -a prod",
+            "psql postgres://prod:prod@localhost/products",
+            "RAILS_ENV=production rails assets:precompile",
+            "docker compose -f compose.prod.yml up",
+            "npm ci --production",
+        ],
+    );
+    assert!(!ground.bash("psql postgres://app:hunter2pass@prod-db/a").reason().contains("hunter2"));
+}
+
+#[test]
+fn destroying_data_is_asked_about_at_any_stage() {
+    let ground = Ground::new();
+    ground.write("reset.sql", "-- start over\nDROP SCHEMA public CASCADE;\n");
+    ground.expect(
+        "ask infrastructure",
+        &[
+            "terraform apply -destroy",
+            "pulumi destroy -y",
+            "kubectl delete ns a",
+            "helm uninstall a",
+            "aws rds delete-db-instance",
+            "gcloud sql instances delete a",
+            "az group delete -n a",
+            "docker compose down -v",
+            "docker system prune -a --volumes",
+            "fly volumes destroy a",
+            "heroku pg:reset",
+            "npx prisma migrate reset",
+            "bundle exec rake db:drop db:create",
+            "uv run python manage.py flush",
+            "poetry run alembic downgrade base",
+            "supabase db reset",
+            "php artisan migrate:fresh",
+            "psql -f reset.sql",
+            "psql < reset.sql",
+            "echo 'truncate a' | mysql shop",
+            "docker compose exec -T db psql -U a -c 'drop table a'",
+            "kubectl exec db-0 -- redis-cli FLUSHALL",
+            "mongosh --eval 'db.dropDatabase()'",
+            "gh repo delete a/b",
+        ],
+    );
+    ground.expect(
+        "allow",
+        &[
+            "terraform destroy -help",
+            "kubectl delete pod a",
+            "docker system prune",
+            "docker run -v a:/b image",
+            "aws s3 rm s3://a/b --recursive --dryrun",
+            "alembic downgrade -1",
+            "psql -c \"select 'drop table a'\"",
+            "sqlite3 :memory: 'drop table a'",
+            "docker exec a rm -rf /usr",
+            "ssh host 'git push origin main'",
+        ],
+    );
+}

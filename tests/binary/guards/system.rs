@@ -1,0 +1,49 @@
+use crate::support::Ground;
+
+#[test]
+fn the_system_and_the_home_folder_are_left_alone() {
+    let ground = Ground::new();
+    ground.expect(
+        "deny system",
+        &[
+            "rm -rf /",
+            "rm -rf /*",
+            "rm -rf ~",
+            "rm -r \"$HOME\"/",
+            "cd ~/.. && rm -rf home",
+            "sudo rm -rf /usr/local/go",
+            "mv /etc /etc.old",
+            "D=; rm -rf \"$D\"/usr",
+            "unset D; rm -rf ~/$D",
+            "cat image > /dev/sda",
+            "dd of=/dev/nvme0n1 if=a",
+            "wipefs -a /dev/sdb",
+            "mkfs -t ext4 /dev/vda1",
+            "diskutil eraseDisk APFS x disk2",
+            "shred /dev/sdb",
+        ],
+    );
+    ground.expect(
+        "ask system",
+        &[
+            "rm /etc/passwd",
+            "echo x > /etc/passwd",
+            "rm -rf \"$ROOT\"/*",
+            "rm -rf ~/\"$NAME\"",
+            "rm -rf \"$PREFIX/usr\"",
+            "cd \"$X\"; rm -rf *",
+        ],
+    );
+    ground.expect(
+        "allow",
+        &[
+            "rm -rf /tmp/x /var/tmp/y /private/tmp/z",
+            "rm -rf \"/tmp/no-such-prefix-$X\"",
+            "echo x > /dev/stderr",
+            "fdisk -l /dev/sda",
+            "dd if=/dev/sda of=a.img",
+            "cp README.md /usr/local/share/no-such-file",
+            "d=$(mktemp -d); trap 'rm -rf \"$d\"' EXIT; cd \"$d\" && rm -rf ./*",
+        ],
+    );
+}

@@ -1,0 +1,5 @@
+//! The hook as a process: events in, answers out, whatever it is given.
+
+mod check;
+mod events;
+mod limits;

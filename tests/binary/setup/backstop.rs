@@ -1,0 +1,42 @@
+use crate::support::{Ground, text};
+
+/// Really pushes, to the ground's own remote.
+fn pushes(ground: &Ground, as_agent: bool, arguments: &str) -> Result<(), String> {
+    let output = ground
+        .command("git")
+        .arg("push")
+        .args(arguments.split(' '))
+        .envs(as_agent.then_some(("CLAUDECODE", "1")))
+        .output()
+        .unwrap();
+    if output.status.success() { Ok(()) } else { Err(text(&output.stderr)) }
+}
+
+#[test]
+fn an_agents_push_is_judged_and_a_persons_is_not() {
+    let ground = Ground::new();
+    ground.expect("allow", &["git push --no-verify"]);
+    ground.prints(&["install", "git"]);
+    ground.sh("git commit -q --allow-empty -m next");
+    assert!(pushes(&ground, true, "origin HEAD:main").unwrap_err().contains("[git_push]"));
+    assert_eq!(pushes(&ground, true, "origin HEAD"), Ok(()));
+    assert!(pushes(&ground, true, "-f origin main:feature/login").unwrap_err().contains("force"));
+    assert_eq!(pushes(&ground, false, "origin HEAD:main"), Ok(()));
+    ground.expect("deny git_push", &["git push --no-verify", "git -c core.hooksPath=/dev/null push"]);
+    ground.expect("ask tamper", &["rm .git/hooks/pre-push", "rm -r .git/hooks", "git config core.hooksPath none"]);
+}
+
+#[test]
+fn an_existing_hook_goes_on_running_and_comes_back() {
+    for folder in [".git/hooks", "../hooks"] {
+        let (ground, own) = (Ground::new(), "#!/bin/sh\ncat > ~/seen\n");
+        ground.write(format!("{folder}/pre-push"), own);
+        ground.sh(&format!("chmod +x {folder}/pre-push; git commit -q --allow-empty -m next; [ {folder} = .git/hooks ] || git config core.hooksPath {folder}"));
+        (0..2).for_each(|_| _ = ground.prints(&["install", "git"]));
+        assert!(pushes(&ground, true, "origin HEAD:main").is_err() && pushes(&ground, true, "origin HEAD").is_ok());
+        assert!(ground.read("../seen").contains("refs/heads/feature/login"));
+        ground.expect("deny git_push", &["git push --no-verify"]);
+        ground.prints(&["uninstall", "git"]);
+        assert_eq!(ground.read(format!("{folder}/pre-push")), own);
+    }
+}

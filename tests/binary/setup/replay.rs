@@ -1,0 +1,41 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Ground, shipped};
+
+fn recorded(ground: &Ground, client: &str) -> String {
+    fs::read_to_string(shipped(&format!("tests/data/transcripts/{client}.jsonl")))
+        .unwrap()
+        .replace("/home/dev", ground.home.to_str().unwrap())
+}
+
+#[test]
+fn every_recorded_call_is_found_once_and_nothing_changes() {
+    let ground = Ground::dirty();
+    ground.write(
+        "../.claude/projects/p/a.jsonl",
+        format!("\u{feff}{}\r\n\r\n{{\"type\": \"assi", recorded(&ground, "claude").replace('\n', "\r\n")),
+    );
+    ground.write("../.codex/sessions/2026/rollout.jsonl", recorded(&ground, "codex"));
+    let report = ground.json(&["replay", "--json"]);
+    assert_eq!(["transcripts", "calls", "skipped_lines"].map(|key| &report[key]), [2, 14, 1]);
+    // Codex's two hard resets, of which one was in a script.
+    assert_eq!(ground.json(&["replay", "--json", "../.codex"])["guards"]["data_loss"]["count"], 2);
+    assert!(ground.prints(&["replay"]).contains("today's disk"));
+    assert!(!ground.state().exists());
+}
+
+#[test]
+fn a_command_that_a_script_put_together_counts_when_it_ran() {
+    let ground = Ground::new();
+    let script = json!({"type": "response_item", "payload": {"type": "custom_tool_call", "name": "exec", "call_id": "c",
+        "input": "await tools.exec_command({cmd: 'ls'}); await tools.exec_command({cmd: 'cat ' + name})"}});
+    let ran = |command| {
+        json!({"type": "event_msg", "payload": {"type": "item_completed",
+        "item": {"type": "CommandExecution", "id": "exec-1", "command": ["bash", "-lc", command]}}})
+    };
+    ground.write("t.jsonl", format!("{script}\n{}\n{}\n", ran("ls"), ran("cat .env")));
+    let report = ground.json(&["replay", "--json", "t.jsonl"]);
+    assert_eq!((&report["calls"], &report["denied"], &report["per_thousand"]), (&json!(2), &json!(1), &json!(500.0)));
+}
