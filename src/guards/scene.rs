@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::system;
 use crate::client::Agent;
-use crate::effect::{Effect, Repo, Target, Writing};
+use crate::effect::{Effect, Naming, Repo, Target, Writing};
 use crate::policy::{Globs, Policies, Policy};
 use crate::state::Store;
 use crate::verdict::{Action, Guard};
@@ -22,8 +22,15 @@ pub struct Scene<'a> {
     pub transcript: Option<&'a Path>,
     /// The call is one before which monban saves files: a shell command or a patch.
     pub is_backed_up: bool,
-    pub session_start: OnceCell<Option<SystemTime>>,
-    pub written: OnceCell<Vec<Written<'a>>>,
+    pub memo: Memo<'a>,
+}
+
+/// What is worked out once for all guards.
+#[derive(Default)]
+pub struct Memo<'a> {
+    session_start: OnceCell<Option<SystemTime>>,
+    written: OnceCell<Vec<Written<'a>>>,
+    removes_system: OnceCell<bool>,
 }
 
 /// A path that the call changes in any way.
@@ -71,19 +78,29 @@ impl<'a> Scene<'a> {
         policies
     }
 
-    /// `None` for a step that `system` stops anyway, so that a whole disk is not listed for nothing.
+    /// `None` where `system` stops the call anyway, so that a whole disk is not listed for nothing.
     pub fn toll(&self, step: &'a Step) -> Option<&'a Toll> {
-        let is_stopped = |target: &Target| {
-            system::is_vital(self.world, &target.path) && self.action(Guard::System, &target.path) >= Action::Ask
+        let is_wholesale = |step: &Step, least| match &step.effect {
+            Effect::Delete { target, naming: Naming::Recursive, .. } => {
+                let action = self.policies.here().action(Guard::System).min(if target.is_guess() {
+                    Action::Ask
+                } else {
+                    Action::Deny
+                });
+                action >= least && system::is_vital(self.world, &target.path)
+            }
+            _ => false,
         };
-        let is_wholesale = matches!(&step.effect, Effect::Delete { target, .. } if self.before(step).is_folder(&target.path) && is_stopped(target));
         let may_destroy = step.effect.changes().next().is_some() || matches!(step.effect, Effect::Discard { .. });
-        (may_destroy && !is_wholesale).then(|| step.toll(self.world))
+        let is_denied =
+            || *self.memo.removes_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Deny)));
+        (may_destroy && !is_wholesale(step, Action::Ask) && !is_denied()).then(|| step.toll(self.world))
     }
 
     pub fn is_born_in_session(&self, path: &Path) -> bool {
         let born = |path: &Path| path.symlink_metadata().ok()?.created().ok();
         let start = self
+            .memo
             .session_start
             .get_or_init(|| self.store.sessions().started(self.agent).or_else(|| born(self.transcript?)));
         start.is_some_and(|start| born(path).is_some_and(|born| born > start))
@@ -106,7 +123,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn written(&self) -> &[Written<'a>] {
-        self.written.get_or_init(|| {
+        self.memo.written.get_or_init(|| {
             let mut written = Vec::new();
             for step in self.steps() {
                 for change in step.effect.changes() {

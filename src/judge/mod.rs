@@ -4,7 +4,6 @@ mod backup;
 mod session;
 mod settle;
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
@@ -96,8 +95,7 @@ impl<'a> Case<'a> {
             agent: &self.event.agent,
             transcript: self.event.transcript.as_deref(),
             is_backed_up: self.call.is_backed_up(),
-            session_start: OnceCell::new(),
-            written: OnceCell::new(),
+            memo: Default::default(),
         }
     }
 

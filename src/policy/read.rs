@@ -42,6 +42,8 @@ pub fn read(file: &Path, owner: Owner, problems: &mut Vec<Problem>) -> Option<Se
 fn parse(file: &Path, bytes: &[u8], owner: Owner, problems: &mut Vec<Problem>) -> Result<Settings, Problem> {
     let text = str::from_utf8(bytes)
         .map_err(|error| Problem::unusable(file, Some(line_at(bytes, error.valid_up_to())), m::not_utf8()))?;
+    // A text of several lines is the same, and keeps its trust, however the file ends its lines.
+    let text = &*text.replace("\r\n", "\n");
     let broken = |error| {
         Problem::misshapen_table(file, text, &schema()).unwrap_or_else(|| Problem::from_toml(file, text, &error))
     };

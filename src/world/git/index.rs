@@ -5,14 +5,12 @@ use std::fs::Metadata;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use git2::{DiffOptions, IndexEntry, ObjectType, Oid, Status, Tree};
+use git2::{DiffOptions, IndexEntry, ObjectType, Oid, Tree};
 
 use super::Checkout;
 use crate::effect::Pathspec;
 use crate::limits;
 use crate::platform::{files, names};
-
-const SUBMODULE: u32 = 0o160_000;
 
 /// The number of tracked files, from the index's header alone.
 pub(super) fn count_tracked(git_dir: &Path) -> usize {
@@ -81,24 +79,29 @@ impl Checkout {
 
     /// Whether the file on disk holds something that its entry in the index does not.
     pub(super) fn is_edited(&self, top: &Path, entry: &IndexEntry) -> bool {
-        let relative = names::from_bytes(&entry.path);
-        let path = top.join(&relative);
+        let path = top.join(names::from_bytes(&entry.path));
         let Ok(metadata) = path.symlink_metadata() else { return false };
-        if entry.mode == SUBMODULE || metadata.is_dir() {
+        if !(metadata.is_file() || metadata.is_symlink())
+            || (self.is_as_indexed(entry, &metadata) && !is_in_conflict(entry))
+        {
             return false;
         }
+        let is_indexed = |bytes: &[u8]| {
+            Oid::hash_object_ext(ObjectType::Blob, bytes, self.repository.object_format()) == Ok(entry.id)
+        };
+        if let Ok(points_to) = path.read_link() {
+            return !is_indexed(names::to_bytes(&points_to));
+        }
+        let Ok(content) = files::read_regular(&path, limits::FILE_BYTES) else { return true };
+        let lines = || content.split(|&byte| byte == b'\n');
         if is_in_conflict(entry) {
             // While git's markers are there, both sides are in commits and nothing is settled.
-            let text = files::read_regular(&path, limits::FILE_BYTES).unwrap_or_default();
-            return !text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
+            return !lines().any(|line| line.starts_with(b"<<<<<<< "));
         }
-        if self.is_as_indexed(entry, &metadata) || self.hash(&path) == Some(entry.id) {
-            return false;
-        }
-        // Only a link, a huge file, or one whose line ends git converts can still be the same.
-        let converts = || files::read_regular(&path, limits::FILE_BYTES).map_or(true, |bytes| bytes.contains(&b'\r'));
-        let status = || self.repository.status_file(&relative).unwrap_or(Status::WT_MODIFIED);
-        !converts() || status().intersects(Status::WT_MODIFIED | Status::WT_TYPECHANGE)
+        // Git may have converted the line ends on the way out.
+        let with_plain_ends =
+            || lines().map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect::<Vec<_>>().join(&b'\n');
+        !(is_indexed(&content) || (content.contains(&b'\r') && is_indexed(&with_plain_ends())))
     }
 
     pub(super) fn tracked(&self) -> impl Iterator<Item = IndexEntry> {

@@ -74,11 +74,11 @@ fn a_fifo_or_a_device_in_a_files_place_does_not_hang() {
         let ground = Ground::new();
         ground.user_policy("[checklist]\nfiles = [\"TODO.md\"]\n");
         ground.sh(&format!(
-            "rm .gitignore .git/index; for f in .monban.toml TODO.md .gitignore .git/index; do {make} $f; done"
+            "rm .gitignore; mv .git/index ..; for f in .monban.toml TODO.md .gitignore .git/index; do {make} $f; done"
         ));
         assert!(bash(&ground, "echo x > a; git add -A; git commit -m x; rm -rf dist").names("policy"));
         assert_eq!(capped(&ground, &ground.event(Client::Claude, "Stop", json!({}))).0["decision"], Value::Null);
-        ground.sh("rm .git/index; git -c core.excludesFile=/dev/null read-tree HEAD");
+        ground.sh("mv ../index .git/index");
         assert!(bash(&ground, "echo x > a; git add -A; git commit -m x; rm -rf dist").names("policy"));
     }
 }
