@@ -38,4 +38,7 @@ mod transcript;
 
 mod commands;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
 pub use commands::run;

@@ -1,0 +1,42 @@
+//! The entry points of `fuzz/`. They judge as `monban check` does, so nothing is written or run.
+
+use crate::client::{CallId, Client};
+use crate::event::{Act, Event, Kind, ToolCall};
+use crate::judge::{self, Ruling};
+use crate::messages::Language;
+use crate::output;
+use crate::policy::Policies;
+use crate::programs::Options;
+use crate::text::Text;
+
+fn judge(call: &ToolCall) {
+    let event = Event::trial(Client::Codex, std::env::current_dir().unwrap_or_default());
+    let verdict = judge::try_call(&event, call, &Policies::new(&event.cwd)).verdict;
+    output::to_call(Client::Codex, &Ruling { verdict, language: Language::Ja, code: None });
+}
+
+pub fn event(bytes: &[u8]) {
+    let _ = crate::transcript::read(bytes, drop);
+    if let Ok(Event { kind: Kind::Call(call), .. }) = Event::read(bytes, None) {
+        judge(&call);
+    }
+}
+
+pub fn shell(text: &str) {
+    judge(&ToolCall::shell(text));
+}
+
+/// One word on each line, through the parser in every mode and then through the program that the first names.
+pub fn options(text: &str) {
+    let table = Options::new("f|force forward t|target= i|in-place=? n 設|設定=");
+    let words: Vec<Text> = text.lines().map(Text::from).collect();
+    for options in [table, table.abbreviated(), table.in_order(), table.single_dash()] {
+        assert!(options.parse(&words).operands.len() <= words.len());
+    }
+    judge(&ToolCall::shell(&shell_words::join(text.lines())));
+}
+
+pub fn patch(text: &str) {
+    judge(&ToolCall { id: CallId::Anonymous, tool: "apply_patch".to_owned(), input: text.to_owned(), act: Act::Patch });
+    judge(&ToolCall::shell(&format!("patch -p1 <<'END'\n{text}\nEND")));
+}
