@@ -67,7 +67,13 @@ impl Needle {
 
     /// The test of whether a line is selected, unless a pattern is unknown or beyond the `regex` crate.
     pub fn compile(&self) -> Option<impl Fn(&[u8]) -> bool + use<>> {
+        let (regex, inverted) = (self.regex()?, self.inverted);
+        Some(move |line: &[u8]| regex.is_match(line) != inverted)
+    }
+
+    pub fn regex(&self) -> Option<Regex> {
         const LONGEST: usize = 1 << 16;
+        const COMPILED_BYTES: usize = 1 << 20;
         let mut choices = Vec::new();
         for pattern in &self.patterns {
             choices.extend(pattern.exact()?.split('\n').map(|line| format!("(?:{})", self.syntax.translate(line))));
@@ -79,10 +85,12 @@ impl Needle {
         };
         let source =
             Some(format!("{before}(?:{}){after}", choices.join("|"))).filter(|source| source.len() < LONGEST)?;
-        let regex: Regex =
-            RegexBuilder::new(&source).unicode(!source.is_ascii()).case_insensitive(self.ignores_case).build().ok()?;
-        let inverted = self.inverted;
-        Some(move |line: &[u8]| regex.is_match(line) != inverted)
+        RegexBuilder::new(&source)
+            .unicode(!source.is_ascii())
+            .case_insensitive(self.ignores_case)
+            .size_limit(COMPILED_BYTES)
+            .build()
+            .ok()
     }
 }
 

@@ -1,9 +1,13 @@
 //! Programs that pack and unpack files. What an archive holds is not looked at.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use super::copy::Transfer;
 use super::{Halt, Options, Outcome, Process, Status, remove, unmodelled};
-use crate::effect::{Copying, Effect, Filter, Writing};
+use crate::effect::{Copying, Filter, Writing};
 use crate::text::Text;
+use crate::world::Stream;
 
 const TAR: Options = Options::new(
     "c|create r|append u|update x|extract|get t|list f|file= C|directory|cd= exclude= X|exclude-from= T|files-from= h|dereference
@@ -21,9 +25,6 @@ pub fn tar(process: &mut Process) -> Outcome {
         let folder = given.value("C").filter(|_| given.has("x") && !given.has("O"));
         folder.into_iter().for_each(|folder| process.write(folder, Writing::Folder));
         return Ok(Status::Likely);
-    }
-    if let Some(archive) = given.value("f").filter(|archive| **archive != "-") {
-        process.write(archive, if given.has("c") { Writing::Whole } else { Writing::Append });
     }
     let lines = |file: &Text| process.view.read(&process.target(file).path).unwrap_or_default();
     let excluded = Text::join(
@@ -44,7 +45,7 @@ pub fn tar(process: &mut Process) -> Outcome {
         members.extend(list.split_terminator(['\n', '\0']).map(|line| list.derive(line)));
     }
     // `-C` holds for the members after it.
-    let start = process.cwd.clone();
+    let (start, mut packed) = (process.cwd.clone(), BTreeSet::new());
     for member in &members {
         let before = words
             .iter()
@@ -53,7 +54,16 @@ pub fn tar(process: &mut Process) -> Outcome {
             .filter(|_| members.len() < 1000);
         let folders = before.map_or_else(|| given.values("C"), |before| TAR.parse(before).values("C"));
         process.cwd = folders.iter().fold(start.clone(), |cwd, folder| cwd.descend(folder));
-        pack(process, member, &filter);
+        packed.extend(pack(process, member, &filter));
+    }
+    process.cwd = start;
+    match given.value("f").filter(|archive| **archive != "-") {
+        Some(archive) => process.write_stream(
+            archive,
+            if given.has("c") { Writing::Whole } else { Writing::Append },
+            &Stream::archive_of(packed),
+        )?,
+        None => process.stdout = Stream::archive_of(packed),
     }
     Ok(Status::Likely)
 }
@@ -71,10 +81,18 @@ fn with_dashes(words: &[Text]) -> Vec<Text> {
     [&spelled, rest].concat()
 }
 
-fn pack(process: &mut Process, member: &Text, filter: &Filter) {
-    if filter.by_name()(&member.base_name().to_path(), process.is_folder(member)) || filter.max_depth.is_some() {
-        process.record(Effect::Search { target: process.target(member), filter: filter.clone(), needle: None });
+/// Gives the files on disk that the archive now holds.
+fn pack(process: &mut Process, member: &Text, filter: &Filter) -> Vec<PathBuf> {
+    if !filter.by_name()(&member.base_name().to_path(), process.is_folder(member)) && filter.max_depth.is_none() {
+        return Vec::new();
     }
+    process.read_tree(member, filter.clone());
+    let view = &process.view;
+    view.reach(&process.entry(member), filter, &|_| true)
+        .files
+        .iter()
+        .flat_map(|file| view.originals(&file.path))
+        .collect()
 }
 
 pub fn zip(process: &mut Process) -> Outcome {
@@ -85,8 +103,7 @@ pub fn zip(process: &mut Process) -> Outcome {
         Options::new("r|R|recurse-paths d|delete b|temp-path= n|suffixes= t= P|password= Z= s= O|out="),
         words,
     )?;
-    process
-        .write(given.operands.first().filter(|archive| **archive != "-").unwrap_or(&"/dev/null".into()), Writing::Edit);
+
     let except = excluded
         .iter()
         .filter(|word| *word != "-x")
@@ -97,7 +114,15 @@ pub fn zip(process: &mut Process) -> Outcome {
         max_depth: (!given.has("r")).then_some(0),
         ..Filter::default()
     };
-    given.after(1).iter().filter(|_| !given.has("d")).for_each(|member| pack(process, member, &filter));
+    let packed =
+        given.after(1).iter().filter(|_| !given.has("d")).flat_map(|member| pack(process, member, &filter)).collect();
+    if let Some(archive) = given.operands.first().filter(|archive| **archive != "-") {
+        process.write_stream(
+            archive,
+            if given.has("d") { Writing::Edit } else { Writing::Append },
+            &Stream::archive_of(packed),
+        )?;
+    }
     process.print_unknown();
     Ok(Status::Likely)
 }

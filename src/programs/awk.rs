@@ -1,7 +1,7 @@
 //! `awk`, with GNU's `-i inplace`.
 
-use super::{Options, Outcome, Process, Status, inline, sed};
-use crate::world::Links;
+use super::{Options, Outcome, Process, Status, filters, inline, sed};
+use crate::world::{Links, Stream};
 
 const OPTIONS: Options = Options::new("F|field-separator= v|assign= f|file= e|source= E|exec= i|include= l|load= W=");
 
@@ -17,15 +17,23 @@ pub fn run(process: &mut Process) -> Outcome {
     for program in &programs {
         inline::awk(process, program)?;
     }
-    if given.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
+    let includes = programs.iter().any(|program| program.contains("@include \"inplace"));
+    if includes || given.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
         let mut settings = given.values("v").into_iter().chain(assignments);
         let suffix = settings.find_map(|word| {
             Some(word.derive(word.strip_prefix("inplace::suffix=").or(word.strip_prefix("INPLACE_SUFFIX="))?))
         });
         sed::edit_in_place(process, &files, suffix.as_ref(), Links::Keep, programs.first().cloned());
     } else {
-        process.read_all(&files)?;
-        process.print_unknown();
+        let input = process.read_all(&files)?;
+        let output = if let [program] = &*programs
+            && !given.has("F v f")
+        {
+            filters::print_field(program, &input)
+        } else {
+            None
+        };
+        process.stdout = output.unwrap_or_else(|| Stream::unknown(process.name));
     }
     Ok(Status::Unknown)
 }

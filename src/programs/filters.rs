@@ -2,6 +2,7 @@
 
 use super::options::Given;
 use super::process::terminated;
+use crate::effect::{Needle, Syntax};
 use crate::text::Text;
 use crate::world::Stream;
 
@@ -70,13 +71,63 @@ pub fn cut(given: &Given, input: &Stream) -> Option<Stream> {
     })
 }
 
-/// Only for single characters, as in `tr '\n' '\0'` and `tr -d '\r'`.
+/// Only for sets of plain characters and ranges.
 pub fn tr(given: &Given, input: &Stream) -> Option<Stream> {
-    let set =
-        |index: usize| given.operands.get(index).map(|set| super::unescape(set)).filter(|set| set.chars().count() == 1);
-    let (from, to) =
-        (set(0).filter(|_| given.unknown.is_empty())?, if given.has("d") { String::new() } else { set(1)? });
-    Some(input.filtered("tr", move |text| Some(text.derive(text.replace(&from, &to)))))
+    let set = |word: &Text| {
+        let spelled = super::unescape(word.exact()?).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z");
+        let (mut rest, mut set) = (spelled.as_bytes(), Vec::new());
+        while let [first, b'-', last, after @ ..] | [first @ last, after @ ..] = rest {
+            set.extend((*first..=*last).map(char::from));
+            rest = after;
+        }
+        (spelled.is_ascii() && spelled.len() < 128 && !spelled.contains('[')).then_some(set)
+    };
+    let from = set(given.operands.first().filter(|_| given.unknown.is_empty())?)?;
+    let to = if given.has("d") { Vec::new() } else { set(given.operands.get(1)?)? };
+    let change = move |c: char| {
+        from.iter().rposition(|&own| own == c).map_or(Some(c), |index| to.get(index).or(to.last()).copied())
+    };
+    Some(input.filtered("tr", move |text| Some(text.derive(text.chars().filter_map(&change).collect::<String>()))))
+}
+
+/// sed's `s/old/new/`, when that is the whole script.
+pub fn substitute(script: &Text, syntax: Syntax, input: &Stream) -> Option<Stream> {
+    let mut chars = script.exact()?.strip_prefix('s')?.chars();
+    let delimiter = chars.next()?;
+    let parts: Vec<_> = chars.as_str().split(delimiter).map(str::to_owned).collect();
+    let [old, new, flags] = <[String; 3]>::try_from(parts)
+        .ok()
+        .filter(|[old, new, _]| !old.ends_with('\\') && !new.contains(['\\', '&']) && new.len() < 256)?;
+    let count = ["g", ""].iter().position(|known| *known == flags)?;
+    Some(input.filtered("sed", move |text| {
+        let regex = Needle::new(vec![old.as_str().into()], syntax)
+            .regex()
+            .filter(|_| text.is_known() && text.len() <= 1 << 16)?;
+        let line = |line: &str| {
+            Text::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
+        };
+        Some(text.derive(terminated(&text.lines().map(line).collect::<Vec<_>>(), "\n").into_string()))
+    }))
+}
+
+/// awk's `/pattern/ { print $2 }`, with or without the pattern, when that is the whole program.
+pub fn print_field(program: &Text, input: &Stream) -> Option<Stream> {
+    let (pattern, action) = program.exact()?.trim().strip_suffix('}')?.rsplit_once('{')?;
+    let field = action.trim().strip_prefix("print $")?.parse::<usize>().ok()?.checked_sub(1)?;
+    let pattern = if pattern.is_empty() {
+        ""
+    } else {
+        pattern.trim().strip_prefix('/')?.strip_suffix('/').filter(|inside| !inside.contains('/'))?
+    };
+    let needle = Needle::new(vec![pattern.into()], Syntax::Extended);
+    Some(input.filtered("awk", move |text| {
+        let selects = needle.compile()?;
+        let lines = text.known()?.lines().filter(|line| selects(line.as_bytes()));
+        Some(terminated(
+            &lines.map(|line| text.derive(line.split_whitespace().nth(field).unwrap_or_default())).collect::<Vec<_>>(),
+            "\n",
+        ))
+    }))
 }
 
 pub fn base64(given: &Given, input: &Stream) -> Option<Stream> {

@@ -39,7 +39,7 @@ pub use test::evaluate as evaluate_test;
 
 use crate::effect::Effect;
 use crate::limits::Limit;
-use crate::text::Text;
+use crate::text::{Text, WILDCARD};
 
 type Outcome = Result<Status, Halt>;
 type Program = fn(&mut Process) -> Outcome;
@@ -57,6 +57,12 @@ pub fn run(process: &mut Process, typed: &Text, wrappers: &[String]) -> Result<S
     };
     let outcome = match known {
         Some(program) if !shells::is_own_script(process, typed) => program(process),
+        // `$SUDO git push`: the value may be a wrapper, or nothing.
+        _ if typed.chars().all(|c| c == WILDCARD)
+            && process.args.first().is_some_and(|word| modelled(word).is_some()) =>
+        {
+            wrappers::declared(process)
+        }
         _ if typed.contains('/') => shells::script_by_path(process, typed),
         _ => unmodelled::run(process),
     };
@@ -70,6 +76,7 @@ fn modelled(name: &str) -> Option<Program> {
     Some(match plain_name(name) {
         "git" | "hub" => git::run,
         "gh" | "glab" => forges::run,
+        dashed if dashed.starts_with("git-") => git::dashed,
 
         "cp" => copy::cp,
         "mv" => copy::mv,
@@ -107,12 +114,14 @@ fn modelled(name: &str) -> Option<Program> {
         "ls" => producers::ls,
         "seq" => producers::seq,
         "yes" => producers::yes,
+        "which" => producers::which,
         "date" | "uuidgen" => producers::fresh,
         "true" | ":" | "sleep" | "sync" | "clear" => |_| Ok(Status::Success),
         "false" => |_| Ok(Status::Failure),
-        "stat" | "file" | "wc" | "du" | "df" | "tree" | "cmp" | "which" | "type" | "lsof" | "getfacl" | "eza"
-        | "exa" | "ps" | "uname" | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id"
-        | "direnv" => unmodelled::harmless,
+        "stat" | "file" | "wc" | "du" | "df" | "tree" | "cmp" | "type" | "lsof" | "getfacl" | "eza" | "exa" | "ps"
+        | "uname" | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id" | "direnv" => {
+            unmodelled::harmless
+        }
 
         "tar" | "bsdtar" => archives::tar,
         "zip" => archives::zip,
@@ -137,6 +146,11 @@ fn modelled(name: &str) -> Option<Program> {
             return families.into_iter().find_map(|find| find(other));
         }
     })
+}
+
+/// Whether a program only counts what it is given.
+pub fn shows_no_input(name: &str) -> bool {
+    name == "wc"
 }
 
 /// Without a version, or the `g` that macOS puts before GNU's tools: `python3.12`, `gsed`.

@@ -78,7 +78,7 @@ pub fn scp(process: &mut Process) -> Outcome {
     }
     for source in sources {
         if !is_remote(source) {
-            process.record(Effect::Search { target: process.target(source), filter: Filter::default(), needle: None });
+            process.read_tree(source, Filter::default());
         } else if !is_remote(destination) {
             let name = source.derive(source.rsplit(':').next().unwrap_or_default()).base_name();
             let to = if process.is_folder(destination) {

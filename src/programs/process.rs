@@ -1,7 +1,7 @@
 //! One run of a program: what it is given, and all that it may do.
 
 use super::options::{Given, Options};
-use crate::effect::{Clue, Effect, Reading, Target, Writing};
+use crate::effect::{Clue, Effect, Filter, Reading, Target, Writing};
 use crate::limits::Limit;
 use crate::text::Text;
 use crate::world::{Links, Stream, Trace, View};
@@ -153,6 +153,11 @@ impl Process<'_, '_> {
         let is_missing = self.view.exists(&target) == Some(false);
         self.record(Effect::Read { target, how });
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown(self.name) })
+    }
+
+    /// Reads a file, or all in a folder that passes `filter`.
+    pub fn read_tree(&mut self, word: &Text, filter: Filter) {
+        self.record(Effect::Search { target: self.target(word), filter, needle: None });
     }
 
     /// Reads the files one after another, or with none the standard input.

@@ -201,8 +201,24 @@ pub fn yes(process: &mut Process) -> Outcome {
     Ok(Status::Success)
 }
 
+/// Where a program is does not matter, only that the path still names it.
+pub fn which(process: &mut Process) -> Outcome {
+    let names = process.parse(Options::new(""))?.operands;
+    let path = |name: &Text| {
+        if name.contains('/') {
+            name.clone()
+        } else {
+            Text::unknown("$(which …)").followed_by("/bin/").followed_by(name)
+        }
+    };
+    process.print_lines(&names.iter().map(path).collect::<Vec<_>>());
+    Ok(Status::Unknown)
+}
+
 /// Prints a name that no existing file has.
 pub fn fresh(process: &mut Process) -> Outcome {
+    let files = process.parse(Options::new("f|file= d|date= r|reference="))?.values("f");
+    files.iter().for_each(|file| _ = process.read(file));
     process.print_lines(&[Text::fresh()]);
     Ok(Status::Success)
 }

@@ -44,7 +44,7 @@ const READERS: &[Reader] = &[
     Reader { names: "cat", prints: Some(filters::cat), options: "u", ..PLAIN },
     Reader { names: "head", prints: Some(filters::head), options: "n|lines= c|bytes=", ..PLAIN },
     Reader { names: "tail", prints: Some(filters::tail), options: "n|lines= c|bytes= b= s|sleep-interval= pid= max-unchanged-stats=", ..PLAIN },
-    Reader { names: "sort", prints: Some(filters::sort), outputs: "o", options: "o|output= k|key= t|field-separator= S|buffer-size=
+    Reader { names: "sort", prints: Some(filters::sort), outputs: "o", inputs: "files0-from", options: "o|output= k|key= t|field-separator= S|buffer-size=
         T|temporary-directory= r|reverse u|unique z|zero-terminated batch-size= compress-program= files0-from= parallel= random-source= sort=", ..PLAIN },
     Reader { names: "uniq", prints: Some(filters::uniq), options: "f|skip-fields= s|skip-chars= w|check-chars=", writes_second: true, ..PLAIN },
     Reader { names: "cut", prints: Some(filters::cut), options: "b|bytes= c|characters= d|delimiter= f|fields= output-delimiter=", ..PLAIN },
@@ -69,7 +69,7 @@ const READERS: &[Reader] = &[
     Reader { names: "iconv", options: "f|from-code= t|to-code= o|output=", outputs: "o", ..PLAIN },
     Reader { names: "nkf", options: "overwrite|in-place=?", edits: "overwrite", ..PLAIN },
     Reader { names: "diff colordiff sdiff diff3", quiet: "q", options: "q|brief C= U= W|width= F|show-function-line= L|label= x|exclude=
-        X|exclude-from= S|starting-file= I|ignore-matching-lines= D|ifdef= from-file= to-file= r|recursive", inputs: "from-file to-file", ..PLAIN },
+        X|exclude-from= S|starting-file= I|ignore-matching-lines= D|ifdef= from-file= to-file= r|recursive N|new-file", inputs: "from-file to-file", ..PLAIN },
     Reader { names: "jq", skips: 1, query_options: "f", inputs: "f", options: "f|from-file= indent= L= args|jsonargs", quiet: "args", ..PLAIN },
     Reader { names: "yq", skips: 1, query_options: "from-file", edits: "i", options: "i|inplace|in-place o|output-format= p|input-format= I|indent= from-file=", ..PLAIN },
 ];
@@ -104,7 +104,8 @@ fn run(process: &mut Process) -> Outcome {
     }
     let may_exist = files.iter().all(|word| *word == "-" || process.view.exists(&process.target(word)) != Some(false));
     search_folders(process, &given, files);
-    let input = process.read_all(&[files, &given.values(reader.inputs)].concat())?;
+    given.values(reader.inputs).iter().for_each(|file| _ = process.read(file));
+    let input = process.read_all(files)?;
     let output =
         reader.prints.and_then(|prints| prints(&given, &input)).unwrap_or_else(|| Stream::unknown(process.name));
     match given.value(reader.outputs).or(second.first()) {
@@ -123,6 +124,9 @@ fn search_folders(process: &mut Process, given: &Given, files: &[Text]) {
     let ([one, other], true) = (files, process.name.contains("diff")) else { return };
     let except = given.values("x").iter().map(Text::to_string).collect();
     let filter = Filter { except, max_depth: (!given.has("r")).then_some(1), ..Filter::default() };
+    if given.has("N") {
+        return files.iter().for_each(|word| process.read_tree(word, filter.clone()));
+    }
     let [one, other] = [one, other].map(|word| process.target(word));
     if process.view.is_folder(&one.path) && process.view.is_folder(&other.path) {
         let is_in_both = |file: &crate::effect::Target| {

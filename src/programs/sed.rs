@@ -1,9 +1,9 @@
 //! `sed`, GNU's and BSD's, and the editing in place that other programs share.
 
-use super::{Options, Outcome, Process, Status, copy};
-use crate::effect::{Effect, Writing};
+use super::{Options, Outcome, Process, Status, copy, filters};
+use crate::effect::{Effect, Syntax, Writing};
 use crate::text::Text;
-use crate::world::{Kind, Links};
+use crate::world::{Kind, Links, Stream};
 
 const OPTIONS: Options = Options::new(
     "n|quiet|silent debug e|expression= f|file= follow-symlinks i|I|in-place=? l|line-length= posix E|r|regexp-extended s|separate
@@ -26,8 +26,15 @@ pub fn run(process: &mut Process) -> Outcome {
         let links = if given.has("follow-symlinks") { Links::Follow } else { Links::Keep };
         edit_in_place(process, files, given.value("i"), links, Some(Text::join(&scripts, "\n")));
     } else {
-        process.read_all(files)?;
-        process.print_unknown();
+        let (input, syntax) = (process.read_all(files)?, if given.has("E") { Syntax::Extended } else { Syntax::Basic });
+        let output = if let [script] = &*scripts
+            && !given.has("n f z")
+        {
+            filters::substitute(script, syntax, &input)
+        } else {
+            None
+        };
+        process.stdout = output.unwrap_or_else(|| Stream::unknown(process.name));
     }
     Ok(Status::Likely)
 }

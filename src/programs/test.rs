@@ -1,6 +1,7 @@
 //! `test`, `[` and the conditions of `[[`.
 
 use super::{Outcome, Process};
+use crate::effect::{Needle, Syntax};
 use crate::limits;
 use crate::pattern;
 use crate::platform::files;
@@ -114,6 +115,7 @@ impl Condition<'_> {
         match operator {
             "=" | "==" => is_equal(),
             "!=" => is_equal().map(|result| !result),
+            "=~" => Some(Needle::new(vec![right.clone()], Syntax::Extended).compile()?(left.exact()?.as_bytes())),
             "-eq" => Some(numbers()?.is_eq()),
             "-ne" => Some(numbers()?.is_ne()),
             "-lt" => Some(numbers()?.is_lt()),

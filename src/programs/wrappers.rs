@@ -63,8 +63,11 @@ fn listed(process: &mut Process) -> Outcome {
     let options = Options::new(wrapper.options).in_order();
     let given = process.parse(options)?;
     if given.has(wrapper.inert) {
-        process.print_unknown();
-        return Ok(Status::Unknown);
+        return if process.name == "command" {
+            super::producers::which(process)
+        } else {
+            super::unmodelled::harmless(process)
+        };
     }
     if let Some(folder) = given.value(wrapper.folder) {
         process.change_folder(folder);

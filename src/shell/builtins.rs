@@ -85,7 +85,7 @@ impl Walk<'_> {
             ("popd", _) | ("pushd", None) => scope.pushed_folders.first().cloned(),
             (_, None) => scope.value("HOME"),
             (_, Some(word)) if *word == "-" => scope.value("OLDPWD"),
-            (_, Some(word)) => Some(word.clone()),
+            (_, Some(word)) => self.on_cdpath(&state, word).or_else(|| Some(word.clone())),
         };
         let (word, view) = (word.unwrap_or_else(|| Text::unknown("$OLDPWD")), self.view(&state));
         let target = view.target(&scope.cwd, &word, Links::Follow);
@@ -116,6 +116,16 @@ impl Walk<'_> {
         scope.variables.remove_mut("PWD");
         scope.set("OLDPWD", old);
         [state.with_status(Status::Success)].into_iter().chain(stayed).collect()
+    }
+
+    fn on_cdpath(&self, state: &State, word: &Text) -> Option<Text> {
+        let (folders, view) =
+            (state.scope.value("CDPATH").filter(|_| !word.starts_with(['/', '.']))?, self.view(state));
+        let mut candidates = folders
+            .split(':')
+            .take(64)
+            .map(|folder| folders.derive(if folder.is_empty() { "." } else { folder }).descend(word));
+        candidates.find(|path| view.is_folder(&view.target(&state.scope.cwd, path, Links::Follow).path))
     }
 
     fn source(&mut self, mut state: State, arguments: &[Text]) -> Result<States, Limit> {

@@ -1,7 +1,7 @@
 //! Lists, pipelines, groups and conditions.
 
 use super::state::{Flow, State};
-use super::syntax::{Arm, Chain, Command, Joint, Kind, List, Pipeline, Word, bare};
+use super::syntax::{Arm, Chain, Command, Joint, Kind, List, Part, Pipeline, Word, bare};
 use super::{States, Walk};
 use crate::limits::Limit;
 use crate::pattern;
@@ -113,7 +113,7 @@ impl Walk<'_> {
         let before = state.clone();
         let result = self.spend_steps(1).and_then(|()| match &command.kind {
             Kind::Simple(simple) => self.simple(state, simple, &command.redirects),
-            kind => self.redirected(state, &command.redirects, |walk, state| {
+            kind => self.redirected(state, &command.redirects, true, |walk, state| {
                 Ok(walk.nested(state, |walk, state| {
                     let before = state.clone();
                     walk.compound(state, kind).unwrap_or_else(|limit| walk.stopped_by(limit, before))
@@ -185,7 +185,11 @@ impl Walk<'_> {
     fn test(&mut self, state: &mut State, words: &[Word]) -> Result<Status, Limit> {
         let (mut texts, mut previous) = (Vec::<Text>::new(), None);
         for word in words {
-            texts.push(if matches!(previous, Some("=" | "==" | "!=")) {
+            // Quotes make part of a regular expression literal, which is not followed.
+            let is_quoted = word.iter().any(|part| matches!(part, Part::Quoted(_) | Part::DoubleQuoted(_)));
+            texts.push(if previous == Some("=~") && is_quoted {
+                Text::unknown("=~")
+            } else if matches!(previous, Some("=" | "==" | "!=")) {
                 self.one_pattern(state, word)?
             } else {
                 self.one_text(state, word)?

@@ -30,6 +30,7 @@ impl Walk<'_> {
         &mut self,
         mut state: State,
         redirects: &[Redirect],
+        shows_input: bool,
         run: impl FnOnce(&mut Self, State) -> Result<States, Limit>,
     ) -> Result<States, Limit> {
         if redirects.is_empty() {
@@ -37,7 +38,7 @@ impl Walk<'_> {
         }
         let (mut input, mut output) = (None, Output::Unchanged);
         for Redirect { descriptor, kind } in redirects {
-            match self.open(&mut state, kind)? {
+            match self.open(&mut state, kind, shows_input)? {
                 Opened::Input(stream) if descriptor.unwrap_or(0) == 0 => input = Some(stream),
                 Opened::Output(opened) if descriptor.unwrap_or(1) == 1 => output = opened,
                 Opened::Output(Output::Dropped) if *descriptor == Some(0) => input = Some(Stream::unknown("read")),
@@ -69,7 +70,7 @@ impl Walk<'_> {
         Ok(states)
     }
 
-    fn open(&mut self, state: &mut State, redirection: &Redirection) -> Result<Opened, Limit> {
+    fn open(&mut self, state: &mut State, redirection: &Redirection, shows_input: bool) -> Result<Opened, Limit> {
         Ok(match redirection {
             Redirection::Heredoc(word) => {
                 Opened::Input(word.get().map_or(Ok(Text::default()), |word| self.one_text(state, word))?.into())
@@ -77,7 +78,11 @@ impl Walk<'_> {
             Redirection::HereString(word) => Opened::Input(self.one_text(state, word)?.followed_by("\n").into()),
             Redirection::Read(word) => {
                 let file = self.file_name(state, word)?;
-                Opened::Input(self.read_file(state, &file, Reading::Content))
+                Opened::Input(if shows_input {
+                    self.read_file(state, &file, Reading::Content)
+                } else {
+                    Stream::unknown("cat")
+                })
             }
             Redirection::Write { word, appends } => {
                 let file = self.file_name(state, word)?;

@@ -24,7 +24,7 @@ impl Walk<'_> {
             for assignment in &simple.assignments {
                 self.assign_seeing(&mut state, assignment, earlier)?;
             }
-            return self.redirected(state, redirects, |walk, mut state| {
+            return self.redirected(state, redirects, true, |walk, mut state| {
                 // `$(<file)`
                 let input = if simple.assignments.is_empty() && !redirects.is_empty() {
                     state.stdin.rest()
@@ -43,7 +43,11 @@ impl Walk<'_> {
             self.assign(&mut state, assignment)?;
             state.scope_mut().export(&assignment.name);
         }
-        let mut states = self.redirected(state, redirects, |walk, state| walk.dispatch(state, &words, simple))?;
+        let shows_input = !words
+            .first()
+            .is_some_and(|name| programs::shows_no_input(name) && !state.scope.functions.contains_key(&**name));
+        let mut states =
+            self.redirected(state, redirects, shows_input, |walk, state| walk.dispatch(state, &words, simple))?;
         for state in &mut states {
             hidden.iter().for_each(|(name, earlier)| state.scope_mut().restore(name, earlier.clone()));
         }

@@ -109,6 +109,7 @@ impl Scope {
         self.variables.get(name).cloned().or_else(|| match name {
             "PWD" => Some(one(self.cwd.clone(), true)),
             "BASH_SOURCE" => Some(one(self.source.clone(), false)),
+            "BASH" => Some(one("/bin/bash".into(), false)),
             "IFS" => Some(one(" \t\n".into(), false)),
             "RANDOM" | "SRANDOM" | "SECONDS" | "EPOCHSECONDS" | "BASHPID" | "PPID" | "LINENO" | "UID" | "EUID" => {
                 Some(one(Text::fresh(), false))

@@ -3,7 +3,7 @@
 use super::Walk;
 use super::parse::name_length;
 use super::state::{Scope, State, Variable};
-use super::syntax::{Assignment, Part, Value};
+use super::syntax::{Assignment, Part, Value, Word};
 use crate::limits::{self, Limit};
 use crate::programs::{Options, Status};
 use crate::text::Text;
@@ -31,11 +31,19 @@ impl Walk<'_> {
         match &assignment.value {
             Value::Array(words) => {
                 items = if assignment.appends { items } else { Default::default() };
-                items.extend(self.words(state, words)?);
+                for word in self.words(state, words)? {
+                    let keyed = word
+                        .strip_prefix('[')
+                        .and_then(|rest| rest.split_once("]="))
+                        .filter(|_| state.scope.variables.contains_key(&keys_of(name)));
+                    keyed.iter().for_each(|(key, _)| _ = position_of(state, name, &word.derive(*key), true));
+                    items.push_back_mut(keyed.map_or(word.clone(), |(_, value)| word.derive(value)));
+                }
             }
             Value::One(word) => {
                 let value = self.one_text(state, word)?;
-                let index = assignment.index.as_ref().map_or(Ok(Some(0)), |index| self.arithmetic(state, index))?;
+                let index =
+                    assignment.index.as_ref().map_or(Ok(Some(0)), |index| self.index(state, name, index, true))?;
                 match index.and_then(|index| usize::try_from(index).ok()).filter(|&index| index <= items.len()) {
                     Some(index) => {
                         let start = items.get(index).filter(|_| assignment.appends).cloned().unwrap_or_default();
@@ -45,7 +53,7 @@ impl Walk<'_> {
                             items.push_back_mut(value);
                         }
                     }
-                    // An associative or sparse array is not followed.
+                    // A sparse array is not followed.
                     None => items = [Text::unknown(&format!("${name}"))].into_iter().collect(),
                 }
             }
@@ -53,6 +61,20 @@ impl Walk<'_> {
         let is_exported = state.scope.flags.exports_all || old.is_some_and(|variable| variable.is_exported);
         state.scope_mut().variables.insert_mut(name.clone(), Variable { items, is_exported });
         Ok(())
+    }
+
+    /// The position that an index stands for. `adds` makes room for a key that is new.
+    pub(super) fn index(
+        &mut self,
+        state: &mut State,
+        name: &str,
+        index: &Word,
+        adds: bool,
+    ) -> Result<Option<i64>, Limit> {
+        let Some(keys) = state.scope.variables.get(&keys_of(name)) else { return self.arithmetic(state, index) };
+        self.spend_steps(keys.items.len() / 64)?;
+        let key = self.one_text(state, index)?;
+        Ok(position_of(state, name, &key, adds).and_then(|position| position.try_into().ok()))
     }
 
     /// `export`, `local`, `declare` and their kin.
@@ -63,7 +85,7 @@ impl Walk<'_> {
         arguments: &[Text],
         declared: &[Assignment],
     ) -> Result<Status, Limit> {
-        let given = Options::new("x g f|F p n").parse(arguments);
+        let given = Options::new("x g f|F p n A").parse(arguments);
         if given.has("f") {
             for name in given.operands.iter().filter(|_| builtin == "export" || given.has("x")) {
                 state
@@ -87,12 +109,24 @@ impl Walk<'_> {
         };
         for assignment in declared {
             let earlier = state.scope.variables.get(&assignment.name).cloned();
+            if given.has("A") {
+                state.scope_mut().set_items(&keys_of(&assignment.name), []);
+            }
             self.assign(state, assignment)?;
+            if given.has("n") && builtin != "export" {
+                // A reference is not followed, so neither it nor what it names is known any more.
+                for name in state.scope.value(&assignment.name).iter().map(|name| &**name).chain([&*assignment.name]) {
+                    state.scope_mut().set(name, Text::unknown(&format!("${name}")));
+                }
+            }
             finish(state.scope_mut(), &assignment.name, earlier);
         }
         for word in &given.operands {
             let (scope, (name, rest)) = (state.scope_mut(), word.split_at(name_length(word)));
             let earlier = scope.variables.get(name).cloned();
+            if given.has("A") {
+                scope.set_items(&keys_of(name), []);
+            }
             match rest.strip_prefix('=') {
                 Some(value) => scope.set(name, word.derive(value)),
                 None if is_local && scope.hidden.is_some() => scope.set_items(name, []),
@@ -150,6 +184,21 @@ impl Walk<'_> {
         state.scope_mut().set_items(given.operands.first().map_or("MAPFILE", |name| name), lines);
         Ok(Status::Success)
     }
+}
+
+/// An associative array is its values, and beside them its keys under this name, which no variable can have.
+pub(super) fn keys_of(name: &str) -> String {
+    format!("{name}[]")
+}
+
+fn position_of(state: &mut State, name: &str, key: &Text, adds: bool) -> Option<usize> {
+    let keys = &mut state.scope_mut().variables.get_mut(&keys_of(name))?.items;
+    let (key, count) = (key.known()?, keys.len());
+    let found = keys.iter().take(limits::IDLE_TURNS).position(|known| known == key);
+    if found.is_none() && adds {
+        keys.push_back_mut(key.into());
+    }
+    found.or((count < limits::IDLE_TURNS).then_some(count))
 }
 
 fn mentions_status(part: &Part) -> bool {

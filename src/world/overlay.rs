@@ -87,7 +87,7 @@ impl Overlay {
     fn holds(&self, path: &Path, original: &Path) -> bool {
         match self.node(path) {
             Node::Disk(source) => source == original,
-            Node::File(content) => content.originals().any(|source| source == original),
+            Node::File(content) => content.holds(original),
             _ => false,
         }
     }

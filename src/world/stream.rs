@@ -1,6 +1,7 @@
 //! The text in a pipe or in a file that the call wrote. It is worked out only when something needs it.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -22,6 +23,8 @@ enum Piece {
     /// All of a file, as the disk has it now.
     Disk(Rc<Path>),
     Deferred(Rc<Deferred>),
+    /// These files on disk, in a form that cannot be read here.
+    Packed(Rc<BTreeSet<PathBuf>>),
 }
 
 type Produce = dyn Fn(&World) -> Result<Text, Limit>;
@@ -37,6 +40,7 @@ impl PartialEq for Piece {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Disk(a), Self::Disk(b)) => a == b,
             (Self::Deferred(a), Self::Deferred(b)) => Rc::ptr_eq(a, b),
+            (Self::Packed(a), Self::Packed(b)) => Rc::ptr_eq(a, b),
             _ => false,
         }
     }
@@ -60,6 +64,10 @@ impl Stream {
 
     pub(super) fn on_disk(path: PathBuf) -> Self {
         Self::of(Piece::Disk(path.into()), 0)
+    }
+
+    pub fn archive_of(originals: BTreeSet<PathBuf>) -> Self {
+        Self::of(Piece::Packed(Rc::new(originals)), 0)
     }
 
     /// Output that costs something to work out, such as a listing.
@@ -104,6 +112,7 @@ impl Stream {
                 Piece::Deferred(later) => {
                     later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?
                 }
+                Piece::Packed(_) => &Text::unknown("$(tar …)"),
                 Piece::Disk(path) => {
                     from_disk = read_file(world, path)?;
                     &from_disk
@@ -129,9 +138,20 @@ impl Stream {
 
     /// The files on disk whose whole content is in this stream.
     pub(super) fn originals(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Disk(path) => Some(&**path),
-            _ => None,
+        self.pieces.iter().flat_map(|piece| {
+            let (one, many) = match piece {
+                Piece::Disk(path) => (Some(&**path), None),
+                Piece::Packed(paths) => (None, Some(paths.iter().map(PathBuf::as_path))),
+                _ => (None, None),
+            };
+            one.into_iter().chain(many.into_iter().flatten())
+        })
+    }
+
+    pub(super) fn holds(&self, original: &Path) -> bool {
+        self.pieces.iter().any(|piece| {
+            matches!(piece, Piece::Disk(path) if **path == *original)
+                || matches!(piece, Piece::Packed(paths) if paths.contains(original))
         })
     }
 }

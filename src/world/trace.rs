@@ -102,6 +102,8 @@ impl View<'_> {
         match (how, existing) {
             (Writing::Folder, None) => self.overlay.put(path, Node::Folder),
             (Writing::Touch, None) => self.fill(path, Stream::default()),
+            // The content stays, but the time on disk no longer holds.
+            (Writing::Touch, Some(Kind::File)) => self.fill(path, self.content(path).unwrap_or_default()),
             (Writing::Folder | Writing::Touch | Writing::Mode, _) | (_, Some(Kind::Folder | Kind::Special)) => {}
             (Writing::Whole, _) => self.fill(path, content.unwrap_or_else(unknown)),
             (Writing::Append, _) => {

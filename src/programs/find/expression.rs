@@ -8,14 +8,15 @@ use crate::limits::{self, Limit};
 use crate::pattern;
 use crate::programs::lists;
 use crate::text::Text;
-use crate::world::{Kind, View};
+use crate::world::{Kind, Links, View};
 
 /// The tests and options that take one value and are not worked out.
 const WITH_VALUE: &str =
     "-amin -anewer -atime -cmin -cnewer -ctime -Bmin -Bnewer -Btime -context -flags -fstype -gid -group -ilname
-    -inum -links -lname -perm -samefile -size -uid -used -user -xtype -files0-from";
+    -inum -links -lname -perm -samefile -uid -used -user -xtype -files0-from";
 
-pub struct File {
+pub struct File<'a> {
+    pub cwd: &'a Text,
     /// As `find` prints it.
     pub spelled: Text,
     pub path: PathBuf,
@@ -51,6 +52,10 @@ enum Test {
     Empty,
     /// `-mtime` or `-mmin`: a count such as `+7`, of this unit.
     Age(Text, Duration),
+    /// A count such as `+1M`.
+    Size(Text),
+    /// The file to compare with, as it was spelled.
+    Newer(Text),
     Constant(Option<bool>),
     Prune,
     Act(usize),
@@ -151,6 +156,28 @@ impl Test {
                     _ => age == number,
                 })
             }
+            Self::Size(count) => {
+                let unit: u64 = [('c', 1), ('k', 1 << 10), ('M', 1 << 20), ('G', 1 << 30)]
+                    .into_iter()
+                    .find(|(letter, _)| count.ends_with(*letter))
+                    .map_or(512, |(_, unit)| unit);
+                let order = view
+                    .metadata(&file.path)?
+                    .len()
+                    .div_ceil(unit)
+                    .cmp(&count.trim_matches(['+', '-', 'c', 'k', 'M', 'G', 'b']).parse().ok()?);
+                Some(if count.starts_with('+') {
+                    order.is_gt()
+                } else if count.starts_with('-') {
+                    order.is_lt()
+                } else {
+                    order.is_eq()
+                })
+            }
+            Self::Newer(other) => {
+                let written = |path| view.metadata(path)?.modified().ok();
+                Some(written(&file.path)? > written(&view.target(file.cwd, other, Links::Follow).path)?)
+            }
             Self::Constant(result) => *result,
             Self::Prune => {
                 verdict.is_pruned |= is_sure;
@@ -226,6 +253,8 @@ impl Parser<'_> {
                 is_true
             }
             "-type" => Test::Type(self.next()),
+            "-size" => Test::Size(self.next()),
+            "-newer" => Test::Newer(self.next()),
             "-empty" => Test::Empty,
             "-mtime" => Test::Age(self.next(), Duration::from_hours(24)),
             "-mmin" => Test::Age(self.next(), Duration::from_mins(1)),

@@ -105,13 +105,14 @@ impl Find {
                 // Any folder could be meant, and the project is the one that matters.
                 let project = view.world.project.clone();
                 pending.push_back(File {
+                    cwd,
                     spelled: Text::from_path(&project),
                     path: project,
                     kind: Kind::Folder,
                     depth: 0,
                 });
             } else if let Some(kind) = view.kind(&root.path) {
-                pending.push_back(File { spelled: word.clone(), path: root.path, kind, depth: 0 });
+                pending.push_back(File { cwd, spelled: word.clone(), path: root.path, kind, depth: 0 });
             }
         }
         while let Some(file) = pending.pop_front() {
@@ -138,6 +139,7 @@ impl Find {
                     .followed_by("/")
                     .followed_by(&Text::from_path(&name));
                 pending.push_back(File {
+                    cwd,
                     spelled,
                     path: PathBuf::from_iter([file.path.as_os_str(), &name]),
                     kind,

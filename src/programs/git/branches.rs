@@ -36,6 +36,9 @@ impl Git<'_, '_, '_> {
                     given.has("t"),
                 );
             }
+            (None, []) if !given.has("v r a contains no-contains merged no-merged points-at") => {
+                self.print_refs(&["refs/heads".into()], given.value("format"))?;
+            }
             _ => {}
         }
         Ok(Status::Likely)

@@ -3,6 +3,7 @@
 use super::Git;
 use crate::effect::{Copying, Discard, Effect, Naming, Pathspec, Repo, Stage, Target};
 use crate::programs::copy::{self, Replaces, Transfer};
+use crate::programs::options::Given;
 use crate::programs::{Halt, Outcome, Status, diffs};
 use crate::text::Text;
 use crate::world::{Kind, Links, Saving};
@@ -70,6 +71,11 @@ impl Git<'_, '_, '_> {
         Ok(())
     }
 
+    /// Whether the command asks about each change, with nobody there to say yes.
+    pub(super) fn is_unanswered(&self, given: &Given) -> bool {
+        given.has("p") && self.process.text_of(&self.process.stdin).is_ok_and(|answers| answers.is_empty())
+    }
+
     fn unstage(&mut self, words: &[Text]) -> Result<(), Halt> {
         let repo = self.needs_repo()?;
         self.process.view.note_saving(&repo, Saving::Unstage(self.pathspec(&repo, words)));
@@ -99,7 +105,7 @@ impl Git<'_, '_, '_> {
         let given = self.parse(RESTORE)?;
         let words = self.given_paths(&given, &given.operands)?;
         match (given.has("S"), given.has("W")) {
-            _ if given.has("p") || words.is_empty() => {}
+            _ if self.is_unanswered(&given) || (words.is_empty() && !given.has("p")) => {}
             (true, false) => self.unstage(&words)?,
             (staged, _) => self.discard(&words, staged, given.value("s").cloned())?,
         }
@@ -126,7 +132,6 @@ impl Git<'_, '_, '_> {
         let patterns = given.values("e");
         let (excluded, view, mut doomed) =
             (crate::pattern::PathRules::new(patterns.iter().map(|rule| &**rule)), &self.process.view, Vec::new());
-        let here = self.process.target(&".".into()).path;
         view.walk_untracked(&repo, &paths, |entry, is_ignored| {
             let is_folder = entry.kind == Kind::Folder;
             let is_ignored = excluded.ruling(&entry.relative, is_folder).unwrap_or(is_ignored && !given.has("x"));
@@ -136,7 +141,7 @@ impl Git<'_, '_, '_> {
                 doomed.extend(goes.then(|| (entry.path.clone(), Naming::Listed)));
                 return false;
             }
-            let takes_folders = given.has("d") || is_named || here.starts_with(&entry.path);
+            let takes_folders = given.has("d") || is_named;
             // Nothing inside these can be told apart, so they go whole or not at all.
             if is_repository || is_ignored || view.world.is_build_output(&entry.path) {
                 let may_go = takes_folders && (!is_repository || given.count("f") > 1);
@@ -202,11 +207,16 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn apply(&mut self) -> Outcome {
-        let given =
-            self.parse_some("p= C= check|stat|numstat|summary cached apply directory= exclude= include= whitespace=")?;
+        let given = self.parse_some(
+            "R|reverse p= C= check|stat|numstat|summary cached apply directory= exclude= include= whitespace=",
+        )?;
         let diff = self.process.read_all(&given.operands)?;
         if given.has("apply") || !given.has("check cached") {
             let diff = self.process.text_of(&diff).unwrap_or_default();
+            if given.has("R") && diff.unknown_spelling() == Some("$(git …)") {
+                // `git diff | git apply -R`
+                self.discard(&[], false, None)?;
+            }
             if let Some(repo) = self.repo().filter(|_| diff.contains("diff --git ")) {
                 self.process.cwd = Text::from_path(repo.top);
             }

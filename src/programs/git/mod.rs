@@ -23,7 +23,7 @@ const GLOBAL: Options =
         .in_order();
 
 /// Subcommands that change no file of the checkout and show none. An alias cannot take their names.
-const INERT: &str = "status ls-tree ls-remote rev-list merge-base describe shortlog show-ref for-each-ref check-ignore check-attr
+const INERT: &str = "status ls-tree ls-remote rev-list merge-base describe shortlog show-ref check-ignore check-attr
     check-ref-format count-objects fsck gc prune repack maintenance help version var name-rev cherry notes verify-commit verify-tag
     range-diff show-branch diff-tree diff-index diff-files write-tree commit-tree update-index interpret-trailers merge-tree";
 /// Subcommands that bring in files or refs that cannot be seen.
@@ -47,7 +47,7 @@ pub fn run(process: &mut Process) -> Outcome {
     let mut git = Git { process, globals, args, repo: OnceCell::new() };
     match &**subcommand {
         _ if args.first().is_some_and(|word| *word == "-h") => Ok(Status::Failure),
-        "push" => git.push(),
+        "push" | "send-pack" => git.push(),
         "subtree" => git.subtree(),
 
         "add" | "stage" => git.add(),
@@ -79,6 +79,7 @@ pub fn run(process: &mut Process) -> Outcome {
         "rev-parse" => git.rev_parse(),
         "symbolic-ref" => git.symbolic_ref(),
         "ls-files" => git.ls_files(),
+        "for-each-ref" => git.for_each_ref(),
         "grep" => git.grep(),
         "diff" | "log" | "show" | "blame" | "annotate" | "cat-file" | "hash-object" | "whatchanged" => {
             git.show(subcommand)
@@ -95,6 +96,12 @@ pub fn run(process: &mut Process) -> Outcome {
         }
         other => git.alias(other),
     }
+}
+
+/// `git-push` and the other names under which git installs itself.
+pub fn dashed(process: &mut Process) -> Outcome {
+    process.start([&["git".into(), process.name.trim_start_matches("git-").into()], process.args].concat());
+    Ok(Status::Success)
 }
 
 /// The repository that a program other than git would work on.

@@ -140,8 +140,11 @@ impl Plan<'_, '_, '_, '_> {
     }
 
     fn by_default(&mut self) {
-        let configured = self.configured();
-        if !configured.is_empty() {
+        let (configured, view) = (self.configured(), &self.git.process.view);
+        let is_rewritten = |file: &std::path::Path| view.kind(file).is_some() && view.original(file).is_none();
+        if self.git.repo().is_some_and(|repo| is_rewritten(&repo.git_dir.join("config"))) {
+            return self.update(Some("HEAD".into()), Text::unknown(".git/config").after(HEADS), self.force);
+        } else if !configured.is_empty() {
             return configured.iter().for_each(|refspec| self.refspec(refspec));
         }
         let mode = self.mode();

@@ -2,10 +2,11 @@
 
 use super::Git;
 use crate::effect::{Filter, Stage, Syntax, Writing};
+use crate::pattern;
 use crate::programs::grep::Search;
 use crate::programs::{Halt, Outcome, Status};
 use crate::text::Text;
-use crate::world::Head;
+use crate::world::{Head, View};
 
 const GREP: &str = "e= f= i|ignore-case w|word-regexp v|invert-match F|fixed-strings E|extended-regexp P|perl-regexp G|basic-regexp
     l|files-with-matches|name-only L|files-without-match c|count q|quiet z|null A|after-context= B|before-context= C|context= m|max-count=
@@ -55,8 +56,50 @@ impl Git<'_, '_, '_> {
         Ok(Status::Success)
     }
 
+    pub(super) fn for_each_ref(&mut self) -> Outcome {
+        let given = self.parse_some("format= sort=")?;
+        if let Some(format) = given.value("format").filter(|_| given.unknown.is_empty() && !given.operands.is_empty()) {
+            self.print_refs(&given.operands, Some(format))?;
+        }
+        Ok(Status::Likely)
+    }
+
+    /// With no format, as `git branch` lists them.
+    pub(super) fn print_refs(&mut self, patterns: &[Text], format: Option<&Text>) -> Result<(), Halt> {
+        let (repo, patterns, format) = (self.needs_repo()?, patterns.to_vec(), format.cloned());
+        self.process.print_later("\n", move |view, _| {
+            let head = view.head(&repo);
+            let is_chosen = |name: &String| {
+                patterns
+                    .iter()
+                    .any(|wanted| pattern::matches(wanted, name) || std::path::Path::new(name).starts_with(&**wanted))
+            };
+            let line = |name: String| {
+                let short = name.splitn(3, '/').last().unwrap_or_default();
+                let mark = if head == Head::Branch(short.into()) { "* " } else { "  " };
+                let line = format.as_ref().map_or(format!("{mark}{short}"), |format| {
+                    format.replace("%(refname:short)", short).replace("%(refname)", &name)
+                });
+                if line.contains("%(") { Text::unknown("$(git …)") } else { line.into() }
+            };
+            let known = view
+                .refs_under(&repo, "refs/")
+                .into_iter()
+                .map(|rest| format!("refs/{rest}"))
+                .filter(is_chosen)
+                .map(line);
+            // The branch that a program has moved to may be one more.
+            Ok(known
+                .chain(
+                    matches!(&head, Head::Branch(name) if !name.is_known()).then(|| Text::unknown("HEAD").after("* ")),
+                )
+                .collect())
+        });
+        Ok(())
+    }
+
     pub(super) fn ls_files(&mut self) -> Outcome {
-        let given = self.parse_some("z c|cached o|others m|modified exclude-standard error-unmatch")?;
+        let given = self.parse_some("z c|cached o|others i|ignored m|modified exclude-standard error-unmatch")?;
         let repo = self.needs_repo()?;
         if !given.unknown.is_empty() {
             return Ok(Status::Unknown);
@@ -74,7 +117,7 @@ impl Git<'_, '_, '_> {
                 files.extend(view.changed_files(&repo, &paths, false));
             }
             if given.has("o") {
-                let ignored = !given.has("exclude-standard");
+                let ignored = given.has("i") || !given.has("exclude-standard");
                 files.extend(view.untracked_files(&Stage {
                     repo: repo.clone(),
                     paths: paths.clone(),
@@ -82,7 +125,10 @@ impl Git<'_, '_, '_> {
                     ignored,
                 })?);
             }
-            let whole = files.iter().map(|relative| repo.top.join(relative));
+            let whole = files
+                .iter()
+                .map(|relative| repo.top.join(relative))
+                .filter(|path| !given.has("i") || view.is_ignored(path));
             Ok(whole.map(|path| Text::from_path(path.strip_prefix(&here).unwrap_or(&path))).collect())
         });
         Ok(status)
@@ -110,11 +156,25 @@ impl Git<'_, '_, '_> {
 
     /// The subcommands that may print a file that they are given.
     pub(super) fn show(&mut self, subcommand: &str) -> Outcome {
-        let given = self.parse_some("p|u|patch L= S= G= n= output= no-index stat=? name-only|name-status|numstat|shortstat|quiet|s|no-patch e|t")?;
+        let given = self.parse_some("p|u|patch L= S= G= n= output= no-index stat=? z name-only|name-status|numstat|shortstat|quiet|s|no-patch e|t")?;
         given.value("output").into_iter().for_each(|file| self.process.write(file, Writing::Whole));
         let is_quiet =
             (subcommand == "log" || given.has("stat name-only") || (subcommand == "cat-file" && given.has("e")))
                 && !given.has("p");
+        let is_all_paths = given.operands.is_empty() || given.before_dashes == Some(0);
+        let lists_edits = subcommand == "diff"
+            && is_all_paths
+            && given.unknown.is_empty()
+            && self.args.iter().any(|word| *word == "--name-only");
+        if let Some(repo) =
+            lists_edits.then(|| self.repo()).flatten().filter(|_| !self.process.view.world.has_unseen_changes())
+        {
+            let paths = self.pathspec(&repo, &given.operands);
+            let list = move |view: &View, _: &Text| {
+                Ok(view.changed_files(&repo, &paths, false).iter().map(Text::from_path).collect())
+            };
+            self.process.print_later(if given.has("z") { "\0" } else { "\n" }, list);
+        }
         for word in given.operands.iter().filter(|_| !is_quiet) {
             match word.split_once(':') {
                 Some((_, path))
@@ -124,7 +184,9 @@ impl Git<'_, '_, '_> {
                     let top = self.repo().filter(|_| !path.starts_with("./")).map(|repo| Text::from_path(repo.top));
                     self.process.read(&top.unwrap_or_else(|| ".".into()).descend(&word.derive(path)));
                 }
-                _ if given.has("no-index") || subcommand == "hash-object" => _ = self.process.read(word),
+                _ if given.has("no-index") || subcommand == "hash-object" => {
+                    self.process.read_tree(word, Filter::default())
+                }
                 // Git shows only what it tracks, and that is dear to find out.
                 _ => {
                     let filter = Filter { only_tracked: true, ..Filter::default() };

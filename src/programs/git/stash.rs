@@ -1,7 +1,7 @@
 //! `git stash`.
 
 use super::Git;
-use crate::effect::{Discard, Effect, Repo, Stage};
+use crate::effect::{Discard, Effect, Repo, Stage, Target};
 use crate::programs::options::Given;
 use crate::programs::{Halt, Outcome, Status, lists};
 use crate::world::Saving;
@@ -58,6 +58,17 @@ impl Git<'_, '_, '_> {
             untracked: given.has("u a"),
             ignored: given.has("a"),
         };
+        if stage.ignored {
+            // Ignored files are copied into the repository, where any commit's content can be shown.
+            let roots = Some(stage.paths.literal_paths().collect::<Vec<_>>()).filter(|roots| !roots.is_empty());
+            for relative in roots.unwrap_or_else(|| vec![Default::default()]) {
+                self.process.record(Effect::Search {
+                    target: Target::at(repo.top.clone()).join(relative),
+                    filter: Default::default(),
+                    needle: None,
+                });
+            }
+        }
         let view = &self.process.view;
         // With nothing to save git makes no stash, and a later `drop` takes an older one.
         let has_changes = || {

@@ -33,9 +33,9 @@ impl Git<'_, '_, '_> {
         };
         let revision = first.filter(is_revision);
         let words = self.given_paths(&given, given.after(usize::from(revision.is_some())))?;
-        if given.has("p") {
+        if self.is_unanswered(&given) {
             Ok(Status::Likely)
-        } else if words.is_empty() {
+        } else if words.is_empty() && !given.has("p") {
             self.switch_to(&repo, &given, true)
         } else {
             self.discard(&words, revision.is_some(), revision.cloned()).map(|()| Status::Likely)

@@ -6,8 +6,9 @@ use super::tokens::{self, Token};
 use crate::effect::{Copying, Effect, Writing};
 use crate::limits::{self, Limit};
 use crate::programs::copy::Transfer;
-use crate::programs::{Process, lists, remove};
+use crate::programs::{Process, lists, remove, sed};
 use crate::text::Text;
+use crate::world::{Globbing, Links};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -39,23 +40,31 @@ enum Act {
     /// Gives its arguments, joined as a path.
     Path,
     Home,
+    Variable,
+    /// Gives the words of a command line.
+    Split,
+    Glob,
+    /// Python's `fileinput`, which may edit in place.
+    Lines,
 }
 
-/// `owner.name` for a call that has this meaning only there, and `.name` for a method of a path.
+/// `owner.name` for a call that has this meaning only there, `:name` for one that has no owner, and `.name`
+/// for a method of a path.
 #[rustfmt::skip]
 fn calls(language: Language) -> &'static [(Act, &'static str)] {
     match language {
         Language::Python => &[
             (Act::Open, "open .open"), (Act::Read, ".read_text .read_bytes dotenv_values read_csv"), (Act::Write, ".write_text .write_bytes"),
             (Act::WriteMore, "write"), (Act::Delete, "os.remove unlink .unlink"), (Act::DeleteTree, "rmtree"),
-            (Act::Copy, "shutil.copy copy2 copyfile copytree"), (Act::Move, "shutil.move os.rename os.replace .rename"),
-            (Act::Run, "system popen subprocess.run sp.run subprocess.call check_call check_output Popen getoutput getstatusoutput"),
+            (Act::Copy, "shutil.copy copy2 copyfile copytree"), (Act::Move, "shutil.move os.rename os.replace .rename .replace"),
+            (Act::Run, "system popen subprocess.run sp.run :run :call subprocess.call check_call check_output Popen getoutput getstatusoutput"),
             (Act::ChangeFolder, "chdir"), (Act::Path, "Path path.join expanduser abspath realpath .expanduser .resolve .joinpath"), (Act::Home, "Path.home"),
+            (Act::Variable, "getenv environ.get"), (Act::Split, "shlex.split"), (Act::Glob, "glob iglob .glob"), (Act::Lines, "fileinput.input FileInput"),
         ],
         Language::Node => &[
             (Act::Open, "openSync"), (Act::Read, "readFile readFileSync createReadStream"), (Act::Write, "writeFile writeFileSync createWriteStream truncateSync"),
             (Act::Append, "appendFile appendFileSync"), (Act::Delete, "unlink unlinkSync"), (Act::DeleteTree, "rm rmSync rmdirSync removeSync"),
-            (Act::Copy, "copyFile copyFileSync cpSync"), (Act::Move, "rename renameSync"), (Act::Run, "execSync child_process.exec cp.exec"),
+            (Act::Copy, "copyFile copyFileSync cpSync"), (Act::Move, "rename renameSync"), (Act::Run, "execSync :exec child_process.exec cp.exec"),
             (Act::Spawn, "spawn spawnSync execFile execFileSync"), (Act::ChangeFolder, "chdir"), (Act::Path, "path.join path.resolve"), (Act::Home, "homedir"),
         ],
         Language::Ruby => &[
@@ -63,10 +72,11 @@ fn calls(language: Language) -> &'static [(Act, &'static str)] {
             (Act::Delete, "File.delete unlink FileUtils.rm rm_f"), (Act::DeleteTree, "rm_rf rm_r remove_dir remove_entry rmtree"),
             (Act::Copy, "FileUtils.cp cp_r FileUtils.copy"), (Act::Move, "File.rename FileUtils.mv FileUtils.move"),
             (Act::Run, "system exec spawn popen capture2 capture3"), (Act::ChangeFolder, "chdir"), (Act::Path, "File.join expand_path"), (Act::Home, "Dir.home"),
+            (Act::Glob, "glob"),
         ],
         Language::Perl => &[
             (Act::Open, "open"), (Act::Read, "read_file"), (Act::Write, "write_file"), (Act::Delete, "unlink"), (Act::DeleteTree, "rmtree remove_tree"),
-            (Act::Copy, "copy"), (Act::Move, "rename move"), (Act::Run, "system exec"), (Act::ChangeFolder, "chdir"),
+            (Act::Copy, "copy"), (Act::Move, "rename move"), (Act::Run, "system exec"), (Act::ChangeFolder, "chdir"), (Act::Glob, "glob"),
         ],
         Language::Awk => &[(Act::Run, "system")],
     }
@@ -75,14 +85,18 @@ fn calls(language: Language) -> &'static [(Act, &'static str)] {
 #[derive(Clone, Default)]
 enum Value {
     Text(Text),
+    /// Python's `Path`, whose methods are not those of a string.
+    Path(Text),
     List(Vec<Text>),
+    /// A loop's variable, which is each of these in turn.
+    Each(Vec<Text>),
     #[default]
     Other,
 }
 
 impl Value {
     fn text(&self) -> Option<&Text> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) | Self::Path(text) = self { Some(text) } else { None }
     }
 
     fn word(&self) -> Text {
@@ -133,17 +147,48 @@ impl<'t> Reader<'_, 't, '_, '_> {
             self.variables.insert(name, value);
             return Ok(Value::Other);
         }
+        if let [Token::Name("for"), Token::Name(name), Token::Name("in"), rest @ ..] = self.tokens {
+            self.tokens = rest;
+            let items =
+                if let Value::List(items) = self.expression(depth + 1)? { Value::Each(items) } else { Value::Other };
+            self.variables.insert(name, items);
+            return Ok(Value::Other);
+        }
         let mut value = self.operand(depth)?;
         while let Some(&Token::Mark(operator @ ('+' | '/' | '%'))) = self.tokens.first() {
             self.skip(operator);
             value = match (value, self.operand(depth)?, operator) {
-                (Value::Text(left), Value::Text(right), '/') => Value::Text(left.descend(&right)),
+                (Value::Path(left), Value::Text(right) | Value::Path(right), '/') => Value::Path(left.descend(&right)),
+                (Value::List(left), Value::List(right), '+') => Value::List([left, right].concat()),
                 (Value::Text(left), Value::Text(right), '+') => Value::Text(Text::join([&left, &right], "")),
                 _ => Value::Other,
             };
-            self.process.view.world.spend_bytes(value.text().map_or(0, |text| text.len()))?;
+            self.spend(&value)?;
         }
         Ok(value)
+    }
+
+    fn spend(&self, value: &Value) -> Result<(), Limit> {
+        match value {
+            Value::List(items) | Value::Each(items) => self.process.view.world.spend_words(items),
+            _ => self.process.view.world.spend_bytes(value.text().map_or(0, |text| text.len())),
+        }
+    }
+
+    /// Puts into a string the variables that are known.
+    fn interpolate(&self, pieces: &[(Text, &str)]) -> Result<Text, Limit> {
+        let mut text = Text::default();
+        for (literal, name) in pieces {
+            let value = if name.is_empty() {
+                Value::Text(Text::default())
+            } else {
+                self.variables.get(name.trim()).cloned().unwrap_or_default()
+            };
+            self.spend(&value)?;
+            text.push(literal);
+            text.push(&value.word());
+        }
+        Ok(text)
     }
 
     /// A literal or a name, with all the calls and members that follow it.
@@ -169,19 +214,27 @@ impl<'t> Reader<'_, 't, '_, '_> {
                 self.tokens = rest;
                 match token {
                     Token::String(text) => value = Value::Text(text.clone()),
-                    Token::Command(text) => _ = self.process.start_shell(text.clone()),
+                    Token::Template(pieces) => value = Value::Text(self.interpolate(pieces)?),
+                    Token::Command(pieces) => _ = self.process.start_shell(self.interpolate(pieces)?),
                     Token::Name(word) => (name, value) = (word, self.variables.get(word).cloned().unwrap_or_default()),
                     Token::Mark(_) => {}
                 }
             }
         }
-        self.process.view.world.spend_bytes(value.text().map_or(0, |text| text.len()))?;
+        self.spend(&value)?;
         let mut receiver = Value::Other;
         loop {
             let is_bare_call = matches!(self.language, Language::Ruby | Language::Perl)
-                && matches!(self.tokens.first(), Some(Token::String(_) | Token::Name(_)))
+                && matches!(self.tokens.first(), Some(Token::String(_) | Token::Template(_) | Token::Name(_)))
                 && self.act(owner, name, false).is_some();
             match self.tokens {
+                [Token::Mark('[' | '{'), key, Token::Mark(']' | '}'), rest @ ..]
+                | [Token::Mark('.'), key, rest @ ..]
+                    if lists("env environ ENV $ENV", name) && key.spells("HOME") =>
+                {
+                    self.tokens = rest;
+                    return Ok(Value::Text(self.home()));
+                }
                 [Token::Mark('.'), Token::Name(member), rest @ ..]
                 | [Token::Mark(':'), Token::Mark(':'), Token::Name(member), rest @ ..] => {
                     (self.tokens, owner, name, receiver) = (rest, name, member, std::mem::take(&mut value));
@@ -248,7 +301,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
         let is_it = |call: &str| match call.split_once('.') {
             Some(("", method)) => is_on_path && method == name,
             Some(qualified) => qualified == (owner, name),
-            None => !is_on_path && call == name,
+            None => !is_on_path && (call == name || (owner.is_empty() && call.strip_prefix(':') == Some(name))),
         };
         calls(self.language).iter().find(|(_, names)| names.split(' ').any(is_it)).map(|(act, _)| *act)
     }
@@ -257,23 +310,62 @@ impl<'t> Reader<'_, 't, '_, '_> {
         if let Some(line) = receiver.text().filter(|_| name == "split" && arguments.positional.is_empty()) {
             return Ok(Value::List(line.split_whitespace().map(|word| line.derive(word)).collect()));
         }
-        let Some(act) = self.act(owner, name, receiver.text().is_some()) else { return Ok(Value::Other) };
-        if receiver.text().is_some() {
+        let is_on_path = matches!(receiver, Value::Path(_) | Value::Each(_))
+            && (name != "replace" || arguments.positional.len() == 1);
+        let Some(act) = self.act(owner, name, is_on_path) else { return Ok(Value::Other) };
+        if is_on_path {
             arguments.positional.insert(0, receiver);
         }
+        // Perl's `unlink` and Ruby's `rm` take a list.
+        let items = match arguments.positional.first() {
+            Some(Value::Each(items)) if !matches!(act, Act::Path | Act::Glob) => items.clone(),
+            Some(Value::List(items)) if matches!(act, Act::Delete | Act::DeleteTree | Act::Lines) => items.clone(),
+            _ => return self.carry_out(act, owner, name, &arguments),
+        };
+        for item in items {
+            arguments.positional.splice(..1, [Value::Text(item)]);
+            self.carry_out(act, owner, name, &arguments)?;
+        }
+        Ok(Value::Other)
+    }
+
+    fn home(&self) -> Text {
+        self.process.variable("HOME").unwrap_or_else(|| Text::unknown("$HOME"))
+    }
+
+    fn carry_out(&mut self, act: Act, owner: &str, name: &str, arguments: &Arguments) -> Result<Value, Limit> {
         let values = &*arguments.positional;
-        let home = self.process.variable("HOME").unwrap_or_else(|| Text::unknown("$HOME"));
+        let (home, is_object) =
+            (self.home(), name == "Path" || owner == "Path" || matches!(values.first(), Some(Value::Path(_))));
+        let path = if is_object { Value::Path } else { Value::Text };
         let [first, second, third] = [0, 1, 2].map(|index| values.get(index).and_then(Value::text));
         match (act, first, second) {
-            (Act::Home, ..) => return Ok(Value::Text(home)),
+            (Act::Home, ..) => return Ok(path(home)),
+            (Act::Variable, Some(variable), _) => {
+                return Ok(self.process.variable(variable).map_or(Value::Other, Value::Text));
+            }
+            (Act::Split, Some(line), _) => return Ok(Value::List(crate::programs::wrappers::split(line))),
+            (Act::Glob, Some(first), inside) => {
+                let wildcards = inside.filter(|_| is_object).map_or(first.clone(), |inside| first.descend(inside));
+                let found = self.process.view.glob(
+                    &self.process.cwd,
+                    &wildcards,
+                    Globbing { recursive: true, ..Globbing::default() },
+                );
+                return Ok(found.map_or(Value::Other, Value::List));
+            }
+            (Act::Lines, Some(file), _) if arguments.named.contains_key("inplace") => {
+                let backup = arguments.named.get("backup").and_then(Value::text);
+                sed::edit_in_place(self.process, std::slice::from_ref(file), backup, Links::Keep, None);
+            }
             (Act::Path, Some(first), _) => {
                 let start = first.strip_prefix('~').map_or_else(|| first.clone(), |rest| home.followed_by(rest));
                 let parts: Option<Vec<_>> = values.iter().skip(1).map(Value::text).collect();
                 return Ok(parts.map_or(Value::Other, |parts| {
-                    Value::Text(parts.into_iter().fold(start, |path, part| path.descend(part)))
+                    path(parts.into_iter().fold(start, |path, part| path.descend(part)))
                 }));
             }
-            (Act::Run | Act::Spawn, ..) => self.run(act, &arguments),
+            (Act::Run | Act::Spawn, ..) => self.run(act, arguments),
             (Act::Open, _, Some(mode)) if self.language == Language::Perl => {
                 let file = third.cloned().unwrap_or_else(|| mode.derive(mode.trim_start_matches(['<', '>', '+', ' '])));
                 self.open(
@@ -288,7 +380,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
                 self.open(file, mode.or(arguments.named.get("mode").and_then(Value::text)).map_or("r", |mode| mode))
             }
             (Act::Open, None, _) => self.last_opened = None,
-            (Act::Read, Some(file), _) => _ = self.process.read(file),
+            (Act::Read | Act::Lines, Some(file), _) => _ = self.process.read(file),
             (Act::Write, Some(file), content) => self.write(file, Writing::Whole, content),
             (Act::Append, Some(file), content) => self.write(file, Writing::Append, content),
             (Act::WriteMore, Some(content), _) if !lists("stdout stderr", owner) => {

@@ -8,8 +8,10 @@ use crate::text::Text;
 pub enum Token<'a> {
     Name(&'a str),
     String(Text),
+    /// A string with values put into it: each literal piece, and the expression after it.
+    Template(Vec<(Text, &'a str)>),
     /// Backquotes, in a language that runs what is in them.
-    Command(Text),
+    Command(Vec<(Text, &'a str)>),
     Mark(char),
 }
 
@@ -48,12 +50,16 @@ pub fn split(language: Language, code: &Text) -> Vec<Token<'_>> {
                 let is_triple = language == Language::Python && (rest.starts_with("'''") || rest.starts_with("\"\"\""));
                 let (quote, inside) = rest.split_at(if is_triple { 3 } else { 1 });
                 let (body, after) = quoted(inside, quote);
-                let text = string(language, code, body, first, prefix);
-                tokens.push(if first == '`' && language != Language::Node {
-                    Token::Command(text)
-                } else {
-                    Token::String(text)
+                let pieces = pieces(language, code, body, first, prefix);
+                tokens.push(match &*pieces {
+                    _ if first == '`' && language != Language::Node => Token::Command(pieces),
+                    [(text, "")] => Token::String(text.clone()),
+                    _ => Token::Template(pieces),
                 });
+                after
+            }
+            'q' | '%' if let Some((body, after)) = spelled_command(language, rest) => {
+                tokens.push(Token::Command(pieces(language, code, body, '`', "")));
                 after
             }
             _ if is_name(first) => {
@@ -85,8 +91,16 @@ fn quoted<'a>(text: &'a str, quote: &str) -> (&'a str, &'a str) {
     (text, "")
 }
 
-/// From the first value that is put into it on, a string is not known.
-fn string(language: Language, code: &Text, body: &str, quote: char, prefix: &str) -> Text {
+/// Perl's `qx(…)` and Ruby's `%x(…)`, with what follows.
+fn spelled_command(language: Language, text: &str) -> Option<(&str, &str)> {
+    let opening = [(Language::Perl, "qx"), (Language::Ruby, "%x")].into_iter().find(|(own, _)| *own == language)?.1;
+    let rest = text.strip_prefix(opening)?;
+    let (_, close) =
+        [('(', ")"), ('{', "}"), ('[', "]"), ('/', "/")].into_iter().find(|(open, _)| rest.starts_with(*open))?;
+    Some(quoted(rest.get(1..)?, close))
+}
+
+fn pieces<'a>(language: Language, code: &Text, mut body: &'a str, quote: char, prefix: &str) -> Vec<(Text, &'a str)> {
     let opening = match language {
         Language::Python if prefix.contains(['f', 'F']) => Some("{"),
         Language::Node if quote == '`' => Some("${"),
@@ -94,12 +108,19 @@ fn string(language: Language, code: &Text, body: &str, quote: char, prefix: &str
         Language::Perl if quote != '\'' => Some("$"),
         _ => None,
     };
-    let (fixed, rest) =
-        opening.and_then(|opening| body.split_once(opening)).map_or((body, None), |(fixed, rest)| (fixed, Some(rest)));
-    let mut text = code.derive(if prefix.contains(['r', 'R']) { fixed.to_owned() } else { unescape(fixed) });
-    if let Some(rest) = rest {
-        text.push(&Text::unknown("{…}"));
-        text.push(&code.derive(unescape(rest.rsplit_once('}').map_or("", |(_, end)| end))));
+    let literal = |text: &str| code.derive(if prefix.contains(['r', 'R']) { text.to_owned() } else { unescape(text) });
+    let mut pieces = Vec::new();
+    while let Some((before, rest)) = opening.and_then(|opening| body.split_once(opening)) {
+        // Perl's `$` is part of the variable's name.
+        let named = || {
+            body.get(before.len()..)?
+                .split_at_checked(1 + rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()))
+        };
+        let (expression, after) =
+            if language == Language::Perl { named() } else { rest.split_once('}') }.unwrap_or((rest, ""));
+        pieces.push((literal(before), expression));
+        body = after;
     }
-    text
+    pieces.push((literal(body), ""));
+    pieces
 }

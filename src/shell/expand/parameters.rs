@@ -7,6 +7,7 @@ use crate::programs::Status;
 use crate::shell::Walk;
 use crate::shell::state::State;
 use crate::shell::syntax::{Parameter, Word, bare};
+use crate::shell::variables::keys_of;
 use crate::text::{Text, WILDCARD};
 
 /// Wildcard operators try every cut of a value, so a longer one is taken to be unknown.
@@ -91,7 +92,7 @@ impl Walk<'_> {
             .index
             .as_ref()
             .filter(|_| !wants_all)
-            .map_or(Ok(Some(0)), |index| self.arithmetic(state, index))?;
+            .map_or(Ok(Some(0)), |index| self.index(state, &parameter.name, index, false))?;
         let scope = &state.scope;
         let pointed_to =
             (parameter.prefix == Some('!') && !wants_all).then(|| scope.value(&parameter.name).unwrap_or_default());
@@ -114,9 +115,10 @@ impl Walk<'_> {
                 let Some(items) = scope.variable(name).map(|variable| variable.items) else { return Ok(None) };
                 let from_end = |index: i64| items.len().checked_sub(usize::try_from(index.unsigned_abs()).ok()?);
                 match index.and_then(|index| usize::try_from(index).ok().or_else(|| from_end(index))) {
-                    _ if wants_all && parameter.prefix == Some('!') => {
-                        (0..items.len()).map(|index| index.to_string().into()).collect()
-                    }
+                    _ if wants_all && parameter.prefix == Some('!') => match scope.variables.get(&keys_of(name)) {
+                        Some(keys) => keys.items.iter().cloned().collect(),
+                        None => (0..items.len()).map(|index| index.to_string().into()).collect(),
+                    },
                     _ if wants_all => items.iter().cloned().collect(),
                     Some(index) if index < items.len() || items.iter().all(Text::is_known) => {
                         items.get(index).cloned().into_iter().collect()

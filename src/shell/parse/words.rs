@@ -157,7 +157,7 @@ impl<'s> Parser<'s> {
             self.take_char();
             parameter.name = self.parameter_name(1).to_owned();
             if parameter.name.is_empty() {
-                return Part::Quoted("$".into());
+                return Part::Bare("$".into());
             }
         }
         Part::Parameter(Box::new(Parameter { spelling: self.spelling(start), ..parameter }))
