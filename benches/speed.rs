@@ -38,7 +38,8 @@ fn main() -> Result<ExitCode> {
     }
     let scratch = tempfile::tempdir()?;
     let bench = Bench::new(&scratch.path().canonicalize()?)?;
-    let rivals: Vec<_> = RIVALS.into_iter().filter(|rival| env::var_os(ISOLATED).is_some() && which::which(rival[0]).is_ok()).collect();
+    let rivals: Vec<_> =
+        RIVALS.into_iter().filter(|rival| env::var_os(ISOLATED).is_some() && which::which(rival[0]).is_ok()).collect();
     println!("binary: {:.1} MB", fs::metadata(MONBAN)?.len() as f64 / 1e6);
 
     let small = bench.repository("small", 20)?;
@@ -54,7 +55,8 @@ fn main() -> Result<ExitCode> {
 
     let large = bench.repository("large", 100_000)?;
     bench.table("100,000 files", &large, &[])?;
-    let times = bench.medians(&large, &bash("git reset --hard"), &[&["git", "status"], &[MONBAN, "hook"]], SLOW_ROUNDS)?;
+    let times =
+        bench.medians(&large, &bash("git reset --hard"), &[&["git", "status"], &[MONBAN, "hook"]], SLOW_ROUNDS)?;
     println!("{:<34}{:>6.2}× of `git status` ({:.0} ms)", "git reset --hard", times[1] / times[0], times[0] * 1e3);
 
     bench.make_history(&small)?;
@@ -70,14 +72,24 @@ impl Bench {
     fn new(home: &Path) -> Result<Self> {
         let (source, empty) = (home.join("empty.rs"), home.join("empty"));
         fs::write(&source, "fn main() { std::io::read_to_string(std::io::stdin()).unwrap(); }")?;
-        ensure!(Command::new("rustc").args(["-O", "-Cstrip=symbols", "-o"]).arg(&empty).arg(source).status()?.success());
-        fs::write(home.join(".gitconfig"), "[user]\nname = dev\nemail = dev@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")?;
+        ensure!(
+            Command::new("rustc").args(["-O", "-Cstrip=symbols", "-o"]).arg(&empty).arg(source).status()?.success()
+        );
+        fs::write(
+            home.join(".gitconfig"),
+            "[user]\nname = dev\nemail = dev@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false\n",
+        )?;
         Ok(Self { home: home.to_owned(), empty: empty.to_string_lossy().into_owned() })
     }
 
     fn command(&self, words: &[&str], folder: &Path) -> Command {
         let mut command = Command::new(which::which(words[0]).unwrap_or_else(|_| words[0].into()));
-        command.args(&words[1..]).current_dir(folder).env_clear().env("HOME", &self.home).envs(env::var_os("PATH").map(|path| ("PATH", path)));
+        command
+            .args(&words[1..])
+            .current_dir(folder)
+            .env_clear()
+            .env("HOME", &self.home)
+            .envs(env::var_os("PATH").map(|path| ("PATH", path)));
         command
     }
 
@@ -133,7 +145,9 @@ impl Bench {
     fn row(&self, name: &str, folder: &Path, call: &Value, rivals: &[&[&str]]) -> Result<()> {
         let times = self.medians(folder, call, &[&[&self.empty], &[MONBAN, "hook"]], ROUNDS)?;
         print!("{name:<34}{:>6.2}× of {:.2} ms", times[1] / times[0], times[0] * 1e3);
-        if let Ok((_, kilobytes)) = self.run(&["time", "-f%M", MONBAN, "hook"], folder, &Self::event(folder, call, 0, 0)) {
+        if let Ok((_, kilobytes)) =
+            self.run(&["time", "-f%M", MONBAN, "hook"], folder, &Self::event(folder, call, 0, 0))
+        {
             print!("  {:>4.1} MB", kilobytes.trim().parse::<f64>()? / 1e3);
         }
         for rival in rivals {
@@ -150,7 +164,10 @@ impl Bench {
         [
             ("harmless compound command", bash(HARMLESS)),
             ("Read", json!({"tool_name": "Read", "tool_input": {"file_path": file}})),
-            ("Edit", json!({"tool_name": "Edit", "tool_input": {"file_path": file, "old_string": "N", "new_string": "M"}})),
+            (
+                "Edit",
+                json!({"tool_name": "Edit", "tool_input": {"file_path": file, "old_string": "N", "new_string": "M"}}),
+            ),
             ("add, commit and push", bash(SHIP)),
             ("rm -rf node_modules", bash("rm -rf node_modules")),
             ("sed -i (saved, logged, asked)", bash("sed -i s/N/M/ src/0/0.rs")),
@@ -161,10 +178,17 @@ impl Bench {
 
     fn make_history(&self, folder: &Path) -> Result<()> {
         for session in 1..=2000 {
-            let (name, start) = (format!("old-{session}"), json!({"hook_event_name": "SessionStart", "session_id": format!("s{session}")}));
+            let (name, start) = (
+                format!("old-{session}"),
+                json!({"hook_event_name": "SessionStart", "session_id": format!("s{session}")}),
+            );
             fs::write(folder.join(&name), &name)?;
             self.run(&[MONBAN, "hook"], folder, &start.to_string())?;
-            self.run(&[MONBAN, "hook"], folder, &Self::event(folder, &bash(&format!("sed -i 1d {name}")), session, session))?;
+            self.run(
+                &[MONBAN, "hook"],
+                folder,
+                &Self::event(folder, &bash(&format!("sed -i 1d {name}")), session, session),
+            )?;
             fs::remove_file(folder.join(name))?;
         }
         Ok(())
@@ -173,13 +197,19 @@ impl Bench {
     fn growth(&self, folder: &Path) -> Result<()> {
         type Make = fn(usize) -> Value;
         let inputs: [(&str, Make); 3] = [
-            ("heredoc of 0.5 MB", |scale| bash(&format!("cat > new <<EOF\n{}EOF", "some text\n".repeat(50_000 * scale)))),
-            ("Write of 2 MB", |scale| json!({"tool_name": "Write", "tool_input": {"file_path": "new", "content": "some text\n".repeat(200_000 * scale)}})),
+            ("heredoc of 0.5 MB", |scale| {
+                bash(&format!("cat > new <<EOF\n{}EOF", "some text\n".repeat(50_000 * scale)))
+            }),
+            (
+                "Write of 2 MB",
+                |scale| json!({"tool_name": "Write", "tool_input": {"file_path": "new", "content": "some text\n".repeat(200_000 * scale)}}),
+            ),
             ("1,000 commands", |scale| bash(&"test -f a && echo \"$HOME\" | cat\n".repeat(500 * scale))),
         ];
         println!("\nAt ten times the size");
         for (name, make) in inputs {
-            let time = |scale| self.medians(folder, &make(scale), &[&[MONBAN, "hook"]], SLOW_ROUNDS).map(|times| times[0]);
+            let time =
+                |scale| self.medians(folder, &make(scale), &[&[MONBAN, "hook"]], SLOW_ROUNDS).map(|times| times[0]);
             let (usual, tenfold) = (time(1)?, time(10)?);
             println!("{name:<34}{:>6.1}× of {:.1} ms", tenfold / usual, usual * 1e3);
         }

@@ -65,7 +65,12 @@ pub const TEMPLATE_WORDS: [&str; 8] = ["example", "sample", "template", "dist", 
 
 /// `view` has the file as the call would find it, if it exists.
 pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
-    let by_policy = || policies.governing(path.parent().unwrap_or(path)).secret_ruling(path).or_else(|| policies.here().secret_ruling(path));
+    let by_policy = || {
+        policies
+            .governing(path.parent().unwrap_or(path))
+            .secret_ruling(path)
+            .or_else(|| policies.here().secret_ruling(path))
+    };
     view.world.concealed.contains(path)
         || (by_policy().unwrap_or_else(|| is_built_in(view, path)) && view.kind(path) != Some(Kind::Folder))
 }

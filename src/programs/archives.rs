@@ -11,9 +11,11 @@ use crate::world::Stream;
 
 const TAR: Options = Options::new(
     "c|create r|append u|update x|extract|get t|list f|file= C|directory|cd= exclude= X|exclude-from= T|files-from= h|dereference
-     no-recursion exclude-vcs-ignores remove-files O|to-stdout b|blocking-factor= F|info-script= g|listed-incremental= H|format=
-     I|use-compress-program= K|starting-file= L|tape-length= N|newer= V|label= owner= group= mode= mtime= sort= transform|xform=
-     strip-components= warning=",
+     no-recursion exclude-vcs-ignores remove-files O|to-stdout b|blocking-factor= F|info-script|new-volume-script= g|listed-incremental= H|format=
+     I|use-compress-program= K|starting-file= L|tape-length= N|newer|after-date= V|label= owner= group= mode= mtime= sort= transform|xform=
+     strip-components= warning= add-file= exclude-ignore= exclude-ignore-recursive= exclude-tag= exclude-tag-all= exclude-tag-under=
+     hole-detection= level= to-command= group-map= owner-map= xattrs-exclude= xattrs-include= rmt-command= rsh-command= volno-file=
+     record-size= newer-mtime= suffix= checkpoint-action= index-file= quote-chars= no-quote-chars= quoting-style=",
 );
 
 pub fn tar(process: &mut Process) -> Outcome {
@@ -38,7 +40,7 @@ pub fn tar(process: &mut Process) -> Outcome {
         max_depth: given.has("no-recursion").then_some(0),
         ..Filter::default()
     };
-    let mut members = given.operands.clone();
+    let mut members = [given.operands.clone(), given.values("add-file")].concat();
     for list in &given.values("T") {
         let list = process.read(list);
         let list = process.text_of(&list)?;

@@ -3,7 +3,8 @@
 use super::{Options, Outcome, Process, Status, filters, inline, sed};
 use crate::world::{Links, Stream};
 
-const OPTIONS: Options = Options::new("F|field-separator= v|assign= f|file= e|source= E|exec= i|include= l|load= W=");
+const OPTIONS: Options =
+    Options::new("F|field-separator= v|assign= f|file= e|source= E|exec= i|include= l|load= W= d=? D=? L=? o=? p=?");
 
 pub fn run(process: &mut Process) -> Outcome {
     let given = process.parse(OPTIONS.in_order())?;

@@ -69,7 +69,7 @@ impl Transfer {
         };
         let control = given.value("backup").cloned().or_else(|| process.variable("VERSION_CONTROL"));
         let backup = match control.as_deref() {
-            _ if !given.has("b backup S") => None,
+            _ if !given.has("b backup suffix") => None,
             Some("none" | "off") => None,
             Some("numbered" | "t") => Some(Text::fresh().after(".~").followed_by("~")),
             _ => Some(given.value("S B").cloned().unwrap_or_else(|| "~".into())),
@@ -206,7 +206,7 @@ pub fn transfer_all(
 }
 
 pub fn cp(process: &mut Process) -> Outcome {
-    let given = process.parse(CP.abbreviated())?;
+    let given = process.parse(CP.abbreviated().on_bsd("S"))?;
     let mut transfer = Transfer::from_options(process, &given, Copying::Copy, "n i");
     let (pairs, is_recursive) = (pairs(process, &given)?, given.has("R a"));
     if given.has("s l") && !given.has("f remove-destination b backup") {
@@ -235,7 +235,7 @@ pub fn mv(process: &mut Process) -> Outcome {
 }
 
 pub fn install(process: &mut Process) -> Outcome {
-    let given = process.parse(INSTALL.abbreviated())?;
+    let given = process.parse(INSTALL.abbreviated().on_bsd("S"))?;
     if given.has("d") {
         given.operands.iter().for_each(|word| super::create::make_folders(process, word));
         return Ok(Status::Success);

@@ -7,7 +7,7 @@ use crate::text::Text;
 
 const OPTIONS: Options = Options::new(
     "p|strip= i|input= o|output= d|directory= r|reject-file= F|fuzz= D|ifdef= B|prefix= Y|basename-prefix= z|suffix=
-     V|version-control= g|get= dry-run|C|check",
+     V|version-control= g|get= quoting-style= reject-format= read-only= dry-run|C|check",
 );
 
 pub fn patch(process: &mut Process) -> Outcome {

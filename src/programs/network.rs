@@ -10,7 +10,7 @@ const CURL: Options = Options::new(
     "d|data|data-ascii|data-binary|json= data-urlencode|url-query|variable= data-raw|form-string= F|form= T|upload-file= H|header=
      K|config= o|output= O|remote-name output-dir= D|dump-header= c|cookie-jar= url= A|user-agent= b|cookie= C|continue-at= e|referer=
      E|cert= key= cacert= m|max-time= r|range= u|user= U|proxy-user= w|write-out= x|proxy= X|request= y= Y= z|time-cond= netrc-file=
-     connect-timeout= retry= resolve=",
+     P= Q= t= connect-timeout= retry= resolve=",
 );
 const SSH: Options = Options::new("B= b= c= D= E= e= F= I= i= J= L= l= m= O= o= P= p= Q= R= S= W= w=");
 
@@ -46,7 +46,7 @@ pub fn curl(process: &mut Process) -> Outcome {
 
 pub fn wget(process: &mut Process) -> Outcome {
     let given = process.parse(Options::new(
-        "O|output-document= o|output-file= post-file|body-file= i|input-file= P= t= T= w= U= e= header=",
+        "O|output-document= o|output-file= post-file|body-file= i|input-file= P= t= T= w= U= e= a= B= Q= l= A= R= D= I= X= header=",
     ))?;
     given.values("post-file i").iter().for_each(|file| _ = process.read(file));
     given.values("O o").iter().filter(|file| **file != "-").for_each(|file| process.write(file, Writing::Whole));

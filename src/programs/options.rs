@@ -9,6 +9,8 @@ use crate::text::Text;
 #[derive(Clone, Copy)]
 pub struct Options {
     table: &'static str,
+    /// Looked at first, for the BSD tool of the same name.
+    bsd_table: &'static str,
     abbreviates: bool,
     ends_at_operand: bool,
     has_single_dash: bool,
@@ -48,12 +50,17 @@ pub struct Given {
 
 impl Options {
     pub const fn new(table: &'static str) -> Self {
-        Self { table, abbreviates: false, ends_at_operand: false, has_single_dash: false }
+        Self { table, bsd_table: "", abbreviates: false, ends_at_operand: false, has_single_dash: false }
     }
 
     /// The program takes any unique start of a long option, so the table must have them all.
     pub const fn abbreviated(self) -> Self {
         Self { abbreviates: true, ..self }
+    }
+
+    /// The options that mean something else to the program that macOS has under this name.
+    pub const fn on_bsd(self, bsd_table: &'static str) -> Self {
+        Self { bsd_table, ..self }
     }
 
     /// All from the first operand on is an operand.
@@ -91,7 +98,7 @@ impl Options {
     }
 
     fn entries(self) -> impl Iterator<Item = Entry> {
-        self.table.split_ascii_whitespace().map(Entry)
+        [self.bsd_table, self.table].into_iter().flat_map(str::split_ascii_whitespace).map(Entry)
     }
 
     fn find_long(self, name: &str) -> Option<Entry> {
@@ -210,6 +217,7 @@ mod tests {
     #[test]
     fn a_program_may_read_them_otherwise() {
         assert_eq!(shown(TABLE, "--tar dir"), " / dir");
+        assert_eq!(shown(TABLE.on_bsd("t"), "-t dir"), "t / dir");
         assert_eq!(shown(TABLE.in_order(), "-f a -n"), "f / a -n");
         assert_eq!(shown(TABLE.single_dash(), "-force -target=dir -t other -fn"), "f t=dir t=other / ");
     }

@@ -98,7 +98,8 @@ impl Process<'_, '_> {
     }
 
     pub fn parse_words(&mut self, options: Options, words: &[Text]) -> Result<Given, Halt> {
-        let given = options.parse(words);
+        let is_bsd = cfg!(target_os = "macos") && !self.name.starts_with('g');
+        let given = if is_bsd { options } else { options.on_bsd("") }.parse(words);
         if given.unknown.iter().any(|option| *option == "--help" || *option == "--version") {
             self.print_unknown();
             return Err(Halt::Ends(Status::Success));

@@ -55,11 +55,12 @@ const READERS: &[Reader] = &[
     Reader { names: "less", options: "b= h= j= k= p|pattern= P|prompt= t= T= x|tabs= y= z=", ..PLAIN },
     Reader { names: "bat batcat", options: "l|language= r|line-range= H|highlight-line= m|map-syntax= style= theme= paging= color= file-name=", ..PLAIN },
     Reader { names: "tac", options: "s|separator=", ..PLAIN },
-    Reader { names: "nl", options: "b|body-numbering= d= f= h= i= l= n|number-format= s|number-separator= v= w|number-width=", ..PLAIN },
-    Reader { names: "od", options: "A|address-radix= j|skip-bytes= N|read-bytes= S= t|format= w|width=?", ..PLAIN },
+    Reader { names: "nl", options: "b|body-numbering= d|section-delimiter= f|footer-numbering= h|header-numbering= i|line-increment=
+        l|join-blank-lines= n|number-format= s|number-separator= v|starting-line-number= w|number-width=", ..PLAIN },
+    Reader { names: "od", options: "A|address-radix= j|skip-bytes= N|read-bytes= S= t|format= w|width=? endian=", ..PLAIN },
     Reader { names: "hexdump hd", options: "e|format= f|format-file= n|length= s|skip=", ..PLAIN },
     Reader { names: "xxd", options: "c= g= l= n= o= s= R=", writes_second: true, ..PLAIN },
-    Reader { names: "strings", options: "n|bytes= t|radix= e|encoding= T|target= s|output-separator=", ..PLAIN },
+    Reader { names: "strings", options: "n|bytes= t|radix= e|encoding= T|target= s|output-separator= U|unicode=", ..PLAIN },
     Reader { names: "paste", options: "d|delimiters=", ..PLAIN },
     Reader { names: "join", options: "a= e= j= o= t= v= 1= 2=", ..PLAIN },
     Reader { names: "comm", options: "output-delimiter=", ..PLAIN },
@@ -69,7 +70,8 @@ const READERS: &[Reader] = &[
     Reader { names: "iconv", options: "f|from-code= t|to-code= o|output=", outputs: "o", ..PLAIN },
     Reader { names: "nkf", options: "overwrite|in-place=?", edits: "overwrite", ..PLAIN },
     Reader { names: "diff colordiff sdiff diff3", quiet: "q", options: "q|brief C= U= W|width= F|show-function-line= L|label= x|exclude=
-        X|exclude-from= S|starting-file= I|ignore-matching-lines= D|ifdef= from-file= to-file= r|recursive N|new-file", inputs: "from-file to-file", ..PLAIN },
+        X|exclude-from= S|starting-file= I|ignore-matching-lines= D|ifdef= tabsize= line-format= horizon-lines= palette=
+        from-file= to-file= r|recursive N|new-file", inputs: "from-file to-file", ..PLAIN },
     Reader { names: "jq", skips: 1, query_options: "f", inputs: "f", options: "f|from-file= indent= L= args|jsonargs", quiet: "args", ..PLAIN },
     Reader { names: "yq", skips: 1, query_options: "from-file", edits: "i", options: "i|inplace|in-place o|output-format= p|input-format= I|indent= from-file=", ..PLAIN },
 ];

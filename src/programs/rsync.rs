@@ -15,7 +15,8 @@ const OPTIONS: Options = Options::new(
      compare-dest= copy-dest= link-dest= chmod= chown= usermap= groupmap= max-size= min-size= max-delete= max-alloc= timeout=
      contimeout= @|modify-window= port= address= sockopts= out-format= log-file= log-file-format= password-file= bwlimit= info= debug=
      stderr= M|remote-option= compress-level|zl= compress-choice|zc= checksum-choice|cc= checksum-seed= skip-compress= iconv= protocol=
-     write-batch= only-write-batch= read-batch= stop-after= stop-at= outbuf= copy-as= early-input=",
+     write-batch= only-write-batch= read-batch= stop-after= stop-at= outbuf= copy-as= early-input=
+     confine-root= compress-threads|zt=",
 );
 
 pub fn run(process: &mut Process) -> Outcome {

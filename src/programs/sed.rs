@@ -11,7 +11,7 @@ const OPTIONS: Options = Options::new(
 );
 
 pub fn run(process: &mut Process) -> Outcome {
-    let given = process.parse_words(OPTIONS.abbreviated(), &with_bsd_suffix_attached(process))?;
+    let given = process.parse_words(OPTIONS.abbreviated().on_bsd("l"), &with_bsd_suffix_attached(process))?;
     let has_script = given.has("e f");
     let scripts = if has_script { given.values("e") } else { given.operands.iter().take(1).cloned().collect() };
     let files = given.after(usize::from(!has_script));
@@ -44,7 +44,7 @@ fn with_bsd_suffix_attached(process: &Process) -> Vec<Text> {
     let is_bare = |word: &str| {
         word.strip_prefix('-')
             .and_then(|word| word.strip_suffix(['i', 'I']))
-            .is_some_and(|flags| flags.chars().all(|c| "nErsuza".contains(c)))
+            .is_some_and(|flags| flags.chars().all(|c| "nErsuzal".contains(c)))
     };
     let is_suffix = |word: &Text| {
         let is_like_one = word.starts_with(['.', '~', '_']) && !word.contains(['/', ' ']);
