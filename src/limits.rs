@@ -26,8 +26,8 @@ pub const PATHS: usize = 16;
 pub const ENTRIES: usize = 200_000;
 /// Folder entries that one recursive search is followed through, nearest first.
 pub const SEARCH_ENTRIES: usize = 20_000;
-/// Folder entries that one `find` is followed through, nearest first.
-pub const FIND_ENTRIES: usize = 40_000;
+/// Folder entries that one `find` is followed through, and that all recursive deletes together may hold.
+pub const TREE_ENTRIES: usize = 40_000;
 /// Turns after which a loop that has changed no file is finished with an unknown value.
 pub const IDLE_TURNS: usize = 1000;
 /// Tracked files above which a commit's content is no longer compared in full.
@@ -45,6 +45,7 @@ pub enum Limit {
     Words,
     ExpansionBytes,
     Entries,
+    TreeEntries,
 }
 
 impl Limit {
@@ -60,6 +61,7 @@ impl Limit {
             Self::Words => m::limit_words(WORDS),
             Self::ExpansionBytes => m::limit_expansion(EXPANSION_BYTES / MB),
             Self::Entries => m::limit_entries(ENTRIES),
+            Self::TreeEntries => m::limit_entries(TREE_ENTRIES),
         }
     }
 }

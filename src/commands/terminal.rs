@@ -32,6 +32,20 @@ pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout().lock(), "{}", serde_json::to_string_pretty(value)?)?)
 }
 
+/// The hunks of a unified diff, with `context` lines around each change.
+pub fn diff(before: &str, after: &str, context: u32) -> String {
+    let mut options = git2::DiffOptions::new();
+    let patch = git2::Patch::from_buffers(
+        before.as_bytes(),
+        None,
+        after.as_bytes(),
+        None,
+        Some(options.context_lines(context)),
+    );
+    let whole = patch.and_then(|mut patch| patch.to_buf()).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    whole.unwrap_or_default().split_inclusive('\n').skip_while(|line| !line.starts_with("@@")).collect()
+}
+
 /// Refuses a subcommand that grants something, when an agent is the one running it.
 pub fn refuse_agents(subcommand: &str, language: Language) -> anyhow::Result<()> {
     match places::agent_marker() {

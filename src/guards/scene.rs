@@ -31,6 +31,7 @@ pub struct Memo<'a> {
     session_start: OnceCell<Option<SystemTime>>,
     written: OnceCell<Vec<Written<'a>>>,
     removes_system: OnceCell<bool>,
+    may_remove_system: OnceCell<bool>,
 }
 
 /// A path that the call changes in any way.
@@ -94,7 +95,11 @@ impl<'a> Scene<'a> {
         let may_destroy = step.effect.changes().next().is_some() || matches!(step.effect, Effect::Discard { .. });
         let is_denied =
             || *self.memo.removes_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Deny)));
-        (may_destroy && !is_wholesale(step, Action::Ask) && !is_denied()).then(|| step.toll(self.world))
+        // An unknown value that could be `/` could be anything, and the user is asked about that already.
+        let is_idle_guess = step.effect.changes().any(|change| change.target.is_guess())
+            && *self.memo.may_remove_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Ask)));
+        (may_destroy && !is_wholesale(step, Action::Ask) && !is_idle_guess && !is_denied())
+            .then(|| step.toll(self.world))
     }
 
     pub fn is_born_in_session(&self, path: &Path) -> bool {

@@ -169,7 +169,9 @@ impl Count<'_> {
                 pending.extend(moved.map(|(rest, _)| path.join(rest)));
                 self.view.world.spend_entries(pending.len())?;
             } else {
-                let children = self.view.children(&path)?;
+                let left = &self.view.world.doomed_entries_left;
+                let children = self.view.some_children(&path, left.get() + 1);
+                super::spend(left, children.len(), Limit::TreeEntries)?;
                 pending.extend(children.into_iter().rev().map(|(name, _)| path.join(name)));
             }
         }

@@ -32,7 +32,7 @@ impl Trace {
             return self.give_up(Limit::Steps);
         }
         if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
-            self.give_up(Limit::Entries);
+            self.give_up(Limit::TreeEntries);
         }
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {

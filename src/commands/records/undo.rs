@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 
@@ -130,13 +129,7 @@ fn diff(out: &mut impl Write, file: &SavedFile, here: &Here) -> io::Result<()> {
         _ => None,
     };
     let Some((now, then)) = now.zip(then) else { return writeln!(out, "{DIM}{}{DIM:#}", here.say(m::not_text())) };
-    for line in similar::TextDiff::configure()
-        .timeout(Duration::from_secs(2))
-        .diff_lines(&now, &then)
-        .unified_diff()
-        .to_string()
-        .lines()
-    {
+    for line in terminal::diff(&now, &then, 3).lines() {
         let style = [('+', GOOD), ('-', BAD), ('@', DIM)]
             .into_iter()
             .find(|(sign, _)| line.starts_with(*sign))

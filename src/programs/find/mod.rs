@@ -97,7 +97,7 @@ fn act(process: &mut Process, action: &Action, files: &[Text]) -> Result<(), Lim
 
 impl Find {
     fn hits(&self, view: &View, cwd: &Text) -> Result<Vec<Hit>, Limit> {
-        let (mut hits, mut left) = (Vec::new(), limits::FIND_ENTRIES / self.expression.weight());
+        let (mut hits, mut left) = (Vec::new(), limits::TREE_ENTRIES / self.expression.weight());
         let mut pending = VecDeque::new();
         for word in &self.roots {
             let root = view.target(cwd, word, self.links);

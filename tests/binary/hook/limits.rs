@@ -69,6 +69,12 @@ fn large_and_tangled_calls_below_the_limits_are_judged_to_the_end() {
 }
 
 #[test]
+fn a_delete_that_could_be_anything_lists_nothing() {
+    let answer = bash(&Ground::dirty(), "rm -rf \"/$(unknown)\"");
+    assert!(answer.names("system") && !answer.names("data_loss") && !answer.names("limit"), "{}", answer.0);
+}
+
+#[test]
 fn a_fifo_or_a_device_in_a_files_place_does_not_hang() {
     for make in ["mkfifo", "ln -s /dev/zero"] {
         let ground = Ground::new();

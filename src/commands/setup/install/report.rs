@@ -51,7 +51,7 @@ impl Report {
     }
 
     pub fn preview(&mut self, path: &Path, before: &str, after: &str) {
-        let diff = similar::TextDiff::from_lines(before, after).unified_diff().context_radius(1).to_string();
+        let diff = terminal::diff(before, after, 1);
         self.note(m::would_change(shown(path)));
         self.lines.push((DIM, "", Message::quoting(&credentials::mask(&diff))));
     }
