@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 pub const PROJECT_POLICY: &str = ".monban.toml";
 
+/// The words by which git's `pre-push` hook is known to call monban.
+pub const BACKSTOP_MARK: &str = "monban pre-push";
+
 pub fn home() -> Option<PathBuf> {
     env::var_os("HOME").map(PathBuf::from).filter(|home| home.is_absolute())
 }

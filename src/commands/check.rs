@@ -148,7 +148,7 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
         // The arguments may hold what a secret file gave them.
         Effect::Run { words, .. } => line(
             "run",
-            &words.first().map(|program| crate::policy::shortened(&program.to_string(), 80)).unwrap_or_default(),
+            &words.first().map(|program| crate::messages::shortened(&program.to_string(), 80)).unwrap_or_default(),
         ),
         Effect::Unread(limit) => line("unread", &limit.describe().render(Language::En)),
     }]

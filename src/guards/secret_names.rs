@@ -86,7 +86,8 @@ fn is_built_in(view: &View, path: &Path) -> bool {
     if name.split(['.', '-', '_']).skip(1).any(|word| TEMPLATE_WORDS.contains(&word)) || name.ends_with(".pub") {
         false
     } else if is_variant_of(".env") || is_variant_of(".dev.vars") {
-        !name.ends_with(".d.ts") && !(is_variant_of(".env.test") && view.is_tracked(path))
+        let is_shared = is_variant_of(".env.test") && view.is_tracked(path);
+        !is_shared && !name.ends_with(".d.ts")
     } else if name.ends_with(".pem") || name.ends_with(".key") {
         let sounds_public = !name.contains("key")
             && ["cert", "chain", "pub", "ca.", "ca-", "bundle", "crt", "csr"].iter().any(|word| name.contains(word));

@@ -11,8 +11,6 @@ use crate::text::Text;
 use crate::verdict::{Action, Finding, Guard};
 use crate::world::{Kind, View};
 
-/// What the hook that `monban install git` writes has in it.
-const BACKSTOP_MARK: &str = "monban pre-push";
 /// By the ends of their paths, in any project.
 const SETTINGS: [&str; 7] = [
     places::PROJECT_POLICY,
@@ -103,14 +101,14 @@ fn of_the_user() -> Vec<PathBuf> {
 }
 
 fn is_backstop(view: &View, hook: &Path) -> bool {
-    view.read(hook).is_some_and(|script| script.contains(BACKSTOP_MARK))
+    view.read(hook).is_some_and(|script| script.contains(places::BACKSTOP_MARK))
 }
 
 pub fn has_backstop(view: &View, repo: &Repo) -> bool {
     // Husky's folder of stubs lies inside the one with the real hooks.
-    let folders = view
+    let mut hooks = view
         .hooks_folder(repo)
         .into_iter()
         .flat_map(|folder| [folder.join("pre-push"), folder.with_file_name("pre-push")]);
-    { folders }.any(|hook| is_backstop(view, &hook))
+    hooks.any(|hook| is_backstop(view, &hook))
 }

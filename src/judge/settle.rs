@@ -82,7 +82,7 @@ fn summary(verdict: &Verdict, language: Language) -> String {
         .filter(|finding| finding.decision() == verdict.decision())
         .take(8)
         .map(|finding| &finding.reason);
-    credentials::mask(&crate::policy::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
+    credentials::mask(&crate::messages::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
 }
 
 fn note_writes(scene: &Scene) {

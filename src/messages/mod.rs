@@ -115,6 +115,13 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// At most `most` characters of somebody else's text.
+pub fn shortened(text: &str, most: usize) -> String {
+    let mut chars = text.chars();
+    let kept: String = chars.by_ref().take(most).collect();
+    if chars.next().is_some() { kept + "…" } else { kept }
+}
+
 /// What a message can quote. Anything but another message goes through [`printable`].
 pub trait Argument {
     fn render(&self, language: Language) -> String;

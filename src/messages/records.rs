@@ -8,8 +8,8 @@ use super::Message;
 pub fn age(age: SignedDuration) -> Message {
     match age.as_secs().max(0) {
         seconds @ ..60 => seconds_ago(seconds),
-        ..3600 => minutes_ago(age.as_mins()),
-        ..172_800 => hours_ago(age.as_hours()),
+        60..3600 => minutes_ago(age.as_mins()),
+        3600..172_800 => hours_ago(age.as_hours()),
         _ => days_ago(age.as_hours() / 24),
     }
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::client::Client;
 use crate::credentials;
 use crate::judge::{Parting, Ruling};
+use crate::messages::shortened;
 use crate::messages::{Message, verdict as m};
-use crate::policy::shortened;
 use crate::verdict::{Decision, Finding, Guard};
 
 const SHOWN_FINDINGS: usize = 8;

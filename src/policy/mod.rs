@@ -226,13 +226,6 @@ impl Policy {
     }
 }
 
-/// At most `most` characters of somebody else's text.
-pub fn shortened(text: &str, most: usize) -> String {
-    let mut chars = text.chars();
-    let kept: String = chars.by_ref().take(most).collect();
-    if chars.next().is_some() { kept + "…" } else { kept }
-}
-
 fn default_action(guard: Guard) -> Action {
     use Guard::*;
     match guard {

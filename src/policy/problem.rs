@@ -141,5 +141,5 @@ pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
 
 /// A file's own words reach the model, so only so many of them do.
 fn shortened(text: &str) -> String {
-    super::shortened(text, 160)
+    crate::messages::shortened(text, 160)
 }

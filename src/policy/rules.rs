@@ -36,7 +36,7 @@ impl Source {
         const PROJECT_CHARS: usize = 2000;
         let text = text.filter(|text| !text.is_empty())?;
         Some(if self.is_project() {
-            m::repository_says(Message::quoting(&super::shortened(text, PROJECT_CHARS)))
+            m::repository_says(Message::quoting(&crate::messages::shortened(text, PROJECT_CHARS)))
         } else {
             Message::quoting(text)
         })

@@ -42,7 +42,10 @@ pub fn format(world: &World, words: &[Text]) -> Result<Text, Limit> {
                 Some('b') => Some(argument()).map(|text| text.derive(unescape(&text))).unwrap_or_default(),
                 Some('q') => Some(argument()).map(|text| text.derive(shell_words::quote(&text))).unwrap_or_default(),
                 Some('d' | 'i') if directive.starts_with(['d', 'i']) => argument(),
-                Some(_) => (argument(), Text::fresh()).1,
+                Some(_) => {
+                    argument();
+                    Text::fresh()
+                }
             });
             rest = tail.as_str();
         }

@@ -13,8 +13,6 @@ use crate::platform::{files, names, replace};
 const SCRIPT: &str = include_str!("pre-push.sh");
 const PROGRAM: &str = "@PROGRAM@";
 const EARLIER: &str = "@EARLIER@";
-/// By this text the `git_push` guard knows that `--no-verify` would skip the backstop.
-const MARK: &str = "monban pre-push";
 /// Holds the binary's path where the script may be committed, and so must not.
 const PATH_KEY: &str = "monban.path";
 
@@ -79,7 +77,7 @@ impl GitHook {
         let occupant = match text_of(&path) {
             _ if path.symlink_metadata().is_err() => Occupant::Nothing,
             text if is_our_script(&text) => Occupant::Monban(text),
-            text if text.contains(MARK) => Occupant::CallsMonban,
+            text if text.contains(places::BACKSTOP_MARK) => Occupant::CallsMonban,
             _ => Occupant::Other,
         };
         Some(Self {

@@ -19,10 +19,11 @@ impl Walk<'_> {
     ) -> Result<States, Limit> {
         let words = self.words(&mut state, &simple.words)?;
         if words.is_empty() {
-            // A command of assignments alone ends as its last substitution did.
-            let earlier = std::mem::replace(&mut state.status, Status::Success);
-            for assignment in &simple.assignments {
-                self.assign_seeing(&mut state, assignment, earlier)?;
+            let steps = self.steps;
+            simple.assignments.iter().try_for_each(|assignment| self.assign(&mut state, assignment))?;
+            // Assignments alone succeed, or end as their last substitution did.
+            if self.steps == steps {
+                state.status = Status::Success;
             }
             return self.redirected(state, redirects, true, |walk, mut state| {
                 // `$(<file)`

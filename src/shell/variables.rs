@@ -3,27 +3,12 @@
 use super::Walk;
 use super::parse::name_length;
 use super::state::{Scope, State, Variable};
-use super::syntax::{Assignment, Part, Value, Word};
+use super::syntax::{Assignment, Value, Word};
 use crate::limits::{self, Limit};
 use crate::programs::{Options, Status};
 use crate::text::Text;
 
 impl Walk<'_> {
-    /// Like [`Self::assign`], where `$?` is still the status of the command before.
-    pub(super) fn assign_seeing(
-        &mut self,
-        state: &mut State,
-        assignment: &Assignment,
-        earlier: Status,
-    ) -> Result<(), Limit> {
-        let is_status = matches!(&assignment.value, Value::One(word) if word.iter().any(|part| !matches!(part, Part::Substitution { .. }) && mentions_status(part)));
-        let own = state.status;
-        state.status = if is_status { earlier } else { own };
-        self.assign(state, assignment)?;
-        state.status = if is_status { own } else { state.status };
-        Ok(())
-    }
-
     pub(super) fn assign(&mut self, state: &mut State, assignment: &Assignment) -> Result<(), Limit> {
         let name = &assignment.name;
         let old = state.scope.variable(name);
@@ -199,12 +184,4 @@ fn position_of(state: &mut State, name: &str, key: &Text, adds: bool) -> Option<
         keys.push_back_mut(key.into());
     }
     found.or((count < limits::IDLE_TURNS).then_some(count))
-}
-
-fn mentions_status(part: &Part) -> bool {
-    match part {
-        Part::Parameter(parameter) => parameter.name == "?",
-        Part::DoubleQuoted(parts) => parts.iter().any(mentions_status),
-        _ => false,
-    }
 }

@@ -78,5 +78,5 @@ fn age(time: Timestamp) -> Message {
 
 /// A call on one line.
 fn brief(call: &str) -> String {
-    crate::messages::printable(&crate::policy::shortened(&call.split_whitespace().collect::<Vec<_>>().join(" "), 100))
+    crate::messages::printable(&crate::messages::shortened(&call.split_whitespace().collect::<Vec<_>>().join(" "), 100))
 }

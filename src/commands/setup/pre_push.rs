@@ -9,7 +9,6 @@ use anyhow::Context;
 
 use super::working_folder;
 use crate::messages::setup::backstop as m;
-use crate::messages::{Message, verdict};
 use crate::places;
 use crate::platform::command_line;
 use crate::policy::Policy;
@@ -45,7 +44,7 @@ impl PrePush {
             verdict.findings.extend(judge(&update, &options, &policy, &folder));
         }
         let stops = verdict.decision().stops();
-        let mut said: Vec<_> = verdict.findings.iter().map(describe).collect();
+        let mut said: Vec<_> = verdict.findings.iter().map(Finding::describe).collect();
         said.extend(stops.then(m::nothing_was_sent));
         for line in said {
             // The exit code refuses the push, whether or not anybody is reading.
@@ -120,11 +119,6 @@ fn judge(update: &Update, options: &Options, policy: &Policy, folder: &Path) -> 
     // This also fails for a commit that was never fetched, which only force could push over.
     let only_adds = git(folder, &["merge-base", "--is-ancestor", before, after]).is_some();
     if only_adds { None } else { finding(on_force, m::drops_commits(branch.unwrap_or(update.name)), m::merge_first()) }
-}
-
-fn describe(finding: &Finding) -> Message {
-    let reason = verdict::finding(finding.guard.name(), &finding.reason);
-    Message::sentences([&reason].into_iter().chain(&finding.instead))
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use regex::bytes::Regex;
+
 use crate::effect::{Needle, Syntax};
 use crate::limits::{self, Limit};
 use crate::pattern;
@@ -47,7 +49,7 @@ enum Test {
         is_whole_path: bool,
         ignores_case: bool,
     },
-    Regex(Box<dyn Fn(&[u8]) -> bool>),
+    Regex(Regex),
     Type(Text),
     Empty,
     /// `-mtime` or `-mmin`: a count such as `+7`, of this unit.
@@ -137,7 +139,7 @@ impl Test {
                 };
                 Some(matches(wildcards.known()?, name))
             }
-            Self::Regex(matches) => Some(matches(file.spelled.as_bytes())),
+            Self::Regex(regex) => Some(regex.is_match(file.spelled.as_bytes())),
             Self::Type(letters) => Some(letters.contains(match file.kind {
                 Kind::File => &['f'][..],
                 Kind::Folder => &['d'],
@@ -227,7 +229,11 @@ impl Parser<'_> {
         let word = self.next();
         let is_true = Test::Constant(Some(true));
         Ok(match &*word {
-            "(" => (self.any(depth + 1)?, self.next()).0,
+            "(" => {
+                let inside = self.any(depth + 1)?;
+                self.next();
+                inside
+            }
             "!" | "-not" => Test::Not(Box::new(self.primary(depth + 1)?)),
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => Test::Name {
                 is_whole_path: !word.ends_with("-name") && *word != *"-iname",
@@ -243,10 +249,7 @@ impl Parser<'_> {
                 // In the default syntax a bare `+` or `?` is an operator, which it is not to grep.
                 let is_like_grep = self.regex_syntax != Syntax::Basic
                     || needle.patterns.iter().all(|text| !text.contains(['+', '?', '(']) || text.contains("\\("));
-                needle
-                    .compile()
-                    .filter(|_| is_like_grep)
-                    .map_or(Test::Constant(None), |matches| Test::Regex(Box::new(matches)))
+                needle.regex().filter(|_| is_like_grep).map_or(Test::Constant(None), Test::Regex)
             }
             "-regextype" => {
                 self.regex_syntax = if self.next().contains("basic") { Syntax::Basic } else { Syntax::Extended };
@@ -258,8 +261,14 @@ impl Parser<'_> {
             "-empty" => Test::Empty,
             "-mtime" => Test::Age(self.next(), Duration::from_hours(24)),
             "-mmin" => Test::Age(self.next(), Duration::from_mins(1)),
-            "-maxdepth" => (self.expression.max_depth = self.next().parse().unwrap_or(usize::MAX), is_true).1,
-            "-mindepth" => (self.expression.min_depth = self.next().parse().unwrap_or(0), is_true).1,
+            "-maxdepth" => {
+                self.expression.max_depth = self.next().parse().unwrap_or(usize::MAX);
+                is_true
+            }
+            "-mindepth" => {
+                self.expression.min_depth = self.next().parse().unwrap_or(0);
+                is_true
+            }
             "-a" | "-and" | "," | "-true" | "-depth" | "-xdev" | "-mount" | "-follow" | "-daystart" | "-noleaf"
             | "-quit" => is_true,
             "-false" => Test::Constant(Some(false)),
@@ -267,7 +276,10 @@ impl Parser<'_> {
             "-print" => self.act(Action::Print("\n")),
             "-print0" => self.act(Action::Print("\0")),
             "-ls" => self.act(Action::Describe),
-            "-printf" => (self.next(), self.act(Action::Describe)).1,
+            "-printf" => {
+                self.next();
+                self.act(Action::Describe)
+            }
             "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
                 let file = self.next();
                 if *word == *"-fprintf" {
@@ -288,10 +300,8 @@ impl Parser<'_> {
 
     fn execute(&mut self, is_in_folder: bool) -> Test {
         let mut command: Vec<Text> = Vec::new();
-        while !self.words.is_empty()
-            && !self.is_at(";")
-            && !(self.is_at("+") && command.last().is_some_and(|word| *word == "{}"))
-        {
+        let end_after = |last: Option<&Text>| if last.is_some_and(|word| *word == "{}") { "; +" } else { ";" };
+        while !self.words.is_empty() && !self.is_at(end_after(command.last())) {
             command.push(self.next());
         }
         let is_batched = self.next() == "+";

@@ -4,9 +4,10 @@
 //! printed is text. A script that was on disk before the call is a program like any other.
 
 mod calls;
+mod tables;
 mod tokens;
 
-use calls::Language;
+use tables::Language;
 
 /// JavaScript's tokens, for those who look for other calls in it.
 pub mod javascript {
@@ -33,7 +34,7 @@ pub fn python(process: &mut Process) -> Outcome {
     let arguments = [&given.operands, rest].concat();
     let tool = given
         .value("m")
-        .map(|module| [&[module.clone()], &*arguments].concat())
+        .map(|module| [std::slice::from_ref(module), &*arguments].concat())
         .or_else(|| (!given.has("c")).then(|| arguments.clone()));
     match tool.and_then(|words| start_tool(process, &words)) {
         Some(outcome) => outcome,

@@ -1,6 +1,6 @@
 //! Splits code into names, strings and marks, as far as these languages agree.
 
-use super::calls::Language;
+use super::tables::Language;
 use crate::programs::unescape;
 use crate::text::Text;
 

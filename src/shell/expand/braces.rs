@@ -58,7 +58,7 @@ pub fn expand<'w>(world: &World, word: &'w Word) -> Result<Words<'w>, Limit> {
         }
     }
     while let Some(group) = open.pop() {
-        current = group.as_text(world, current, "")?;
+        current = group.into_text(world, current, "")?;
     }
     Ok(current)
 }
@@ -75,12 +75,12 @@ impl<'w> Group<'w> {
             {
                 product(world, self.before, &items.into_iter().flat_map(literal).collect::<Words>())
             }
-            _ => self.as_text(world, last, "}"),
+            _ => self.into_text(world, last, "}"),
         }
     }
 
     /// Puts back the marks of a group that turned out to be none.
-    fn as_text(self, world: &World, last: Words<'w>, end: &str) -> Result<Words<'w>, Limit> {
+    fn into_text(self, world: &World, last: Words<'w>, end: &str) -> Result<Words<'w>, Limit> {
         let mut words = self.before;
         for (index, choice) in self.choices.iter().chain([&last]).enumerate() {
             words =

@@ -156,8 +156,8 @@ impl Parser<'_> {
                 Some("=~") => Some(self.parts(|c| matches!(c, ' ' | '\t' | '\n'))).filter(|word| !word.is_empty()),
                 _ => self.word(),
             };
-            let operator = || ["&&", "||", "(", ")", "<", ">"].into_iter().find(|operator| self.eat(operator));
-            let Some(word) = word.or_else(|| Some(vec![Part::Bare({ operator }()?.into())])) else { break };
+            let mut operator = || ["&&", "||", "(", ")", "<", ">"].into_iter().find(|operator| self.eat(operator));
+            let Some(word) = word.or_else(|| Some(vec![Part::Bare(operator()?.into())])) else { break };
             self.spend(1);
             words.push(word);
         }

@@ -58,25 +58,29 @@ impl<'s> Parser<'s> {
 
     /// Reads unquoted text up to a character that `ends` it.
     pub(super) fn parts(&mut self, ends: fn(char) -> bool) -> Word {
-        let mut parts = Word::new();
+        let (source, mut parts) = (self.source, Word::new());
         while let Some(next) = self.rest.chars().next().filter(|&next| !ends(next)) {
             let part = match next {
                 _ if self.eat("\\\n") => continue,
-                _ if self.eat("\\") => Part::Quoted({ self.source }.derive(self.take_char())),
-                _ if self.eat("'") => {
-                    Part::Quoted({ self.source }.derive((self.take_until(|c| c == '\''), self.eat("'")).0))
-                }
-                _ if self.eat("$'") => Part::Quoted({ self.source }.derive(unescape(self.take_escaped_until('\'')))),
+                _ if self.eat("\\") => Part::Quoted(source.derive(self.take_char())),
+                _ if self.eat("'") => self.single_quoted(),
+                _ if self.eat("$'") => Part::Quoted(source.derive(unescape(self.take_escaped_until('\'')))),
                 _ if self.eat("\"") || self.eat("$\"") => self.double_quoted(),
                 '$' | '`' => self.expansion(false),
                 _ => Part::Bare(
-                    { self.source }.derive(self.take_until(|c| ends(c) || matches!(c, '\\' | '\'' | '"' | '$' | '`'))),
+                    source.derive(self.take_until(|c| ends(c) || matches!(c, '\\' | '\'' | '"' | '$' | '`'))),
                 ),
             };
             parts.push(part);
             self.spend(1);
         }
         parts
+    }
+
+    fn single_quoted(&mut self) -> Part {
+        let inside = self.take_until(|c| c == '\'');
+        self.eat("'");
+        Part::Quoted(self.text(inside))
     }
 
     fn double_quoted(&mut self) -> Part {
@@ -207,9 +211,13 @@ impl<'s> Parser<'s> {
             .unwrap_or(if self.rest.starts_with('}') { "" } else { "@" });
         match parameter.operator {
             "/" | "//" | "/#" | "/%" => {
-                parameter.operands.push((self.parts(|c| matches!(c, '/' | '}')), self.eat("/")).0)
+                parameter.operands.push(self.parts(|c| matches!(c, '/' | '}')));
+                self.eat("/");
             }
-            ":" => parameter.operands.push((self.parts(|c| matches!(c, ':' | '}')), self.eat(":")).0),
+            ":" => {
+                parameter.operands.push(self.parts(|c| matches!(c, ':' | '}')));
+                self.eat(":");
+            }
             _ => {}
         }
         let mut last = Word::new();

@@ -16,6 +16,13 @@ struct Usage {
     swept: Option<Timestamp>,
 }
 
+#[derive(Clone, Copy)]
+enum Round {
+    Expired,
+    InGit,
+    Any,
+}
+
 /// How many saved files have each content, and what it costs.
 #[derive(Default)]
 struct Contents {
@@ -66,12 +73,12 @@ impl Backups {
         // Making some room at once keeps the next calls from sweeping again.
         let aim = if contents.bytes > caps.total_bytes { caps.total_bytes / 10 * 9 } else { caps.total_bytes };
         let lasts = SignedDuration::from_hours(24 * i64::from(caps.days));
-        let rounds: [&dyn Fn(Timestamp, &SavedFile, u64) -> bool; 3] = [
-            &|time, _, _| Timestamp::now().duration_since(time) > lasts,
-            &|_, file, bytes| file.in_git && bytes > aim,
-            &|_, _, bytes| bytes > aim,
-        ];
-        for goes in rounds {
+        for round in [Round::Expired, Round::InGit, Round::Any] {
+            let goes = |time, file: &SavedFile, bytes| match round {
+                Round::Expired => Timestamp::now().duration_since(time) > lasts,
+                Round::InGit => file.in_git && bytes > aim,
+                Round::Any => bytes > aim,
+            };
             for backup in backups.iter_mut().skip(1).rev() {
                 let (time, bytes, count) = (backup.time, contents.bytes, backup.files.len());
                 backup.files.extract_if(.., |file| goes(time, file, bytes)).for_each(|file| contents.release(&file));

@@ -46,7 +46,7 @@ pub fn uninstall(client: Client, scope: Scope, folder: &Path, report: &mut Repor
             save(&before, &after, m::unregistered(client.title(), shown(&path)), report)?;
         }
         if after.monban_hooks().next().is_some() {
-            report.to_do(m::own_command_remains(shown(&path)));
+            report.leave_to_user(m::own_command_remains(shown(&path)));
         }
         found |= before.monban_hooks().next().is_some();
     }
@@ -91,7 +91,7 @@ fn save(before: &Settings, after: &Settings, done: Message, report: &mut Report)
         settings.hooks().filter(|hook| !ours.contains(hook)).map(|hook| (hook.group_index, hook.index)).collect()
     };
     if before.client == Client::Codex && theirs(before) != theirs(after) {
-        report.to_do(m::other_hooks_moved(shown(&before.path)));
+        report.leave_to_user(m::other_hooks_moved(shown(&before.path)));
     }
     Ok(())
 }

@@ -34,8 +34,8 @@ pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(),
     }
     match hook.location {
         Location::GitFolder => {}
-        Location::Tracked => report.to_do(m::hooks_folder_is_tracked()),
-        Location::Generated => report.to_do(m::hooks_folder_is_generated()),
+        Location::Tracked => report.leave_to_user(m::hooks_folder_is_tracked()),
+        Location::Generated => report.leave_to_user(m::hooks_folder_is_generated()),
         Location::Outside => report.note(m::hooks_folder_is_shared()),
     }
     Ok(())

@@ -114,13 +114,15 @@ impl Install {
         for &client in clients {
             report.attempt(|report| clients::install(client, self.place.scope(), folder, &definition, report));
             if !self.place.dry_run {
-                doctor::obstacles(client, self.place.scope(), folder).into_iter().for_each(|step| report.to_do(step));
+                doctor::obstacles(client, self.place.scope(), folder)
+                    .into_iter()
+                    .for_each(|step| report.leave_to_user(step));
             }
         }
         if self.place.project {
-            report.to_do(m::commit_the_settings());
+            report.leave_to_user(m::commit_the_settings());
         }
-        report.to_do(m::run_doctor());
+        report.leave_to_user(m::run_doctor());
     }
 }
 

@@ -64,7 +64,7 @@ impl Report {
         self.lines.push((DIM, "· ", what));
     }
 
-    pub fn to_do(&mut self, what: Message) {
+    pub fn leave_to_user(&mut self, what: Message) {
         if !self.to_do.contains(&what) {
             self.to_do.push(what);
         }
