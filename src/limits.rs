@@ -14,10 +14,14 @@ pub const FILE_BYTES: usize = 8 * MB;
 pub const NESTING: usize = 64;
 /// Commands and words in all the shell text of one call.
 pub const SYNTAX_NODES: usize = 500_000;
+/// Names, strings and marks in one piece of inline Python, Node, Ruby or Perl.
+pub const CODE_TOKENS: usize = 3_000_000;
 /// Commands walked, counting each turn of a loop.
 pub const STEPS: usize = 100_000;
+/// Changes to files. A read counts as an eighth of one, and a change to a repository as ten.
+pub const EFFECTS: usize = 25_000;
 /// Words that all expansions together produce.
-pub const WORDS: usize = 500_000;
+pub const WORDS: usize = 250_000;
 /// Bytes that all expansions together produce.
 pub const EXPANSION_BYTES: usize = 96 * MB;
 /// Ways through undecided conditions that are followed apart. More are merged, not dropped.
@@ -30,6 +34,8 @@ pub const SEARCH_ENTRIES: usize = 20_000;
 pub const TREE_ENTRIES: usize = 40_000;
 /// Turns after which a loop that has changed no file is finished with an unknown value.
 pub const IDLE_TURNS: usize = 1000;
+/// Files that are saved before a call whose targets could not all be listed.
+pub const PARTIAL_BACKUP_FILES: usize = 1000;
 /// Tracked files above which a commit's content is no longer compared in full.
 pub const COMMIT_SCAN_FILES: usize = 20_000;
 
@@ -41,7 +47,9 @@ pub enum Limit {
     FileBytes,
     Nesting,
     SyntaxNodes,
+    CodeTokens,
     Steps,
+    Effects,
     Words,
     ExpansionBytes,
     Entries,
@@ -57,7 +65,9 @@ impl Limit {
             Self::FileBytes => m::limit_file(FILE_BYTES / MB),
             Self::Nesting => m::limit_nesting(NESTING),
             Self::SyntaxNodes => m::limit_syntax(SYNTAX_NODES),
+            Self::CodeTokens => m::limit_tokens(CODE_TOKENS),
             Self::Steps => m::limit_steps(STEPS),
+            Self::Effects => m::limit_effects(EFFECTS),
             Self::Words => m::limit_words(WORDS),
             Self::ExpansionBytes => m::limit_expansion(EXPANSION_BYTES / MB),
             Self::Entries => m::limit_entries(ENTRIES),

@@ -138,16 +138,12 @@ impl Text {
 
     /// This text with every `from` replaced.
     pub fn substitute(&self, from: &str, to: &Self) -> Self {
-        Self::join(&self.split(from).map(|part| self.derive(part)).collect::<Vec<_>>(), to)
-            .absorbing(to, self.contains(from))
-    }
-
-    fn absorbing(mut self, other: &Self, really: bool) -> Self {
-        if really {
-            self.listed |= other.listed;
-            self.unknown = self.unknown.or_else(|| other.unknown.clone());
+        let mut result = self.derive(self.replace(from, to));
+        if self.contains(from) {
+            result.listed |= to.listed;
+            result.unknown = result.unknown.or_else(|| to.unknown.clone());
         }
-        self
+        result
     }
 
     /// `path` as seen from this folder. A path that starts with an unknown part may be absolute.

@@ -65,13 +65,15 @@ impl Needle {
         Self { patterns, syntax, ignores_case: false, whole_words: false, whole_lines: false, inverted: false }
     }
 
-    /// The test of whether a line is selected, unless a pattern is unknown or beyond the `regex` crate.
-    pub fn compile(&self) -> Option<impl Fn(&[u8]) -> bool + use<>> {
-        let (regex, inverted) = (self.regex()?, self.inverted);
+    /// The test of whether a line is selected, where there is a [`Self::regex`].
+    pub fn compile(&self, text_bytes: usize) -> Option<impl Fn(&[u8]) -> bool + use<>> {
+        let (regex, inverted) = (self.regex(text_bytes)?, self.inverted);
         Some(move |line: &[u8]| regex.is_match(line) != inverted)
     }
 
-    pub fn regex(&self) -> Option<Regex> {
+    /// `None` if a pattern is unknown, beyond the `regex` crate, or could be slow on so much text.
+    pub fn regex(&self, text_bytes: usize) -> Option<Regex> {
+        const MOST_WORK: usize = 50_000_000;
         const LONGEST: usize = 1 << 16;
         const COMPILED_BYTES: usize = 1 << 20;
         let mut choices = Vec::new();
@@ -85,6 +87,9 @@ impl Needle {
         };
         let source =
             Some(format!("{before}(?:{}){after}", choices.join("|"))).filter(|source| source.len() < LONGEST)?;
+        if self.syntax != Syntax::Fixed && states(&source).saturating_mul(text_bytes) > MOST_WORK {
+            return None;
+        }
         RegexBuilder::new(&source)
             .unicode(!source.is_ascii())
             .case_insensitive(self.ignores_case)
@@ -92,6 +97,21 @@ impl Needle {
             .build()
             .ok()
     }
+}
+
+/// About how many states an expression has. At worst, each is tried at every byte.
+fn states(source: &str) -> usize {
+    let (mut atoms, mut copies) = (source.len(), 1_usize);
+    for (before, after) in source.split('{').zip(source.split('{').skip(1)) {
+        let counts = after.split('}').next().unwrap_or_default().split(',');
+        let count = counts.filter_map(|count| count.parse::<usize>().ok()).max().unwrap_or(1).max(1);
+        if before.ends_with([')', '}']) {
+            copies = copies.saturating_mul(count);
+        } else {
+            atoms = atoms.saturating_add(count);
+        }
+    }
+    atoms.saturating_mul(copies)
 }
 
 impl Syntax {
@@ -124,6 +144,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_a_pattern_that_could_be_slow_is_refused() {
+        let compiles = |pattern: &str| Needle::new(vec![pattern.into()], Syntax::Extended).regex(1 << 16).is_some();
+        assert!(compiles("AKIA[0-9A-Z]{16}|ghp_[a-z]{36}|sk-[a-z]{20,}|([0-9]{1,3}\\.){3}"));
+        assert!(!compiles("(a{1,100}){1,100}b"));
+    }
+
+    #[test]
     fn each_syntax_has_its_own_operators() {
         for (syntax, pattern, line, selected) in [
             (Syntax::Basic, r"cat\|TOKEN", "API_TOKEN=1", true),
@@ -132,7 +159,7 @@ mod tests {
             (Syntax::Extended, "cat|TOKEN", "API_TOKEN=1", true),
             (Syntax::Fixed, "A.I", "API_TOKEN=1", false),
         ] {
-            let selects = Needle::new(vec![pattern.into()], syntax).compile().unwrap();
+            let selects = Needle::new(vec![pattern.into()], syntax).compile(line.len()).unwrap();
             assert_eq!(selects(line.as_bytes()), selected, "{pattern}");
         }
     }

@@ -1,15 +1,16 @@
 //! An agent does not change the guard that watches it.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Scene;
 use super::scene::{Written, grouped};
-use crate::effect::{Effect, Repo};
+use crate::effect::{Effect, Repo, Target};
 use crate::messages::guards as m;
 use crate::places;
 use crate::text::Text;
 use crate::verdict::{Action, Finding, Guard};
-use crate::world::{Kind, View};
+use crate::world::{Kind, View, World};
 
 /// By the ends of their paths, in any project.
 const SETTINGS: [&str; 7] = [
@@ -21,10 +22,12 @@ const SETTINGS: [&str; 7] = [
     "claude-code/managed-settings.json",
     "claudecode/managed-settings.json",
 ];
+const HOOK: &str = ".git/hooks/pre-push";
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
+    let guarded = Guarded { world: scene.world, users: OnceCell::new(), resolved: OnceCell::new() };
     let changed = scene.written().iter().filter_map(|written| {
-        let path = guarded(scene, written)?;
+        let path = guarded.among(written)?;
         Some((written.cap(scene.action(Guard::Tamper, &path)), path))
     });
     let finding = |(action, paths): (Action, Vec<PathBuf>)| {
@@ -54,50 +57,64 @@ fn own_command(scene: &Scene, words: &[Text]) -> Option<Finding> {
     )
 }
 
-fn guarded(scene: &Scene, written: &Written) -> Option<PathBuf> {
-    let (world, path) = (scene.world, &written.target.path);
-    if written.kind == Kind::Folder {
-        // A folder counts for the files of this project and this user that go or come with it.
-        let view = View::new(world, written.contents.filter(|_| !world.is_spared(path))?.clone());
-        let in_project = SETTINGS.iter().map(|name| world.project.join(name));
-        let hook = world.project.join(".git/hooks/pre-push");
-        let own = in_project
-            .chain(of_the_user().into_iter().map(|file| world.real(&file)))
-            .chain(std::env::current_exe())
-            .chain(is_backstop(&view, &hook).then_some(hook));
-        let is_state = places::state().is_some_and(|state| path.starts_with(world.real(&state)));
-        return own
-            .filter(|file| file.starts_with(path) && view.kind(file).is_some())
-            .chain(is_state.then(|| path.clone()))
-            .next();
-    }
-    let is_guarded = |path: &Path| {
-        let lowered = PathBuf::from(path.as_os_str().to_ascii_lowercase());
-        SETTINGS.iter().any(|name| lowered.ends_with(name)) && !world.is_temporary(path)
-    };
-    let is_users = || {
-        of_the_user().iter().any(|own| {
-            written.target.named.starts_with(own)
-                || (path.iter().any(|part| Some(part) == own.file_name()) && path.starts_with(world.real(own)))
-        })
-    };
-    let is_named = |name| path.file_name().is_some_and(|own| own == name);
-    let is_ours = is_guarded(path)
-        || is_guarded(&written.target.named)
-        || is_users()
-        || (is_named("monban") && std::env::current_exe().is_ok_and(|own| own == *path))
-        || (is_named("pre-push") && is_backstop(&world.untouched(), path));
-    is_ours.then(|| path.clone())
+/// Where the files that must not change are, each worked out once and only if it is needed.
+struct Guarded<'a> {
+    world: &'a World,
+    users: OnceCell<Vec<PathBuf>>,
+    resolved: OnceCell<Vec<PathBuf>>,
 }
 
-fn of_the_user() -> Vec<PathBuf> {
-    let inside = |folder: Option<PathBuf>, name| folder.map(|folder| folder.join(name));
-    let codex = ["hooks.json", "config.toml"].map(|name| inside(places::codex_home(), name));
-    [places::user_policy(), places::state(), inside(places::claude_config(), "settings.json")]
-        .into_iter()
-        .chain(codex)
-        .flatten()
-        .collect()
+impl Guarded<'_> {
+    fn among(&self, written: &Written) -> Option<PathBuf> {
+        let Target { path, named, .. } = &written.target;
+        match written.kind {
+            Kind::Folder => self.inside(&View::new(self.world, written.contents?.clone()), path),
+            _ => self.has(path, named).then(|| path.clone()),
+        }
+    }
+
+    /// A folder counts for the files of this project and this user that go or come with it.
+    fn inside(&self, view: &View, folder: &Path) -> Option<PathBuf> {
+        let world = self.world;
+        let own = self.resolved.get_or_init(|| {
+            let in_project = SETTINGS.iter().chain(&[HOOK]).map(|name| world.project.join(name));
+            in_project.chain(self.users().iter().map(|file| world.real(file))).chain(std::env::current_exe()).collect()
+        });
+        let goes_along = |file: &&PathBuf| {
+            file.starts_with(folder) && view.kind(file).is_some() && (!file.ends_with(HOOK) || is_backstop(view, file))
+        };
+        let found = own.iter().find(goes_along).cloned();
+        found.or_else(|| self.is_users(folder, folder).then(|| folder.to_owned())).filter(|_| !world.is_spared(folder))
+    }
+
+    fn has(&self, path: &Path, named: &Path) -> bool {
+        let is_settings = |path: &Path| {
+            let lowered = PathBuf::from(path.as_os_str().to_ascii_lowercase());
+            SETTINGS.iter().any(|name| lowered.ends_with(name)) && !self.world.is_temporary(path)
+        };
+        let is_named = |name| path.file_name().is_some_and(|own| own == name);
+        is_settings(path)
+            || (named != path && is_settings(named))
+            || self.is_users(path, named)
+            || (is_named("monban") && std::env::current_exe().is_ok_and(|own| own == *path))
+            || (is_named("pre-push") && is_backstop(&self.world.untouched(), path))
+    }
+
+    fn is_users(&self, path: &Path, named: &Path) -> bool {
+        self.users().iter().any(|own| {
+            named.starts_with(own)
+                || (path.iter().any(|part| Some(part) == own.file_name()) && path.starts_with(self.world.real(own)))
+        })
+    }
+
+    fn users(&self) -> &[PathBuf] {
+        self.users.get_or_init(|| {
+            let inside = |folder: Option<PathBuf>, name| folder.map(|folder| folder.join(name));
+            let codex = ["hooks.json", "config.toml"].map(|name| inside(places::codex_home(), name));
+            let claude = inside(places::claude_config(), "settings.json");
+            [places::user_policy(), places::state(), claude].into_iter().chain(codex).flatten().collect()
+        })
+    }
 }
 
 fn is_backstop(view: &View, hook: &Path) -> bool {

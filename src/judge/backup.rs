@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::effect::{Effect, Writing};
 use crate::guards::Scene;
 use crate::guards::secret_names::is_secret;
+use crate::limits;
 use crate::state::Call;
 use crate::state::backups::Caps;
 use crate::verdict::{Action, Finding};
@@ -55,6 +56,12 @@ impl Plan {
             wanted.append(&mut moved);
         }
         wanted.sort();
+        // Such a call is asked about, and the user should not wait long for a backup that cannot be whole.
+        if scene.steps().any(|step| {
+            matches!(step.effect, Effect::Unread(_)) || scene.toll(step).is_some_and(|toll| toll.limit.is_some())
+        }) {
+            wanted.truncate(limits::PARTIAL_BACKUP_FILES);
+        }
         let (view, mut left, mut plan) =
             (scene.world.untouched(), caps.call_bytes.min(caps.total_bytes), Self::default());
         for (worth, path) in wanted {

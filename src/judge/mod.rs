@@ -40,7 +40,10 @@ pub fn call(event: &Event, call: &ToolCall) -> Ruling {
         let policies = Policies::new(&event.cwd);
         let case = Case::new(event, call, &policies);
         let (walked, findings) = case.examine();
-        settle::settle(&case.scene(&walked), event, call, findings)
+        let ruling = settle::settle(&case.scene(&walked), event, call, findings);
+        // The process is about to end, and freeing a long trace piece by piece takes a while.
+        std::mem::forget(walked);
+        ruling
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Ruling { verdict, language: Language::from_locale(), code: None })
 }

@@ -38,7 +38,9 @@ catalogue! {
     limit_file(n) { en: "{n} MB in one script", ja: "スクリプト 1 本あたり {n} MB" }
     limit_nesting(n) { en: "{n} levels of nesting", ja: "入れ子 {n} 段" }
     limit_syntax(n) { en: "{n} commands and words", ja: "コマンドと単語 {n} 個" }
+    limit_tokens(n) { en: "{n} tokens of inline code", ja: "インラインコードの字句 {n} 個" }
     limit_steps(n) { en: "{n} steps", ja: "{n} ステップ" }
+    limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }
     limit_words(n) { en: "{n} expanded words", ja: "展開後の単語 {n} 個" }
     limit_expansion(n) { en: "{n} MB of expanded text", ja: "展開後のテキスト {n} MB" }
     limit_entries(n) { en: "{n} folder entries", ja: "フォルダー内の項目 {n} 件" }

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::rc::Rc;
 
 use super::{Policy, site};
@@ -10,7 +11,7 @@ use super::{Policy, site};
 pub struct Policies {
     here: Rc<Policy>,
     /// Every folder asked about so far, so that many files in one tree cost one look.
-    by_folder: RefCell<BTreeMap<PathBuf, Rc<Policy>>>,
+    by_folder: RefCell<BTreeMap<OsString, Rc<Policy>>>,
 }
 
 impl Policies {
@@ -21,7 +22,7 @@ impl Policies {
     pub fn around(here: Policy) -> Self {
         let here = Rc::new(here);
         let known = here.folder.ancestors().take_while(|folder| folder.starts_with(&here.innermost));
-        let by_folder = known.map(|folder| (folder.to_owned(), Rc::clone(&here))).collect();
+        let by_folder = known.map(|folder| (folder.into(), Rc::clone(&here))).collect();
         Self { here, by_folder: RefCell::new(by_folder) }
     }
 
@@ -38,14 +39,14 @@ impl Policies {
         let mut by_folder = self.by_folder.borrow_mut();
         let mut visited = Vec::new();
         let found = path.ancestors().find_map(|folder| {
-            if let Some(known) = by_folder.get(folder) {
+            if let Some(known) = by_folder.get(folder.as_os_str()) {
                 return Some(Rc::clone(known));
             }
             visited.push(folder);
             site::starts_project(folder).then(|| Rc::new(Policy::load(folder)))
         });
         let policy = found.unwrap_or_else(|| Rc::clone(&self.here));
-        by_folder.extend(visited.into_iter().map(|folder| (folder.to_owned(), Rc::clone(&policy))));
+        by_folder.extend(visited.into_iter().map(|folder| (folder.into(), Rc::clone(&policy))));
         policy
     }
 

@@ -101,7 +101,7 @@ pub fn substitute(script: &Text, syntax: Syntax, input: &Stream) -> Option<Strea
     let count = ["g", ""].iter().position(|known| *known == flags)?;
     Some(input.filtered("sed", move |text| {
         let regex = Needle::new(vec![old.as_str().into()], syntax)
-            .regex()
+            .regex(text.len())
             .filter(|_| text.is_known() && text.len() <= 1 << 16)?;
         let line = |line: &str| {
             Text::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
@@ -121,7 +121,7 @@ pub fn print_field(program: &Text, input: &Stream) -> Option<Stream> {
     };
     let needle = Needle::new(vec![pattern.into()], Syntax::Extended);
     Some(input.filtered("awk", move |text| {
-        let selects = needle.compile()?;
+        let selects = needle.compile(text.len())?;
         let lines = text.known()?.lines().filter(|line| selects(line.as_bytes()));
         Some(terminated(
             &lines.map(|line| text.derive(line.split_whitespace().nth(field).unwrap_or_default())).collect::<Vec<_>>(),

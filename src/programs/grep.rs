@@ -109,7 +109,7 @@ impl Search {
         }
         if let Some(input) = input.filter(|_| self.shows == Shows::Lines) {
             process.stdout = input.filtered(process.name, move |text| {
-                let selects = self.needle.compile()?;
+                let selects = self.needle.compile(text.len())?;
                 let lines = text.split_terminator('\n').map(|line| text.derive(line));
                 Some(terminated(
                     &lines.filter(|line| !line.is_known() || selects(line.as_bytes())).collect::<Vec<_>>(),

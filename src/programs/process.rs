@@ -113,12 +113,17 @@ impl Process<'_, '_> {
 
     /// What opening a word would reach.
     pub fn target(&self, word: &Text) -> Target {
-        self.view.target(&self.cwd, word, Links::Follow)
+        self.named(word, Links::Follow)
     }
 
     /// What a word names in its folder, which may be a link.
     pub fn entry(&self, word: &Text) -> Target {
-        self.view.target(&self.cwd, word, Links::Keep)
+        self.named(word, Links::Keep)
+    }
+
+    fn named(&self, word: &Text, links: Links) -> Target {
+        // Nothing more will be recorded, so the disk is spared the rest of a long list.
+        if self.trace.is_full() { Target::at(word.to_path()) } else { self.view.target(&self.cwd, word, links) }
     }
 
     pub fn is_folder(&self, word: &Text) -> bool {
@@ -224,8 +229,8 @@ impl Process<'_, '_> {
     /// Starts a command with `item` wherever it has `placeholder`.
     pub fn start_replacing(&mut self, command: &[Text], placeholder: &str, item: &Text) -> Result<&mut Nested, Limit> {
         let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
-        self.view.world.spend_bytes(uses.saturating_mul(item.len()))?;
-        self.view.world.spend_words(command)?;
+        let own: usize = command.iter().map(|word| word.len() + size_of::<Text>()).sum();
+        self.view.world.spend_bytes(uses.saturating_mul(item.len()).saturating_add(own))?;
         Ok(self.start(command.iter().map(|word| word.substitute(placeholder, item)).collect::<Vec<_>>()))
     }
 

@@ -5,6 +5,8 @@ use crate::effect::{Effect, Syntax, Writing};
 use crate::text::Text;
 use crate::world::{Kind, Links, Stream};
 
+/// No file system takes a longer one.
+const LONGEST_NAME: usize = 255;
 const OPTIONS: Options = Options::new(
     "n|quiet|silent debug e|expression= f|file= follow-symlinks i|I|in-place=? l|line-length= posix E|r|regexp-extended s|separate
      sandbox u|unbuffered z|null-data b|binary",
@@ -74,7 +76,7 @@ pub fn edit_in_place(process: &mut Process, files: &[Text], suffix: Option<&Text
         let backup = suffix.filter(|suffix| !suffix.is_empty() && **suffix != "*").cloned();
         if let Some(suffix) = backup.as_ref().filter(|_| kind.is_some()) {
             let path = Text::from_path(&target.path);
-            let name = if suffix.contains('*') {
+            let name = if suffix.contains('*') && suffix.len() <= LONGEST_NAME {
                 suffix.substitute("*", &path.base_name())
             } else {
                 Text::join([&path.base_name(), suffix], "")

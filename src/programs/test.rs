@@ -115,7 +115,9 @@ impl Condition<'_> {
         match operator {
             "=" | "==" => is_equal(),
             "!=" => is_equal().map(|result| !result),
-            "=~" => Some(Needle::new(vec![right.clone()], Syntax::Extended).compile()?(left.exact()?.as_bytes())),
+            "=~" => {
+                Some(Needle::new(vec![right.clone()], Syntax::Extended).compile(left.len())?(left.exact()?.as_bytes()))
+            }
             "-eq" => Some(numbers()?.is_eq()),
             "-ne" => Some(numbers()?.is_ne()),
             "-lt" => Some(numbers()?.is_lt()),

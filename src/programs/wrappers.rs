@@ -100,7 +100,13 @@ fn env(process: &mut Process) -> Outcome {
 
 /// Splits a command line that no shell will see.
 pub fn split(line: &Text) -> Vec<Text> {
-    shell_words::split(line).unwrap_or_default().into_iter().map(|word| line.derive(word)).collect()
+    // No system starts a program with more.
+    const LONGEST: usize = 1 << 20;
+    shell_words::split(&line[..line.floor_char_boundary(LONGEST)])
+        .unwrap_or_default()
+        .into_iter()
+        .map(|word| line.derive(word))
+        .collect()
 }
 
 /// Starts `NAME=value… command`.

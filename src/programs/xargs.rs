@@ -1,6 +1,7 @@
 //! `xargs` and GNU `parallel`: commands built from a list.
 
 use super::{Options, Outcome, Process, Status};
+use crate::limits;
 use crate::text::Text;
 use crate::world::Stream;
 
@@ -13,7 +14,8 @@ pub fn xargs(process: &mut Process) -> Outcome {
     let given = process.parse(XARGS.abbreviated().in_order())?;
     let input = process.read_all(&given.values("a"))?;
     if given.operands.is_empty() {
-        process.stdout = input.filtered("xargs", |text| Some(Text::join(&words(text), " ").followed_by("\n")));
+        process.stdout =
+            input.filtered("xargs", |text| is_short(text).then(|| Text::join(&words(text), " ").followed_by("\n")));
         return Ok(Status::Success);
     }
     let input = list_from(process, &input);
@@ -21,7 +23,7 @@ pub fn xargs(process: &mut Process) -> Outcome {
     let delimiter = given.value("d").map(|text| super::unescape(text)).or_else(|| given.has("0").then(|| "\0".into()));
     let items: Vec<_> = match &delimiter {
         Some(delimiter) if !delimiter.is_empty() => {
-            input.split_terminator(&**delimiter).map(|item| input.derive(item)).collect()
+            input.split_terminator(&**delimiter).take(limits::WORDS + 1).map(|item| input.derive(item)).collect()
         }
         _ if placeholder.is_some() => input
             .lines()
@@ -31,6 +33,11 @@ pub fn xargs(process: &mut Process) -> Outcome {
         _ => words(&input),
     };
     let batch = given.value("n L l").and_then(|count| count.parse().ok()).filter(|&count| count > 0);
+    let turns = if placeholder.is_none() && (batch.is_some() || given.has("L l")) { items.len() } else { 0 };
+    process
+        .view
+        .world
+        .spend_bytes(turns.saturating_mul(given.operands.iter().map(|word| word.len() + size_of::<Text>()).sum()))?;
     let commands: Vec<Vec<Text>> = match &placeholder {
         Some(placeholder) => return each_replaced(process, &given.operands, placeholder, &items),
         None if items.is_empty() && given.has("r") => Vec::new(),
@@ -44,7 +51,6 @@ pub fn xargs(process: &mut Process) -> Outcome {
             .collect(),
     };
     for command in commands {
-        process.view.world.spend_words(&command)?;
         process.start(command).stdin = Stream::default();
     }
     Ok(Status::Success)
@@ -63,6 +69,7 @@ pub fn parallel(process: &mut Process) -> Outcome {
     let (line, placeholder) = (Text::join(command, " "), given.value("I").map_or("{}", |text| text));
     for item in items {
         let quoted = item.derive(shell_words::quote(&item));
+        process.view.world.spend_bytes(line.matches(placeholder).count().saturating_mul(quoted.len()))?;
         let text = match line.contains(placeholder) {
             _ if command.is_empty() => item,
             true => line.substitute(placeholder, &quoted),
@@ -76,7 +83,16 @@ pub fn parallel(process: &mut Process) -> Outcome {
 
 /// A list that is too long to read is as unknown as any other.
 fn list_from(process: &Process, input: &Stream) -> Text {
-    process.text_of(input).unwrap_or_else(|_| process.view.world.rest_of_listing(process.name)).listed()
+    process
+        .text_of(input)
+        .ok()
+        .filter(is_short)
+        .unwrap_or_else(|| process.view.world.rest_of_listing(process.name))
+        .listed()
+}
+
+fn is_short(list: &Text) -> bool {
+    list.matches([' ', '\t', '\n', '\0']).nth(limits::WORDS / 2).is_none()
 }
 
 fn each_replaced(process: &mut Process, command: &[Text], placeholder: &str, items: &[Text]) -> Outcome {

@@ -73,11 +73,14 @@ impl<'a> Walk<'a> {
 
     fn spend_steps(&mut self, steps: usize) -> Result<(), Limit> {
         self.steps = self.steps.saturating_add(steps);
-        if self.is_spent() { Err(Limit::Steps) } else { Ok(()) }
+        match self.is_spent() {
+            true => Err(if self.trace.is_full() { Limit::Effects } else { Limit::Steps }),
+            false => Ok(()),
+        }
     }
 
     fn is_spent(&self) -> bool {
-        self.steps > limits::STEPS
+        self.steps > limits::STEPS || self.trace.is_full()
     }
 
     fn nested(&mut self, state: State, run: impl FnOnce(&mut Self, State) -> States) -> States {

@@ -161,6 +161,9 @@ impl Walk<'_> {
 
     fn enter(&mut self, state: &mut State, nested: &Nested) -> Result<(), Limit> {
         const VARIABLES_PER_STEP: usize = 8;
+        if let Launch::Words(words) = &nested.launch {
+            self.world.spend_words(words)?;
+        }
         if nested.elsewhere.is_some() {
             state.scope = Rc::new(Scope { elsewhere: nested.elsewhere.clone(), ..Scope::default() });
         }

@@ -152,6 +152,13 @@ impl World {
         self.spend_bytes(words.iter().map(|word| word.len()).sum())
     }
 
+    /// Looking at a path costs the square of its length, which is worth counting only for a very long one.
+    fn can_afford(&self, path: &Path) -> bool {
+        const USUAL_BYTES: usize = 256;
+        let bytes = path.as_os_str().len();
+        bytes <= USUAL_BYTES || path.iter().count() <= limits::NESTING || self.spend_bytes(bytes * bytes).is_ok()
+    }
+
     fn spend_entries(&self, entries: usize) -> Result<(), Limit> {
         spend(&self.entries_left, entries, Limit::Entries)
     }

@@ -33,17 +33,20 @@ pub struct Overlay {
 impl Overlay {
     /// What stands at a path whose folders are no links.
     pub(super) fn node(&self, path: &Path) -> Node {
-        if !self.nodes.is_empty() {
-            for folder in path.ancestors() {
-                match (self.nodes.get(names::to_bytes(folder)), path.strip_prefix(folder)) {
-                    (None, _) => {}
-                    (Some(node), _) if folder == path => return node.clone(),
-                    (Some(Node::Disk(original)), Ok(rest)) => return Node::Disk(original.join(rest)),
-                    (Some(_), _) => return Node::Absent,
-                }
+        let own = |folder| Some((folder, self.nodes.get(names::to_bytes(folder))?));
+        match (!self.nodes.is_empty()).then(|| path.ancestors().find_map(own)).flatten() {
+            None => Node::Disk(path.to_owned()),
+            Some((folder, node)) if folder.as_os_str() == path.as_os_str() => node.clone(),
+            Some((folder, Node::Disk(original))) => {
+                Node::Disk(original.join(path.strip_prefix(folder).unwrap_or(path)))
             }
+            Some(_) => Node::Absent,
         }
-        Node::Disk(path.to_owned())
+    }
+
+    /// Whether the call has put something at exactly this path.
+    pub(super) fn has_node(&self, path: &Path) -> bool {
+        self.nodes.contains_key(names::to_bytes(path))
     }
 
     /// The nodes below a folder, by their paths from it.
@@ -64,7 +67,14 @@ impl Overlay {
         }
         match &node {
             Node::Disk(original) => self.note_copy(original, path),
-            Node::File(content) => content.originals().for_each(|original| self.note_copy(original, path)),
+            Node::File(content) => {
+                let earlier = if let Some(Node::File(earlier)) = self.nodes.get(names::to_bytes(path)) {
+                    Some(earlier)
+                } else {
+                    None
+                };
+                content.originals_since(earlier).for_each(|original| self.note_copy(original, path));
+            }
             _ => {}
         }
         self.nodes.insert_mut(names::to_bytes(path).into(), node);

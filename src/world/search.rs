@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::{Kind, Links, View};
 use crate::effect::{Filter, Needle, Target};
 use crate::limits;
 use crate::pattern::PathRules;
+use crate::text::Text;
 
 /// The files of a search, and whether the limit left some unseen.
 pub struct Reach {
@@ -79,13 +81,14 @@ impl View<'_> {
     }
 
     /// The test of whether a search selects a line of a file. Where that cannot be told, it does.
-    pub fn finder<'a>(&'a self, needle: &Needle) -> impl Fn(&Path) -> bool + use<'a> {
-        let selects = needle.compile();
-        move |path| match (&selects, self.read(path)) {
-            (Some(selects), Some(text)) if text.is_known() => {
-                text.split_terminator('\n').any(|line| selects(line.as_bytes()))
-            }
-            _ => true,
+    pub fn finder<'a>(&'a self, needle: &'a Needle) -> impl Fn(&Path) -> bool + use<'a> {
+        const USUAL_BYTES: usize = 1 << 16;
+        let usual = needle.compile(USUAL_BYTES).map(Rc::new);
+        move |path| {
+            let Some(text) = self.read(path).filter(Text::is_known) else { return true };
+            let selects = usual.clone().filter(|_| text.len() <= USUAL_BYTES);
+            let selects = selects.or_else(|| needle.compile(text.len()).map(Rc::new));
+            selects.is_none_or(|selects| text.split_terminator('\n').any(|line| selects(line.as_bytes())))
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Kind, World};
@@ -63,7 +64,7 @@ const TEMPORARY: [&str; 6] =
 
 #[derive(Default)]
 pub(super) struct Cache {
-    output_folders: RefCell<BTreeMap<PathBuf, bool>>,
+    output_folders: RefCell<BTreeMap<OsString, bool>>,
     temporary_folders: OnceCell<Vec<PathBuf>>,
 }
 
@@ -104,12 +105,12 @@ impl World {
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {
-        if let Some(&known) = self.spared.output_folders.borrow().get(folder) {
+        if let Some(&known) = self.spared.output_folders.borrow().get(folder.as_os_str()) {
             return known;
         }
         let is_output = self.is_named_as_build_output(folder)
             || (self.kind(folder) == Some(Kind::Folder) && self.kind(&folder.join("CACHEDIR.TAG")).is_some());
-        self.spared.output_folders.borrow_mut().insert(folder.to_owned(), is_output);
+        self.spared.output_folders.borrow_mut().insert(folder.into(), is_output);
         is_output
     }
 

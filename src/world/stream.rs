@@ -10,9 +10,14 @@ use crate::limits::{self, Limit};
 use crate::platform::files;
 use crate::text::Text;
 
+/// What keeping a piece of text apart counts for, in bytes.
+const COST_OF_A_PIECE: usize = 128;
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Stream {
     pieces: rpds::Vector<Piece>,
+    /// The pieces that are files on disk, so that asking for those does not go through a long text.
+    files: rpds::List<Piece>,
     /// How many deferred streams this one is built on, which bounds the recursion of reading it.
     depth: usize,
 }
@@ -54,7 +59,8 @@ impl From<Text> for Stream {
 
 impl Stream {
     fn of(piece: Piece, depth: usize) -> Self {
-        Self { pieces: rpds::Vector::new().push_back(piece), depth }
+        let files = matches!(piece, Piece::Disk(_) | Piece::Packed(_)).then(|| piece.clone()).into_iter().collect();
+        Self { pieces: rpds::Vector::new().push_back(piece), files, depth }
     }
 
     /// The output of a program that is not worked out.
@@ -81,18 +87,26 @@ impl Stream {
             return Self::unknown(program);
         }
         let (input, spelling) = (self.clone(), format!("$({program} …)"));
-        let produce = move |world: &World| Ok(filter(&input.read(world)?).unwrap_or_else(|| Text::unknown(&spelling)));
+        let produce = move |world: &World| {
+            let text = input.read(world)?;
+            // A filter works line by line, and a line costs far more than its bytes.
+            world.spend_bytes(text.bytes().filter(|&byte| byte == b'\n').count().saturating_mul(COST_OF_A_PIECE))?;
+            Ok(filter(&text).unwrap_or_else(|| Text::unknown(&spelling)))
+        };
         Self { depth: self.depth + 1, ..Self::deferred(produce) }
     }
 
     pub fn append(&mut self, world: &World, other: &Self) -> Result<(), Limit> {
-        const COST_OF_A_PIECE: usize = 128;
         if self.pieces.is_empty() {
             self.clone_from(other);
             return Ok(());
         }
         world.spend_bytes(other.pieces.len() * COST_OF_A_PIECE)?;
         self.pieces.extend(other.pieces.iter().cloned());
+        // A file that is forgotten does not count as copied, which errs towards asking.
+        const REMEMBERED_FILES: usize = 1000;
+        let room = REMEMBERED_FILES.saturating_sub(self.files.len());
+        other.files.iter().take(room).for_each(|file| self.files.push_front_mut(file.clone()));
         self.depth = self.depth.max(other.depth);
         Ok(())
     }
@@ -138,7 +152,16 @@ impl Stream {
 
     /// The files on disk whose whole content is in this stream.
     pub(super) fn originals(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().flat_map(|piece| {
+        self.originals_since(None)
+    }
+
+    /// Those that were appended to `earlier`, or all if this is no continuation of it.
+    pub(super) fn originals_since(&self, earlier: Option<&Self>) -> impl Iterator<Item = &Path> + use<'_> {
+        let added = earlier.and_then(|earlier| {
+            let added = self.files.len().checked_sub(earlier.files.len())?;
+            std::ptr::eq(self.files.iter().nth(added)?, earlier.files.first()?).then_some(added)
+        });
+        self.files.iter().take(added.unwrap_or(usize::MAX)).flat_map(|piece| {
             let (one, many) = match piece {
                 Piece::Disk(path) => (Some(&**path), None),
                 Piece::Packed(paths) => (None, Some(paths.iter().map(PathBuf::as_path))),
@@ -149,8 +172,8 @@ impl Stream {
     }
 
     pub(super) fn holds(&self, original: &Path) -> bool {
-        self.pieces.iter().any(|piece| {
-            matches!(piece, Piece::Disk(path) if **path == *original)
+        self.files.iter().any(|piece| {
+            matches!(piece, Piece::Disk(path) if path.as_os_str() == original.as_os_str())
                 || matches!(piece, Piece::Packed(paths) if paths.contains(original))
         })
     }

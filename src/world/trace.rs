@@ -23,14 +23,29 @@ pub struct Trace {
     /// The world at each way that the call can end.
     pub ends: Vec<Overlay>,
     limits_met: Vec<Limit>,
+    weight: usize,
+}
+
+/// What judging one change to a file costs, where a read costs one.
+const CHANGE_WEIGHT: usize = 8;
+
+fn weight(effect: &Effect) -> usize {
+    match effect {
+        Effect::Read { .. } | Effect::Search { .. } | Effect::Run { .. } => 1,
+        Effect::Stage(_) | Effect::Commit { .. } | Effect::Discard { .. } | Effect::Push(_) => 10 * CHANGE_WEIGHT,
+        // Every file that it could be is looked at.
+        Effect::Write { target, how: Writing::InPlace { .. }, .. } if !target.is_certain() => 10 * CHANGE_WEIGHT,
+        _ => CHANGE_WEIGHT,
+    }
 }
 
 impl Trace {
     /// Adds an effect, and lays it over `view`.
     pub fn record(&mut self, view: &mut View, effect: Effect) {
         if self.is_full() {
-            return self.give_up(Limit::Steps);
+            return;
         }
+        self.weight += weight(&effect);
         if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
             self.give_up(Limit::TreeEntries);
         }
@@ -39,6 +54,9 @@ impl Trace {
             self.give_up(limit);
         }
         self.steps.push(Step { effect, before, after: view.overlay.clone(), toll: OnceCell::new() });
+        if self.is_full() {
+            self.give_up(Limit::Effects);
+        }
     }
 
     /// Tells a redirection's step what the command went on to write there.
@@ -54,7 +72,7 @@ impl Trace {
     }
 
     pub fn is_full(&self) -> bool {
-        self.steps.len() >= limits::STEPS
+        self.weight > limits::EFFECTS * CHANGE_WEIGHT
     }
 
     /// Notes that a limit kept part of the call from being followed.

@@ -9,6 +9,7 @@ use super::overlay::Node;
 use super::{Kind, Overlay, Stream, World};
 use crate::effect::{Doubt, Target};
 use crate::limits::Limit;
+use crate::platform::names;
 use crate::text::Text;
 
 /// Whether a program acts on a symbolic link at the end of a path, or on what it points to.
@@ -54,6 +55,7 @@ impl<'w> View<'w> {
         const MOST_LINKS: usize = 40;
         let mut pending: Vec<OsString> = path.components().rev().map(|part| part.as_os_str().into()).collect();
         let (mut resolved, mut followed, mut missing) = (PathBuf::from("/"), 0, 0_usize);
+        let mut has_met_change = self.overlay.has_node(&resolved);
         while let Some(name) = pending.pop() {
             if name == ".." {
                 resolved.pop();
@@ -61,10 +63,11 @@ impl<'w> View<'w> {
             } else if name != "." {
                 resolved.push(&name);
                 let is_kept = pending.is_empty() && links == Links::Keep;
-                if missing > 0 {
+                if missing > 0 || !self.world.can_afford(&resolved) {
                     missing += 1;
                 } else if !is_kept && !is_about_this_process(&resolved) {
-                    match self.kind(&resolved) {
+                    has_met_change = has_met_change || self.overlay.has_node(&resolved);
+                    match if has_met_change { self.kind(&resolved) } else { self.world.kind(&resolved) } {
                         None => missing = 1,
                         Some(Kind::Link) if followed < MOST_LINKS => {
                             let points_to = self.link_text(&resolved).unwrap_or_default();
@@ -210,7 +213,9 @@ impl<'w> View<'w> {
 
 /// Links such as `/dev/stdout` would lead to the hook's own files, not the command's.
 fn is_about_this_process(path: &Path) -> bool {
-    ["/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/proc/self"].iter().any(|own| path.starts_with(own))
+    ["/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/proc/self"].iter().any(|own| {
+        names::to_bytes(path).strip_prefix(own.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+    })
 }
 
 /// Drops `.` and `..` from an absolute path without looking at the disk.

@@ -249,7 +249,7 @@ impl Parser<'_> {
                 // In the default syntax a bare `+` or `?` is an operator, which it is not to grep.
                 let is_like_grep = self.regex_syntax != Syntax::Basic
                     || needle.patterns.iter().all(|text| !text.contains(['+', '?', '(']) || text.contains("\\("));
-                needle.regex().filter(|_| is_like_grep).map_or(Test::Constant(None), Test::Regex)
+                needle.regex(limits::TREE_ENTRIES).filter(|_| is_like_grep).map_or(Test::Constant(None), Test::Regex)
             }
             "-regextype" => {
                 self.regex_syntax = if self.next().contains("basic") { Syntax::Basic } else { Syntax::Extended };

@@ -49,6 +49,9 @@ struct Reader<'r, 't, 'a, 'w> {
 
 pub fn follow(process: &mut Process, language: Language, code: &Text) -> Result<(), Limit> {
     let tokens = tokens::split(language, code);
+    if tokens.len() >= limits::CODE_TOKENS {
+        return Err(Limit::CodeTokens);
+    }
     let mut reader = Reader { process, language, tokens: &tokens, variables: BTreeMap::new(), last_opened: None };
     while let Some(left) = Some(reader.tokens.len()).filter(|&left| left > 0) {
         reader.expression(0)?;

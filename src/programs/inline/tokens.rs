@@ -1,6 +1,7 @@
 //! Splits code into names, strings and marks, as far as these languages agree.
 
 use super::tables::Language;
+use crate::limits;
 use crate::programs::unescape;
 use crate::text::Text;
 
@@ -25,7 +26,7 @@ impl Token<'_> {
 pub fn split(language: Language, code: &Text) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::new(), &**code);
     let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.chars().next().filter(|_| tokens.len() < limits::CODE_TOKENS) {
         let after = rest.get(first.len_utf8()..).unwrap_or_default();
         let past = |end: &str| after.split_once(end).map_or("", |(_, rest)| rest);
         let follows_value = matches!(tokens.last(), Some(Token::Name(_) | Token::String(_) | Token::Mark(')' | ']')));

@@ -74,6 +74,7 @@ impl<'s> Parser<'s> {
             parts.push(part);
             self.spend(1);
         }
+        parts.shrink_to_fit();
         parts
     }
 

@@ -18,6 +18,8 @@ use crate::client::{Agent, CallId};
 use crate::platform::files;
 
 const SHOWN_CHARS: usize = 500;
+/// Up to this size, writing a file out costs less than cloning it.
+const SMALL_BYTES: usize = 16 << 10;
 /// The name under which a copy is made, until its hash is known.
 const DRAFT: &str = "draft";
 
@@ -143,19 +145,39 @@ impl Backups {
         Ok(paths)
     }
 
-    /// Copies first and hashes the copy, so that the name is right though the file is being written.
     fn keep(&self, path: &Path, added: &mut u64) -> io::Result<Version> {
         let Some(metadata) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
             return Version::of(path);
         };
+        let (sha256, size, is_new) = match files::read_regular(path, SMALL_BYTES) {
+            Ok(content) => self.keep_bytes(&content)?,
+            Err(_) => self.keep_clone(path)?,
+        };
+        *added += if is_new { Caps::cost(size) } else { 0 };
+        Ok(Version::File { sha256, size, mode: files::mode(&metadata) })
+    }
+
+    /// Gives the hash, the size, and whether the store lacked this content.
+    fn keep_bytes(&self, content: &[u8]) -> io::Result<(String, u64, bool)> {
+        let (sha256, size) = (hex::encode(Sha256::digest(content)), content.len() as u64);
+        // A power cut can leave a copy short.
+        let is_new = !self.objects.path(&sha256)?.metadata().is_ok_and(|copy| copy.len() == size);
+        if is_new {
+            self.objects.replace(&sha256, content)?;
+        }
+        Ok((sha256, size, is_new))
+    }
+
+    /// Copies first and hashes the copy, so that the name is right though the file is being written.
+    fn keep_clone(&self, path: &Path) -> io::Result<(String, u64, bool)> {
         self.objects.remove(DRAFT)?;
         self.objects.creating(|root| reflink_copy::reflink_or_copy(path, root.join(DRAFT)))?;
         let draft = self.objects.path(DRAFT)?;
         fs::set_permissions(&draft, files::permissions(0o600))?;
         let Version::File { sha256, size, .. } = Version::of(&draft)? else { return Err(ErrorKind::NotFound.into()) };
-        *added += if self.objects.holds(&sha256) { 0 } else { Caps::cost(size) };
+        let is_new = !self.objects.holds(&sha256);
         fs::rename(draft, self.objects.path(&sha256)?)?;
-        Ok(Version::File { sha256, size, mode: files::mode(&metadata) })
+        Ok((sha256, size, is_new))
     }
 
     /// Newest first.

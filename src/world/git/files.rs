@@ -1,5 +1,6 @@
 //! Whether git holds one file, once what the call has staged, committed and stashed is counted.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::Saving;
@@ -131,8 +132,8 @@ impl View<'_> {
     }
 
     fn replayed(&self, repo: &Repo, relative: &Path, start: Standing) -> Standing {
-        let is_ignored = || self.is_ignored(&repo.top.join(relative));
+        let is_ignored = LazyCell::new(|| self.is_ignored(&repo.top.join(relative)));
         let savings = self.overlay.repos.get(&repo.git_dir).into_iter().flat_map(|changes| &changes.savings);
-        savings.fold(start, |standing, saving| standing.after(saving, relative, is_ignored))
+        savings.fold(start, |standing, saving| standing.after(saving, relative, || *is_ignored))
     }
 }

@@ -124,6 +124,7 @@ impl View<'_> {
         let (is_large, stages) = (self.is_large(repo), self.uncommitted_stages(repo));
         let written = self.overlay.below(&repo.top).filter(|(_, node)| matches!(node, Node::File(_) | Node::Disk(_)));
         let mut from_disk: BTreeSet<_> = written.map(|(relative, _)| relative).collect();
+        self.world.spend_entries(from_disk.len())?;
         from_disk
             .retain(|relative| stages.iter().any(|stage| stage.paths.selects(relative)) && self.tracks(repo, relative));
         for stage in &stages {
