@@ -118,8 +118,10 @@ fn modelled(name: &str) -> Option<Program> {
         "date" | "uuidgen" => producers::fresh,
         "true" | ":" | "sleep" | "sync" | "clear" => |_| Ok(Status::Success),
         "false" => |_| Ok(Status::Failure),
-        "stat" | "file" | "wc" | "du" | "df" | "tree" | "cmp" | "type" | "lsof" | "getfacl" | "eza" | "exa" | "ps"
-        | "uname" | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id" | "direnv" => {
+        "stat" => test::stat,
+        "cmp" => readers::cmp,
+        "file" | "wc" | "du" | "df" | "tree" | "type" | "lsof" | "getfacl" | "eza" | "exa" | "ps" | "uname"
+        | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id" | "direnv" => {
             unmodelled::harmless
         }
 

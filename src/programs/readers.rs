@@ -121,6 +121,14 @@ fn run(process: &mut Process) -> Outcome {
     })
 }
 
+/// `cmp` shows bytes only when it is told to.
+pub fn cmp(process: &mut Process) -> Outcome {
+    let given = process
+        .parse(Options::new("b|print-bytes l|verbose x i|ignore-initial= n|bytes= s|quiet|silent").abbreviated())?;
+    given.operands.iter().take(2).filter(|_| given.has("b l x")).for_each(|word| _ = process.read(word));
+    super::unmodelled::harmless(process)
+}
+
 /// `diff` shows the files of two folders that differ, and what is in only one just by its name.
 fn search_folders(process: &mut Process, given: &Given, files: &[Text]) {
     let ([one, other], true) = (files, process.name.contains("diff")) else { return };

@@ -45,7 +45,11 @@ pub fn run(process: &mut Process) -> Outcome {
         let is_contents = source.ends_with('/') || source.base_name() == ".";
         let is_into = is_folder || sources.len() > 1 || destination.ends_with('/') || process.is_folder(destination);
         let to = match (given.has("R"), is_contents, is_into) {
-            (true, ..) => Text::join([destination, source], "/"),
+            (true, ..) => {
+                // `/./` marks where the part of the path that is kept begins.
+                let kept = source.split_once("/./").map_or(&**source, |(_, kept)| kept);
+                Text::join([destination, &source.derive(kept)], "/")
+            }
             (_, true, _) => destination.clone().followed_by("/"),
             (_, _, true) => Text::join([destination, &source.base_name()], "/"),
             _ => destination.clone(),

@@ -1,6 +1,6 @@
-//! `test`, `[` and the conditions of `[[`.
+//! `test`, `[`, `stat` and the conditions of `[[`.
 
-use super::{Outcome, Process};
+use super::{Options, Outcome, Process};
 use crate::effect::{Needle, Syntax};
 use crate::limits;
 use crate::pattern;
@@ -12,6 +12,16 @@ pub fn run(process: &mut Process) -> Outcome {
     let words =
         if process.name == "[" { process.args.split_last().map_or(&[][..], |(_, words)| words) } else { process.args };
     Ok(evaluate(process.view, &process.cwd, words, false).into())
+}
+
+/// `stat`, which is often only asked whether a file is there.
+pub fn stat(process: &mut Process) -> Outcome {
+    let given = process.parse(Options::new("c|format= printf= f= L|dereference").abbreviated())?;
+    process.print_unknown();
+    let found: Option<Vec<_>> = given.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
+    // `-f` takes a format on BSD alone, and `-c` is GNU's, so either may fail.
+    let is_portable = !given.has("f") && (cfg!(target_os = "linux") || !given.has("c printf"));
+    Ok(found.filter(|found| is_portable && !found.is_empty()).map(|found| !found.contains(&false)).into())
 }
 
 /// `None` where the result cannot be told. With `has_patterns`, the right of `==` is a wildcard pattern.

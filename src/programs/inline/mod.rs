@@ -4,8 +4,10 @@
 //! printed is text. A script that was on disk before the call is a program like any other.
 
 mod calls;
+mod reader;
 mod tables;
 mod tokens;
+mod values;
 
 use tables::Language;
 
@@ -92,7 +94,7 @@ fn one_liner(process: &mut Process, language: Language, options: Options) -> Out
 }
 
 pub fn awk(process: &mut Process, program: &Text) -> Result<(), Limit> {
-    calls::follow(process, Language::Awk, program)
+    reader::follow(process, Language::Awk, program)
 }
 
 /// A script that is run by its path, with this interpreter on its first line.
@@ -116,7 +118,7 @@ fn interpret(process: &mut Process, language: Language, pieces: Vec<Text>, opera
         }
         _ => process.text_of(&process.stdin).unwrap_or_default(),
     };
-    calls::follow(process, language, &code)?;
+    reader::follow(process, language, &code)?;
     unmodelled::hand_over(process, operands);
     process.view.world.allow_for_unseen_changes();
     process.print_unknown();

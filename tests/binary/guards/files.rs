@@ -9,7 +9,7 @@ fn replacing_a_file_needs_a_copy() {
     ground.expect("ask overwrite", &[
         "mv README.md config.yml", "cp src/app.py backup", "mv -t backup src/*.py", "cp --target=backup src/app.py", "cp -rT src backup",
         "cp README.md config.yml -f", "mv -nf README.md config.yml", "yes | cp -i README.md config.yml", "cp config.yml link.md",
-        "install -m644 README.md config.yml", "ln -f README.md config.yml", "ln -sfn README.md config.yml", "rsync -a src/ backup",
+        "install -m644 README.md config.yml", "ln -f README.md config.yml", "ln -sfn README.md config.yml", "rsync -aR src/./app.py backup", "rsync -a src/ backup",
         "git mv -f README.md config.yml", "gmv README.md config.yml", "cp README.md \"$DEST\"", "scp host:config.yml .",
         "cp config.yml c.bak && mv README.md config.yml && rm c.bak", "mv README.md new && mv config.yml new",
         "make || cp config.yml c.bak; cp README.md config.yml", "cp --backup=none README.md config.yml",
@@ -33,6 +33,7 @@ fn replacing_a_file_needs_a_copy() {
             "mv missing config.yml",
             "cp src config.yml",
             "rsync -an src/ backup",
+            "stat -c %s config.yml >/dev/null || cp README.md config.yml",
             "cp config.yml{,.bak} && cp README.md config.yml",
             "cat config.yml > c.bak; mv README.md config.yml",
             "cp README.md \"$OUT/new.md\"",

@@ -50,6 +50,7 @@ fn secret_files_are_not_shown_copied_or_replaced() {
             "perl -e 'open(my $f, \"<\", \".env\"); print <$f>'",
             "ruby -e 'puts File.read \".env\"'",
             "cat <(cat .env)",
+            "cmp -l .env README.md",
             "python3 -c 'from pathlib import Path; p = Path.home() / \".ssh\" / \"id_rsa\"; print(p.read_text())'",
         ],
     );
@@ -78,6 +79,7 @@ fn secret_files_are_not_shown_copied_or_replaced() {
             "cp .env.example .env.local",
             "cp .env.example .env.local && cat .env.local",
             "node --env-file .env app.js",
+            "cmp -s .env README.md",
             "ssh -i ~/.ssh/deploy host",
             "tar czf ../a.tgz src",
             "tar czf ../a.tgz --exclude=.env --exclude=certs .",
