@@ -53,6 +53,9 @@ fn main() -> Result<ExitCode> {
     bench.row("harmless, under 100 rules", &small, &bash(HARMLESS), &[])?;
     fs::remove_file(small.join(".monban.toml"))?;
 
+    println!("\n5,000 files");
+    bench.row("add, commit and push", &bench.repository("medium", 5000)?, &bash(SHIP), &[])?;
+
     let large = bench.repository("large", 100_000)?;
     bench.table("100,000 files", &large, &[])?;
     let times =
