@@ -54,7 +54,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     lines.dedup();
     if options.json {
         let text = |message: &Message| mask(message.text(language));
-        let finding = |finding: &crate::verdict::Finding| json!({"guard": finding.guard, "verdict": finding.decision(), "reason": text(&finding.reason), "instead": finding.instead.as_ref().map(text)});
+        let finding = |finding: &crate::verdict::Finding| {
+            let (reason, instead) = (text(&finding.reason), finding.instead.as_ref().map(text));
+            json!({"guard": finding.guard, "verdict": finding.decision(), "reason": reason, "instead": instead})
+        };
         let findings: Vec<_> = trial.verdict.findings.iter().map(finding).collect();
         let saved: Vec<_> =
             trial.saved.iter().map(|path| trial.world.shown(path).to_string_lossy().into_owned()).collect();

@@ -36,7 +36,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
     let path = &written.target.path;
-    let is_unknown = matches!(&written.target.doubt, Some(Doubt::Partial(word)) if word.starts_with(WILDCARD) || allowed.reaches().iter().any(|reach| reach.starts_with(word.split(WILDCARD).next().unwrap_or_default().rsplit_once('/').map_or("/", |(folder, _)| folder))));
+    let is_unknown = matches!(&written.target.doubt, Some(Doubt::Partial(word)) if could_be_in(word, allowed));
     if is_unknown
         || allowed.covers(path, written.kind == Kind::Folder)
         || path.starts_with("/dev")
@@ -53,4 +53,11 @@ fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
         others.is_complete && others.files.is_empty()
     };
     written.kind == Kind::Folder && leads_there() && written.contents.is_none_or(holds_no_other)
+}
+
+/// Whether the known start of a path leaves it open that the rest leads into the scope.
+fn could_be_in(word: &str, allowed: &Globs) -> bool {
+    let known = word.split(WILDCARD).next().unwrap_or_default();
+    let folder = known.rsplit_once('/').map_or("/", |(folder, _)| folder);
+    known.is_empty() || allowed.reaches().iter().any(|reach| reach.starts_with(folder))
 }

@@ -35,9 +35,13 @@ pub enum Shows {
     /// Parts of them, or more around them.
     Excerpts,
     /// The names of the files that match, or with `false` of those that do not.
-    Names { matching: bool, end: &'static str },
-    /// A count, or nothing.
-    Summary,
+    Names {
+        matching: bool,
+        end: &'static str,
+    },
+    Count,
+    /// Nothing: the exit status is the answer.
+    Status,
 }
 
 pub struct Search {
@@ -46,6 +50,8 @@ pub struct Search {
     /// `None` where folders are not searched.
     pub filter: Option<Filter>,
     pub shows: Shows,
+    /// No option changes which lines are selected in a way that `needle` does not have.
+    is_plain: bool,
 }
 
 impl Search {
@@ -72,12 +78,17 @@ impl Search {
         let end = if given.has("null") { "\0" } else { "\n" };
         let shows = match given.last_of("files-without-match files-without-matches l files c q") {
             Some("l" | "files") => Shows::Names { matching: true, end },
-            Some("c" | "q") => Shows::Summary,
+            Some("c") => Shows::Count,
+            Some("q") => Shows::Status,
             Some(_) => Shows::Names { matching: false, end },
             None if given.has("o n b A B C H m z replace") || !given.unknown.is_empty() => Shows::Excerpts,
             None => Shows::Lines,
         };
-        Ok(Self { needle, paths: given.after(usize::from(has_operand)).to_vec(), filter, shows })
+        let is_plain = process.name.ends_with("grep")
+            && process.name != "zgrep"
+            && given.unknown.is_empty()
+            && !given.has("z m f");
+        Ok(Self { needle, paths: given.after(usize::from(has_operand)).to_vec(), filter, shows, is_plain })
     }
 
     pub fn run(mut self, process: &mut Process) -> Outcome {
@@ -87,11 +98,25 @@ impl Search {
             self.paths.push(Text::default());
         }
         match self.shows {
-            Shows::Summary => {}
+            Shows::Count => {}
+            Shows::Status => return Ok(self.finds_any(process).into()),
             Shows::Names { matching, end } => self.list(process, matching, end),
             Shows::Lines | Shows::Excerpts => self.show(process),
         }
         Ok(Status::Unknown)
+    }
+
+    /// `None` unless the input is one short text that is certain, since a wrong answer would hide a branch.
+    fn finds_any(&self, process: &Process) -> Option<bool> {
+        let input = match &*self.paths {
+            _ if process.elsewhere.is_some() || process.view.world.has_unseen_changes() || !self.is_plain => None,
+            [] => Some(process.stdin.clone()),
+            [file] => process.view.content(&Some(process.target(file)).filter(Target::is_certain)?.path),
+            _ => None,
+        };
+        let text = input?.short_and_certain(process.view.world)?;
+        let selects = self.needle.compile(text.len())?;
+        Some(text.split_terminator('\n').any(|line| selects(line.as_bytes())))
     }
 
     fn show(self, process: &mut Process) {

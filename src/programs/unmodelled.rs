@@ -25,6 +25,12 @@ pub fn harmless(process: &mut Process) -> Outcome {
     Ok(Status::Unknown)
 }
 
+/// One waits for something else to happen, such as a build that writes a file.
+pub fn sleep(process: &mut Process) -> Outcome {
+    process.view.world.allow_for_unseen_changes();
+    Ok(Status::Success)
+}
+
 pub fn hand_over(process: &mut Process, words: &[Text]) {
     const LONGEST_PATH: usize = 1024;
     let mut previous = "";

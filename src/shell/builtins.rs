@@ -17,7 +17,8 @@ impl Walk<'_> {
         declared: &[Assignment],
     ) -> Result<States, Limit> {
         // These only keep a function of the same name from being called.
-        let prefixes = words.windows(2).take_while(|pair| matches!(pair, [prefix, next] if (*prefix == "builtin" || *prefix == "command") && !next.starts_with('-')));
+        let is_prefix = |word: &Text| *word == "builtin" || *word == "command";
+        let prefixes = words.array_windows().take_while(|[word, next]| is_prefix(word) && !next.starts_with('-'));
         let words = words.get(prefixes.count()..).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));

@@ -93,13 +93,15 @@ impl Walk<'_> {
             None => vec![state],
             Some((only, [])) => self.command(state, only),
             Some((last, earlier)) => {
-                let stdin = state.stdin.clone();
+                let (stdin, mut may_fail) = (state.stdin.clone(), false);
                 for command in earlier {
                     state.stdin = self.capture(&mut state, |walk, state| walk.command(state, command)).into();
+                    may_fail |= state.status != Status::Success;
                 }
                 let ends = self.subshell(state, |walk, state| walk.command(state, last));
                 // Under `pipefail` an earlier command may fail the pipeline.
-                let status = |end: &State| if end.status == Status::Success { Status::Likely } else { end.status };
+                let status =
+                    |end: &State| if may_fail && end.status == Status::Success { Status::Likely } else { end.status };
                 ends.into_iter().map(|end| State { stdin: stdin.clone(), status: status(&end), ..end }).collect()
             }
         };

@@ -138,6 +138,19 @@ impl Stream {
         Ok(text)
     }
 
+    /// All of the text, if it is cheap to get and none of it is an estimate, as a listing is.
+    pub fn short_and_certain(&self, world: &World) -> Option<Text> {
+        const MOST_BYTES: u64 = 1 << 16;
+        const MOST_PIECES: usize = 64;
+        let is_at_hand = |piece: &Piece| match piece {
+            Piece::Text(text) => text.len() as u64 <= MOST_BYTES,
+            Piece::Disk(path) => path.metadata().is_ok_and(|file| (1..=MOST_BYTES).contains(&file.len())),
+            Piece::Deferred(_) | Piece::Packed(_) => false,
+        };
+        let is_cheap = (1..=MOST_PIECES).contains(&self.pieces.len()) && self.pieces.iter().all(is_at_hand);
+        is_cheap.then(|| self.read(world).ok())?.filter(|text| text.exact().is_some())
+    }
+
     /// The part of the stream that the call itself spells out.
     pub fn spelled_out(&self, world: &World) -> Option<Text> {
         let mut text = Text::default();

@@ -16,7 +16,10 @@ impl Git<'_, '_, '_> {
     pub(super) fn branch(&mut self) -> Outcome {
         let given = self.parse(BRANCH)?;
         match (given.last_of("show-current d D m M c C u"), &*given.operands) {
-            (Some("show-current"), _) => self.process.print_lines(self.branch_here().as_slice()),
+            (Some("show-current"), _) => {
+                self.process.print_lines(self.branch_here().as_slice());
+                return Ok(self.repo().is_some().into());
+            }
             (Some("d" | "D"), _) if given.has("r") => {}
             (Some("d" | "D"), names) => names.iter().try_for_each(|name| self.delete_branch(name, given.has("D f")))?,
             (Some("u"), names) => {

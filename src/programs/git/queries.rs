@@ -12,6 +12,9 @@ const GREP: &str = "e= f= i|ignore-case w|word-regexp v|invert-match F|fixed-str
     l|files-with-matches|name-only L|files-without-match c|count q|quiet z|null A|after-context= B|before-context= C|context= m|max-count=
     max-depth= threads= untracked no-index no-exclude-standard exclude-standard";
 
+const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|t
+    name-only|name-status|numstat|shortstat|quiet|s|no-patch";
+
 impl Git<'_, '_, '_> {
     pub(super) fn rev_parse(&mut self) -> Outcome {
         let given = self.parse_some(
@@ -154,9 +157,16 @@ impl Git<'_, '_, '_> {
         search.run(self.process)
     }
 
+    /// Given two paths of which one is outside the checkout, `git diff` compares them as `diff` does.
+    fn leaves_checkout(&self, operands: &[Text]) -> bool {
+        let is_outside = |word| self.repo().is_none_or(|repo| !self.process.entry(word).path.starts_with(repo.top));
+        operands.len() == 2 && operands.iter().any(is_outside)
+    }
+
     /// The subcommands that may print a file that they are given.
     pub(super) fn show(&mut self, subcommand: &str) -> Outcome {
-        let given = self.parse_some("p|u|patch L= S= G= n= output= no-index stat=? z name-only|name-status|numstat|shortstat|quiet|s|no-patch e|t")?;
+        let given = self.parse_some(SHOW)?;
+        given.value("contents").into_iter().for_each(|file| _ = self.process.read(file));
         given.value("output").into_iter().for_each(|file| self.process.write(file, Writing::Whole));
         let is_quiet =
             (subcommand == "log" || given.has("stat name-only") || (subcommand == "cat-file" && given.has("e")))
@@ -175,6 +185,7 @@ impl Git<'_, '_, '_> {
             };
             self.process.print_later(if given.has("z") { "\0" } else { "\n" }, list);
         }
+        let is_plain_diff = given.has("no-index") || (subcommand == "diff" && self.leaves_checkout(&given.operands));
         for word in given.operands.iter().filter(|_| !is_quiet) {
             match word.split_once(':') {
                 Some((_, path))
@@ -184,9 +195,7 @@ impl Git<'_, '_, '_> {
                     let top = self.repo().filter(|_| !path.starts_with("./")).map(|repo| Text::from_path(repo.top));
                     self.process.read(&top.unwrap_or_else(|| ".".into()).descend(&word.derive(path)));
                 }
-                _ if given.has("no-index") || subcommand == "hash-object" => {
-                    self.process.read_tree(word, Filter::default())
-                }
+                _ if is_plain_diff || subcommand == "hash-object" => self.process.read_tree(word, Filter::default()),
                 // Git shows only what it tracks, and that is dear to find out.
                 _ => {
                     let filter = Filter { only_tracked: true, ..Filter::default() };

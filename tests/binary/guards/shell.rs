@@ -64,6 +64,12 @@ fn commands_that_would_run_are_found() {
             "true; and git push origin main",
             "echo $((1 << 2)); git push origin main",
             "((cd src; git push origin main) )",
+"grep -q 'old t.xt' README.md && git push origin main",
+"make; grep -q done README.md && git push origin main",
+"make | grep -q done && git push origin main",
+"echo done >> README.md; grep -qx done README.md && git push origin main",
+"sleep 9; [ -f built ] && git push origin main",
+"set -o pipefail; make | cat || git push origin main",
         ],
     );
 }
@@ -80,6 +86,9 @@ fn text_and_dead_code_are_not_commands() {
             "false && git push origin main",
             "exit; git push origin main",
             "[ -d missing ] && git push origin main",
+"grep -q absent README.md && git push origin main",
+"grep -qi OLD README.md || git push origin main",
+"if git branch --show-current | grep -q ^feature/; then :; else git push origin main; fi",
             "f() { return; git push origin main; }; f",
             "b=dev; (b=main); git push origin $b",
             "b=dev; f() { local b=main; }; f; git push origin $b",
