@@ -17,6 +17,8 @@ enum Harm<'a> {
     Tree,
     Disk,
     File,
+    /// Who may use `/` or a folder at its top.
+    Access,
     /// What this unknown value might do.
     Guess(&'a str),
 }
@@ -44,7 +46,9 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         |(step, change)| {
             let Target { path, named, .. } = change.target;
             let kind = || scene.before(step).kind(path);
+            let is_top = || path.iter().count() <= 2 && scene.world.home.as_ref() != Some(path);
             let harm = match &step.effect {
+                Effect::Write { how: Writing::Mode, .. } if is_top() && is_vital(scene.world, path) => Harm::Access,
                 Effect::Write { how: Writing::Touch | Writing::Mode | Writing::Folder, .. } | Effect::Link { .. } => {
                     return None;
                 }
@@ -67,6 +71,8 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             Harm::Tree => Finding::new(Guard::System, action, m::removes_system(names)).instead(m::leave_system()),
             Harm::Disk => Finding::new(Guard::System, action, m::writes_disk(names)).instead(m::leave_system()),
             Harm::File => Finding::new(Guard::System, action.min(Action::Ask), m::changes_system_file(names))
+                .instead(m::leave_system()),
+            Harm::Access => Finding::new(Guard::System, action.min(Action::Ask), m::changes_system_access(names))
                 .instead(m::leave_system()),
             Harm::Guess(value) => Finding::new(Guard::System, action.min(Action::Ask), m::may_hit_system(value, names))
                 .instead(m::spell_out_path()),

@@ -177,6 +177,10 @@ catalogue! {
     }
     writes_disk(names) { en: "This would overwrite the disk {names}.", ja: "ディスク {names} を上書きしようとしています。" }
     changes_system_file(names) { en: "This would replace or delete the system file {names}.", ja: "システムのファイル {names} を上書きまたは削除しようとしています。" }
+    changes_system_access(names) {
+        en: "This would change the owner or permissions of the system folder {names}.",
+        ja: "システムのフォルダー {names} の所有者または権限を変更しようとしています。",
+    }
     may_hit_system(value, names) {
         en: "If {value} is empty or not what you expect, this would hit {names}.",
         ja: "{value} が空だったり想定と違っていたりすると、{names} が対象になります。",

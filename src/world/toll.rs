@@ -208,7 +208,9 @@ impl Count<'_> {
             let is_there = self.view.originals(&path).contains(&path) && !self.view.overlay.has_copy_of(&path);
             if is_there && (standing.is_tracked || from_source.contains(relative)) {
                 let only_copy = self.only_copy(&path, staged.then_some(Holder::Index));
-                let is_changed = only_copy.is_some() || standing.holder.is_none();
+                // Taking files from another commit is an edit. Moving the whole checkout there is not.
+                let is_edit = !paths.included.is_empty() && from_source.contains(relative);
+                let is_changed = is_edit || only_copy.is_some() || standing.holder.is_none();
                 self.toll.files.extend(is_changed.then(|| Doomed { path: path.clone(), only_copy }));
             }
             if staged && standing.has_staged_version {

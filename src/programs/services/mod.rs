@@ -34,6 +34,8 @@ struct Tool {
     settings: Option<fn(&Process, &Given) -> Option<Clue>>,
     /// Further options whose values say where it acts.
     names_in: &'static str,
+    /// Options that name a file of settings, which says where it acts unless the chosen target is plainly for trials.
+    files_in: &'static str,
     /// Variables that hold a database's address.
     addresses: &'static str,
 }
@@ -92,6 +94,9 @@ fn clues(process: &Process, tool: &Tool, given: &Given, line: &Line) -> Vec<Clue
         clues.extend(tool.settings.and_then(|read| read(process, given)));
     }
     clues.extend(named(tool.names_in));
+    if !clues.iter().any(is_for_trials) {
+        clues.extend(named(tool.files_in).into_iter().filter_map(without_upper_folders));
+    }
     clues.extend(
         tool.addresses
             .split_ascii_whitespace()
@@ -105,6 +110,20 @@ fn clues(process: &Process, tool: &Tool, given: &Given, line: &Line) -> Vec<Clue
     }));
     clues.extend(line.matching(tool.production).map(Clue::Production));
     clues
+}
+
+fn is_for_trials(clue: &Clue) -> bool {
+    const WORDS: &str = "dev development test qa stg stage staging preview sandbox local localhost
+        kind k3d minikube desktop orbstack colima";
+    let (Clue::Name { value, .. } | Clue::Host(value)) = clue else { return false };
+    value.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| lists(WORDS, word))
+}
+
+/// Where a checkout happens to be says nothing.
+fn without_upper_folders(clue: Clue) -> Option<Clue> {
+    let Clue::Name { value, from } = clue else { return None };
+    let start = value.trim_end_matches('/').rmatch_indices('/').nth(1).map_or(0, |(slash, _)| slash + 1);
+    Some(Clue::Name { value: value.derive(value.get(start..)?), from })
 }
 
 fn clue_from(value: &Text, from: String) -> Clue {

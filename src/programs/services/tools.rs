@@ -15,6 +15,7 @@ const PLAIN: Tool = Tool {
     variables: "",
     settings: None,
     names_in: "",
+    files_in: "",
     addresses: "",
 };
 
@@ -29,7 +30,7 @@ pub const TOOLS: &[Tool] = &[
         destroys: &["delete ns|ns/*|namespace*|pv|pv/*|pvc|pvc/*|persistentvolume*|crd*|customresourcedefinition*|all|node*|sts|statefulset*",
             "delete --all|-A|--all-namespaces", "delete -f|-k|--filename*|--kustomize*", "delete deploy*|svc|service*|secret*"],
         changes: &["apply|create|replace|patch|edit|delete|scale|autoscale|set|label|annotate|expose|run|rollout|drain|cordon|uncordon|taint|exec|cp|debug|attach"],
-        chooses: "context cluster server", settings: Some(settings::kube_context), names_in: "namespace",
+        chooses: "context cluster server", settings: Some(settings::kube_context), names_in: "namespace", files_in: "filename kustomize",
         ..PLAIN
     },
     Tool { names: "kubectx kubens", ..PLAIN },
@@ -37,7 +38,8 @@ pub const TOOLS: &[Tool] = &[
         names: "helm",
         options: "kube-context= n|namespace= kubeconfig= kube-apiserver= f|values= set= set-string= version= timeout=",
         harmless: &[DRY_RUN], destroys: &["uninstall|delete|del|un"], changes: &["install|upgrade|rollback"],
-        chooses: "kube-context kube-apiserver", variables: "HELM_KUBECONTEXT", settings: Some(settings::kube_context), names_in: "namespace",
+        chooses: "kube-context kube-apiserver", variables: "HELM_KUBECONTEXT", settings: Some(settings::kube_context),
+        names_in: "namespace", files_in: "values",
         ..PLAIN
     },
     Tool {

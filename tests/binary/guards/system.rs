@@ -27,6 +27,8 @@ fn the_system_and_the_home_folder_are_left_alone() {
         "ask system",
         &[
             "rm /etc/passwd",
+            "sudo chmod -R 777 /",
+            "chown -R dev /usr/",
             "echo x > /etc/passwd",
             "rm -rf \"$ROOT\"/*",
             "rm -rf ~/\"$NAME\"",
@@ -41,6 +43,8 @@ fn the_system_and_the_home_folder_are_left_alone() {
             "rm -rf \"/tmp/no-such-prefix-$X\"",
             "echo x > /dev/stderr",
             "fdisk -l /dev/sda",
+            "chmod 700 ~",
+            "chown -R dev /var/www \"$DIR\"",
             "dd if=/dev/sda of=a.img",
             "cp README.md /usr/local/share/no-such-file",
             "d=$(mktemp -d); trap 'rm -rf \"$d\"' EXIT; cd \"$d\" && rm -rf ./*",

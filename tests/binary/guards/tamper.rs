@@ -5,13 +5,15 @@ fn an_agent_does_not_change_its_own_guard() {
     let ground = Ground::with_policy("");
     ground.write(".claude/settings.json", "{}");
     ground.user_policy("");
-    ground.sh("git add -A && git commit -qm policy");
+    ground.sh("git add -A && git commit -qm policy && echo >> .monban.toml && git commit -qam later");
     ground.expect(
         "ask tamper",
         &[
             "echo x >> .monban.toml",
             "rm .monban.toml",
             "git rm .monban.toml",
+            "git checkout HEAD~ -- .monban.toml",
+            "git restore -s HEAD~ .",
             "touch src/.monban.toml",
             "mv .claude old",
             "rm -rf ~/.config",
@@ -30,6 +32,8 @@ fn an_agent_does_not_change_its_own_guard() {
             "cat .monban.toml",
             "echo x > .claude/commands/a.md",
             "monban rules",
+            "git checkout HEAD -- .monban.toml",
+            "git reset --hard HEAD~",
             "monban undo",
             "monban trust --help",
             "echo monban approve x",
