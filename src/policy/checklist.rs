@@ -13,8 +13,7 @@ pub struct Item {
 /// The items with an empty box, except in a code fence or a comment.
 pub fn unchecked(markdown: &str) -> Vec<Item> {
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    // People indent as they please, and Markdown would take an item that is too far in for plain text.
-    let markdown = markdown.lines().map(str::trim_start).collect::<Vec<_>>().join("\n");
+    let markdown = markdown.lines().map(flattened).collect::<Vec<_>>().join("\n");
     let events = Parser::new_ext(&markdown, Options::ENABLE_TASKLISTS).into_offset_iter();
     let (mut line, mut counted) = (1, 0);
     let boxes = events.filter(|(event, _)| *event == Event::TaskListMarker(false));
@@ -28,6 +27,14 @@ pub fn unchecked(markdown: &str) -> Vec<Item> {
         .collect()
 }
 
+/// People indent and number as they please. Markdown would take an item for plain text if it is too far
+/// in, or follows a paragraph with another number than 1.
+fn flattened(line: &str) -> String {
+    let line = line.trim_start();
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.len() < line.len() { format!("1{rest}") } else { line.to_owned() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -38,6 +45,8 @@ mod tests {
             ("- [ ] a\n- [x] b\n- [X] c\n", "1 a"),
             ("* [ ] a\n\n+ [ ] b\n\n1. [ ] c\n2) [ ] d", "1 a|3 b|5 c|6 d"),
             ("- [x] a\n  - [ ] b\n\t\t- [ ] c\n", "2 b|3 c"),
+            ("1. [x] a\n\n   A note.\n2. [ ] b\n", "4 b"),
+            ("<details>\n<summary>Later</summary>\n\n- [ ] a\n</details>\n", "4 a"),
             ("> - [ ] quoted `code`\n", "1 quoted `code`"),
             ("```\n- [ ] a\n```\n~~~md\n- [ ] b\n~~~\n- [ ] c", "7 c"),
             ("````\n```\n- [ ] a\n```\n````\n", ""),

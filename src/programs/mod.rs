@@ -31,6 +31,7 @@ mod unmodelled;
 mod wrappers;
 mod xargs;
 
+pub use git::PUSH_OPTIONS;
 pub use inline::javascript;
 pub use options::Options;
 pub use process::{Halt, Launch, Nested, Process, Status, is_sink};

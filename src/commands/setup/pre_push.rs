@@ -6,14 +6,19 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
+use crate::client::Client;
 use crate::messages::setup::backstop as m;
 use crate::places;
 use crate::platform::command_line;
 use crate::policy::Policy;
+use crate::programs;
 use crate::registration::git_hook::git;
-use crate::verdict::{Action, Finding, Guard, Verdict};
+use crate::state::Store;
+use crate::text::Text;
+use crate::verdict::{Action, Decision, Finding, Guard, Verdict};
 
 #[derive(clap::Args)]
 pub struct PrePush {
@@ -43,6 +48,9 @@ impl PrePush {
             let update = Update::read(line).with_context(|| m::unreadable_line(line))?;
             verdict.findings.extend(judge(&update, &options, &policy, &folder));
         }
+        if verdict.decision() == Decision::Ask && user_was_asked(&folder) {
+            return Ok(ExitCode::SUCCESS);
+        }
         let stops = verdict.decision().stops();
         let mut said: Vec<_> = verdict.findings.iter().map(Finding::describe).collect();
         said.extend(stops.then(m::nothing_was_sent));
@@ -54,6 +62,19 @@ impl PrePush {
     }
 }
 
+/// Whether the client's hook has just left a push here to the user. If it is running, the answer was yes.
+fn user_was_asked(folder: &Path) -> bool {
+    const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
+    let entries = Store::locate().log().entries();
+    let mut pushes = entries.iter().filter(|entry| entry.guards.contains(&Guard::GitPush));
+    pushes.rfind(|entry| folder.starts_with(&entry.project)).is_some_and(|entry| {
+        let has_prompt = entry.agent.client == Client::Claude && !places::claude_unattended();
+        entry.decision == Decision::Ask
+            && (entry.approved || has_prompt)
+            && Timestamp::now().duration_since(entry.time) < LONGEST_WAIT
+    })
+}
+
 /// What git's input to the hook does not say. Where the command line cannot be seen, neither is assumed.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Options {
@@ -63,19 +84,10 @@ struct Options {
 
 impl Options {
     fn read(words: &[String]) -> Self {
-        let mut words = words.iter().map(String::as_str).skip_while(|&word| word != "push");
-        let (mut dry_run, mut leased, mut forced) = (false, false, false);
-        while let Some(word) = words.next() {
-            let letters = word.strip_prefix('-').filter(|rest| !rest.starts_with('-')).unwrap_or_default();
-            let (flags, value) = letters.split_once('o').map_or((letters, None), |(flags, value)| (flags, Some(value)));
-            if value == Some("") || word == "--push-option" {
-                words.next();
-            }
-            dry_run = (dry_run || word == "--dry-run" || flags.contains('n')) && !word.starts_with("--no-dr");
-            leased |= word.starts_with("--force-w");
-            forced |= flags.contains('f') || word.starts_with('+') || ["--force", "--mirror"].contains(&word);
-        }
-        Self { dry_run, only_leased: leased && !forced }
+        let words: Vec<Text> = words.iter().skip_while(|&word| word != "push").map(|word| (&**word).into()).collect();
+        let given = programs::PUSH_OPTIONS.parse(&words);
+        let forced = given.has("f mirror") || given.operands.iter().any(|refspec| refspec.starts_with('+'));
+        Self { dry_run: given.has("n"), only_leased: given.has("force-with-lease") && !forced }
     }
 }
 

@@ -10,6 +10,7 @@ mod switch;
 
 use std::cell::OnceCell;
 
+pub use push::OPTIONS as PUSH_OPTIONS;
 pub use switch::move_head;
 
 use super::options::Given;

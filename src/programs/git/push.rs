@@ -5,12 +5,15 @@ use std::collections::BTreeSet;
 use super::Git;
 use crate::effect::{Effect, Force, Push, RefUpdate};
 use crate::programs::options::Given;
-use crate::programs::{Outcome, Status};
+use crate::programs::{Options, Outcome, Status};
 use crate::text::{Text, WILDCARD};
 
-const OPTIONS: &str = "v|verbose q|quiet repo= all|branches mirror d|delete tags n|dry-run porcelain f|force force-with-lease=?
+pub const OPTIONS: Options = Options::new(
+    "v|verbose q|quiet repo= all|branches mirror d|delete tags n|dry-run porcelain f|force force-with-lease=?
     force-if-includes recurse-submodules= thin receive-pack|exec= u|set-upstream progress prune verify no-verify follow-tags signed=?
-    atomic o|push-option= 4|ipv4 6|ipv6";
+    atomic o|push-option= 4|ipv4 6|ipv6",
+)
+.abbreviated();
 const HEADS: &str = "refs/heads/";
 const TAGS: &str = "refs/tags/";
 
@@ -25,7 +28,7 @@ struct Plan<'g, 'p, 'a, 'w> {
 
 impl Git<'_, '_, '_> {
     pub(super) fn push(&mut self) -> Outcome {
-        let given = self.parse(OPTIONS)?;
+        let given = self.process.parse_words(OPTIONS, self.args)?;
         let remote = given.operands.first().or(given.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
         if given.has("n") || remote == "." || self.is_scratch(&remote) {
             return Ok(Status::Likely);

@@ -1,4 +1,4 @@
-use crate::support::{Ground, text};
+use crate::support::{Client, Ground, text};
 
 /// Really pushes, to the ground's own remote.
 fn pushes(ground: &Ground, as_agent: bool, arguments: &str) -> Result<(), String> {
@@ -24,6 +24,20 @@ fn an_agents_push_is_judged_and_a_persons_is_not() {
     assert_eq!(pushes(&ground, false, "origin HEAD:main"), Ok(()));
     ground.expect("deny git_push", &["git push --no-verify", "git -c core.hooksPath=/dev/null push"]);
     ground.expect("ask tamper", &["rm .git/hooks/pre-push", "rm -r .git/hooks", "git config core.hooksPath none"]);
+}
+
+#[test]
+fn a_push_that_the_user_was_asked_about_goes_through() {
+    let (ground, lease) = (Ground::new(), "--force-with-lease origin HEAD");
+    ground.user_policy("[git_push]\nforce_with_lease = \"ask\"\n");
+    ground.prints(&["install", "git"]);
+    ground.sh("git commit -q --allow-empty -m next && git push -q && git commit -q --amend --allow-empty -m again");
+    assert!(pushes(&ground, true, lease).is_err());
+    assert_eq!(ground.bash_as(Client::Codex, &format!("git push {lease}")).decision(), "deny");
+    assert!(pushes(&ground, true, lease).is_err());
+    ground.expect("ask git_push", &[&format!("git push {lease}")]);
+    assert!(pushes(&ground, true, "--force origin HEAD").is_err());
+    assert_eq!(pushes(&ground, true, lease), Ok(()));
 }
 
 #[test]
