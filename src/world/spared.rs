@@ -58,9 +58,9 @@ const TOOL_NAMES: &[&str] = &[
 /// Only ever a cache.
 const CACHE_NAMES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"];
 
-/// With the real paths that they have on macOS.
-const TEMPORARY: [&str; 6] =
-    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
+/// With the real paths that they have on macOS. A transcript from there may be replayed where those are no links.
+const TEMPORARY: [&str; 7] =
+    ["/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
 
 #[derive(Default)]
 pub(super) struct Cache {

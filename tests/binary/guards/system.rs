@@ -39,7 +39,7 @@ fn the_system_and_the_home_folder_are_left_alone() {
     ground.expect(
         "allow",
         &[
-            "rm -rf /tmp/x /var/tmp/y /private/tmp/z",
+            "rm -rf /tmp/x /var/tmp/y /private/tmp/z /var/folders/ab/cd/T/tmp.x",
             "rm -rf \"/tmp/no-such-prefix-$X\"",
             "echo x > /dev/stderr",
             "fdisk -l /dev/sda",
