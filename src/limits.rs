@@ -24,6 +24,10 @@ pub const EFFECTS: usize = 25_000;
 pub const WORDS: usize = 250_000;
 /// Bytes that all expansions together produce.
 pub const EXPANSION_BYTES: usize = 96 * MB;
+/// What each word and each part of one takes from those bytes besides its text, so that empty ones are bounded too.
+pub const PART_BYTES: usize = 64;
+/// What following one symlink takes from those bytes.
+pub const LINK_BYTES: usize = 256;
 /// Ways through undecided conditions that are followed apart. More are merged, not dropped.
 pub const PATHS: usize = 16;
 /// Folder entries that globs, `find`, copies and deletes may list.

@@ -58,6 +58,13 @@ impl Walk<'_> {
             let (likely, rest): (States, _) =
                 states.into_iter().partition(|state| *joint == Joint::And && state.status == Status::Likely);
             let (taken, others) = split(rest, if *joint == Joint::And { Status::Success } else { Status::Failure });
+            // A link that is passed over is work too.
+            if likely.is_empty()
+                && taken.is_empty()
+                && let Err(limit) = self.spend_steps(1)
+            {
+                return others.into_iter().flat_map(|state| self.stopped_by(limit, state)).collect();
+            }
             let doubt =
                 |state: State| if state.status == Status::Success { state.with_status(Status::Likely) } else { state };
             let likely = self.link(likely, pipeline, is_last).into_iter().map(doubt);

@@ -74,6 +74,7 @@ impl<'w> View<'w> {
                             pending.extend(points_to.components().rev().map(|part| part.as_os_str().into()));
                             resolved.pop();
                             followed += 1;
+                            self.world.count_followed_link();
                         }
                         Some(_) => {}
                     }

@@ -15,7 +15,7 @@ use super::Walk;
 use super::parse::name_length;
 use super::state::State;
 use super::syntax::{Part, Word};
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 use crate::pattern;
 use crate::text::Text;
 use crate::world::{Globbing, Stream};
@@ -64,7 +64,11 @@ impl Walk<'_> {
     }
 
     fn pieces(&mut self, state: &mut State, pieces: &[Piece], fields: &mut Fields) -> Result<(), Limit> {
+        self.world.spend_bytes(limits::PART_BYTES)?;
         for (index, piece) in pieces.iter().enumerate() {
+            if let Piece::Bare(text) = piece {
+                self.world.spend_bytes(limits::PART_BYTES + text.len())?;
+            }
             match piece {
                 Piece::Bare(text) if index == 0 => tilde(state, text, pieces.len() == 1, fields),
                 Piece::Bare(text) => fields.push(text, Quoting::Bare),
@@ -76,6 +80,7 @@ impl Walk<'_> {
 
     /// `quoting` is that of the values that come out of expansions.
     fn part(&mut self, state: &mut State, part: &Part, quoting: Quoting, fields: &mut Fields) -> Result<(), Limit> {
+        self.world.spend_bytes(limits::PART_BYTES)?;
         let value = match part {
             Part::Bare(text) => text.clone(),
             Part::Quoted(text) => {

@@ -127,7 +127,11 @@ impl Walk<'_> {
                 }
             }
         };
-        self.world.spend_words(&values)?;
+        match &*values {
+            // One value is only a piece of a word, and a large heredoc may have one on every line.
+            [value] => self.world.spend_bytes(value.len())?,
+            _ => self.world.spend_words(&values)?,
+        }
         Ok(Some(values))
     }
 

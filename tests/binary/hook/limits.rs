@@ -52,12 +52,33 @@ fn past_a_limit_the_call_is_asked_about_and_the_limit_named() {
 }
 
 #[test]
+fn one_long_command_in_a_loop_counts_by_its_length() {
+    let ground = Ground::new();
+    ground.sh("ln -s loop loop");
+    for (start, repeated, end, limit) in [
+        ("a=", "$unset", "", "expanded text"),
+        ("a=", "$()", "", "expanded text"),
+        ("a=", "$(())", "", "expanded text"),
+        ("a=", "plain_text", "", "expanded text"),
+        ("", "a= ", "", "expanded text"),
+        (": ", "$1 ", "", "expanded text"),
+        (": ", "<<<a ", "", "expanded text"),
+        ("[[ ", "a && ", "a ]]", "expanded text"),
+        ("[[ ", "-f loop || ", "a ]]", "expanded text"),
+        ("false ", "&& : ", "", "steps"),
+    ] {
+        let answer = bash(&ground, &format!("for i in {{1..900}}; do {start}{}{end}; done", repeated.repeat(40_000)));
+        assert!(answer.decision() == "ask" && answer.reason().contains(limit), "{repeated}: {}", answer.0);
+    }
+}
+
+#[test]
 fn large_and_tangled_calls_below_the_limits_are_judged_to_the_end() {
     let ground = Ground::new();
     ground.sh("ln -s a b; ln -s b a; ln -s . self; mkfifo pipe");
     let undecided = (0..300).map(|n| format!("if probe {n}; then v{n}=1; touch f{n}; fi\n")).collect::<String>();
     for start in [
-        format!("cat > big <<EOF\n{}EOF", "a line of $HOME text\n".repeat(60_000)),
+        format!("cat > big <<EOF\n{}EOF", "a line of $HOME text\n".repeat(260_000)),
         format!("[[ {} a ]]", "a && ".repeat(20_000)),
         format!("echo $(({}1))", "1+".repeat(20_000)),
         format!("python3 -c '{}'", "f([".repeat(20_000)),
