@@ -49,6 +49,7 @@ impl View<'_> {
                 if kind == Kind::File && is_wanted(&entry) && !self.is_skipped(root, &relative, filter) {
                     files.push(entry);
                 } else if kind == Kind::Folder
+                    && filter.max_depth.is_none_or(|depth| relative.components().count() < depth)
                     && !self.world.is_named_as_build_output(&entry.path)
                     && seen.insert(entry.path.clone())
                 {
