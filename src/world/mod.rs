@@ -159,11 +159,6 @@ impl World {
         bytes <= USUAL_BYTES || path.iter().count() <= limits::NESTING || self.spend_bytes(bytes * bytes).is_ok()
     }
 
-    /// The path is still resolved to its end. It is the next expansion that meets the limit.
-    fn count_followed_link(&self) {
-        self.bytes_left.set(self.bytes_left.get().saturating_sub(limits::LINK_BYTES));
-    }
-
     fn spend_entries(&self, entries: usize) -> Result<(), Limit> {
         spend(&self.entries_left, entries, Limit::Entries)
     }

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use super::overlay::Node;
 use super::{Kind, Overlay, Stream, World};
 use crate::effect::{Doubt, Target};
-use crate::limits::Limit;
+use crate::limits::{self, Limit};
 use crate::platform::names;
 use crate::text::Text;
 
@@ -74,7 +74,8 @@ impl<'w> View<'w> {
                             pending.extend(points_to.components().rev().map(|part| part.as_os_str().into()));
                             resolved.pop();
                             followed += 1;
-                            self.world.count_followed_link();
+                            // The path is still resolved to its end. It is the next expansion that meets the limit.
+                            _ = self.world.spend_bytes(limits::LINK_BYTES);
                         }
                         Some(_) => {}
                     }

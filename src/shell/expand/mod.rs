@@ -66,12 +66,14 @@ impl Walk<'_> {
     fn pieces(&mut self, state: &mut State, pieces: &[Piece], fields: &mut Fields) -> Result<(), Limit> {
         self.world.spend_bytes(limits::PART_BYTES)?;
         for (index, piece) in pieces.iter().enumerate() {
-            if let Piece::Bare(text) = piece {
-                self.world.spend_bytes(limits::PART_BYTES + text.len())?;
-            }
             match piece {
-                Piece::Bare(text) if index == 0 => tilde(state, text, pieces.len() == 1, fields),
-                Piece::Bare(text) => fields.push(text, Quoting::Bare),
+                Piece::Bare(text) => {
+                    self.world.spend_bytes(limits::PART_BYTES + text.len())?;
+                    match index {
+                        0 => tilde(state, text, pieces.len() == 1, fields),
+                        _ => fields.push(text, Quoting::Bare),
+                    }
+                }
                 Piece::Other(part) => self.part(state, part, Quoting::Expanded, fields)?,
             }
         }
