@@ -1,22 +1,22 @@
 //! The entry points of `fuzz/`. They judge as `monban check` does, so nothing is written or run.
 
-use crate::client::{CallId, Client};
-use crate::event::{Act, Event, Kind, ToolCall};
-use crate::judge::{self, Ruling};
+use crate::clients::event::{Act, Event, Kind, ToolCall};
+use crate::clients::output;
+use crate::hook::{self, Ruling};
 use crate::messages::Language;
-use crate::output;
+use crate::model::agent::{CallId, Client};
+use crate::model::value::Text;
 use crate::policy::Policies;
-use crate::programs::Options;
-use crate::text::Text;
+use crate::sim::programs::Options;
 
 fn judge(call: &ToolCall) {
     let event = Event::trial(Client::Codex, std::env::current_dir().unwrap_or_default());
-    let verdict = judge::try_call(&event, call, &Policies::new(&event.cwd)).verdict;
+    let verdict = hook::try_call(&event, call, &Policies::new(&event.cwd)).verdict;
     output::to_call(Client::Codex, &Ruling { verdict, language: Language::Ja, code: None });
 }
 
 pub fn event(bytes: &[u8]) {
-    let _ = crate::transcript::read(bytes, drop);
+    let _ = crate::clients::transcript::read(bytes, drop);
     if let Ok(Event { kind: Kind::Call(call), .. }) = Event::read(bytes, None) {
         judge(&call);
     }

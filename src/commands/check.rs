@@ -7,14 +7,14 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::terminal::{self, BOLD, DIM};
-use crate::client::Client;
+use crate::clients::event::{Event, ToolCall};
 use crate::credentials::mask;
-use crate::effect::{Copying, Discard, Effect, Force, Naming, Pathspec, Reading, Target, Writing};
-use crate::event::{Event, ToolCall};
-use crate::judge::{self, Trial};
+use crate::hook::{self, Trial};
 use crate::messages::{Argument, Language, Message, check as m, printable, verdict};
+use crate::model::agent::Client;
+use crate::model::effect::{Copying, Discard, Effect, Force, Naming, Pathspec, Reading, Target, Writing};
 use crate::policy::Policies;
-use crate::world::World;
+use crate::sim::world::World;
 
 pub const EXAMPLES: &str = "Examples:
   monban check 'git push origin main'
@@ -49,12 +49,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let command = if let [whole] = &*options.command { whole.clone() } else { shell_words::join(&options.command) };
     let event = Event::trial(Client::Claude, super::working_folder()?);
     let policies = Policies::new(&event.cwd);
-    let (trial, language) = (judge::try_call(&event, &ToolCall::shell(&command), &policies), policies.here().language);
+    let (trial, language) = (hook::try_call(&event, &ToolCall::shell(&command), &policies), policies.here().language);
     let mut lines: Vec<_> = trial.trace.steps.iter().flat_map(|step| lines(&trial.world, &step.effect)).collect();
     lines.dedup();
     if options.json {
         let text = |message: &Message| mask(message.text(language));
-        let finding = |finding: &crate::verdict::Finding| {
+        let finding = |finding: &crate::model::verdict::Finding| {
             let (reason, instead) = (text(&finding.reason), finding.instead.as_ref().map(text));
             json!({"guard": finding.guard, "verdict": finding.decision(), "reason": reason, "instead": instead})
         };
@@ -95,7 +95,7 @@ fn print(trial: &Trial, lines: &[Line], language: Language) -> std::io::Result<(
         writeln!(out, "  {style}[{}]{style:#} {}", finding.guard.name(), mask(finding.reason.text(language)))?;
         finding.instead.iter().try_for_each(|instead| writeln!(out, "    {}", mask(instead.text(language))))?;
     }
-    if !trial.saved.is_empty() && decision != crate::verdict::Decision::Deny {
+    if !trial.saved.is_empty() && decision != crate::model::verdict::Decision::Deny {
         writeln!(out, "  {DIM}{}{DIM:#}", m::saved_first(trial.world.listed(&trial.saved)).text(language))?;
     }
     Ok(())
@@ -132,7 +132,7 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
         Effect::Discard { what: Discard::Branch(name), .. } => line("delete-branch", &name.to_string()),
         Effect::Discard { what: Discard::Reflogs, .. } => line("discard", "reflog"),
         Effect::Push(push) => {
-            let update = |update: &crate::effect::RefUpdate| {
+            let update = |update: &crate::model::effect::RefUpdate| {
                 let kind = if update.source.is_none() {
                     "push-delete"
                 } else if update.force == Force::No {

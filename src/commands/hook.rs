@@ -3,13 +3,14 @@
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::client::Client;
-use crate::event::{self, Event, Kind};
-use crate::judge::{self, Ruling};
-use crate::limits::{self, Limit};
+use crate::clients::event::{self, Event, Kind};
+use crate::clients::output;
+use crate::guards;
+use crate::hook::{self, Ruling};
 use crate::messages::Language;
-use crate::verdict::Verdict;
-use crate::{guards, output};
+use crate::model::agent::Client;
+use crate::model::limits::{self, Limit};
+use crate::model::verdict::Verdict;
 
 pub const EXAMPLES: &str = r#"Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push origin main"}}' | monban hook"#;
@@ -38,10 +39,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 fn answer(event: &Event) -> Option<String> {
     match &event.kind {
         Kind::Call(call) if matches!(call.act, event::Act::Nothing) => {}
-        Kind::Call(call) => return output::to_call(event.agent.client, &judge::call(event, call)),
-        Kind::Stop(stop) => return output::to_stop(judge::stop(event, stop)),
-        Kind::SessionStart { has_compacted } => judge::session_start(event, *has_compacted),
-        Kind::SessionEnd => judge::session_end(event),
+        Kind::Call(call) => return output::to_call(event.agent.client, &hook::call(event, call)),
+        Kind::Stop(stop) => return output::to_stop(hook::stop(event, stop)),
+        Kind::SessionStart { has_compacted } => hook::session_start(event, *has_compacted),
+        Kind::SessionEnd => hook::session_end(event),
         Kind::Other => {}
     }
     None

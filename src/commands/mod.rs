@@ -16,8 +16,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
-use crate::client::Client;
 use crate::messages::terminal as m;
+use crate::model::agent::Client;
 
 const EXAMPLES: &str = "Examples:
   monban install                         register in Claude Code and Codex

@@ -11,15 +11,16 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::terminal::{self, BOLD, DIM};
+use crate::clients::event::{Act, Event};
+use crate::clients::transcript::{self, PastCall};
 use crate::credentials::mask;
-use crate::event::{Act, Event};
+use crate::hook;
 use crate::messages::{Language, check as m, printable};
+use crate::model::verdict::{Decision, Guard};
 use crate::platform::files;
+use crate::platform::places;
 use crate::policy::{Policies, Policy};
 use crate::state::Call;
-use crate::transcript::{self, PastCall};
-use crate::verdict::{Decision, Guard};
-use crate::{judge, places};
 
 pub const EXAMPLES: &str = "Examples:
   monban replay                          every transcript of both clients
@@ -137,7 +138,7 @@ impl Report {
         if matches!(past.call.act, Act::Nothing) {
             return;
         }
-        let verdict = judge::try_call(event, &past.call, policies).verdict;
+        let verdict = hook::try_call(event, &past.call, policies).verdict;
         let decision = verdict.decision();
         self.stopped += usize::from(decision.stops());
         self.denied += usize::from(decision == Decision::Deny);

@@ -6,8 +6,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 
 use crate::messages::{Language, Message, terminal as m};
-use crate::places;
-use crate::verdict::Decision;
+use crate::model::verdict::Decision;
+use crate::platform::places;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

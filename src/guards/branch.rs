@@ -1,9 +1,9 @@
 //! `[branch]`: new branches are named as the team names them.
 
 use super::Scene;
-use crate::effect::Effect;
 use crate::messages::{Message, policy::rules as m};
-use crate::verdict::{Finding, Guard};
+use crate::model::effect::Effect;
+use crate::model::verdict::{Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut findings = Vec::new();

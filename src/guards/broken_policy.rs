@@ -1,9 +1,9 @@
 //! A fault in a policy file is never passed over in silence.
 
 use super::Scene;
-use crate::effect::Effect;
 use crate::messages::{Language, Message, policy::rules as m};
-use crate::verdict::{Action, Finding, Guard};
+use crate::model::effect::Effect;
+use crate::model::verdict::{Action, Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     const SHOWN: usize = 3;

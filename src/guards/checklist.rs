@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::secret_names::is_secret;
-use crate::effect::{Filter, Target};
-use crate::limits;
 use crate::messages::{Message, policy::rules as m};
+use crate::model::effect::{Filter, Target};
+use crate::model::limits;
 use crate::platform::files;
 use crate::policy::rules::Demand;
 use crate::policy::{Globs, Policies, checklist};
-use crate::world::{Kind, Links, World};
+use crate::sim::world::{Kind, Links, World};
 
 #[derive(Default)]
 pub struct Unfinished {
@@ -57,7 +57,8 @@ fn listed(world: &World, demand: &Demand<Globs>) -> Vec<PathBuf> {
     };
     // A worktree or another project inside this one has its own lists.
     let is_nested = |path: &PathBuf| {
-        crate::places::checkout_top(path).is_some_and(|top| top != globs.base() && top.starts_with(globs.base()))
+        crate::platform::places::checkout_top(path)
+            .is_some_and(|top| top != globs.base() && top.starts_with(globs.base()))
     };
     found.map(|file| file.path).filter(|path| is_own(path) && !is_nested(path)).collect()
 }

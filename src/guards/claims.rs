@@ -7,15 +7,15 @@ use jiff::Timestamp;
 
 use super::Scene;
 use crate::messages::{guards as m, records};
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::Kind;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::Kind;
 
 /// A call that changes more files than this is a sweep, not work on them.
 const MOST_FILES: usize = 200;
 
 /// The files that a call writes, deletes or discards, where claims are in force.
 pub fn files(scene: &Scene) -> BTreeSet<PathBuf> {
-    let is_work = |written: &&super::scene::Written| {
+    let is_work = |written: &&super::context::Written| {
         written.changes_content() && written.target.is_certain() && !scene.agent.session.is_empty()
     };
     let paths = scene.written().iter().filter(is_work).flat_map(|written| match written.kind {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::Scene;
-use crate::effect::Effect;
 use crate::messages::policy::rules as m;
+use crate::model::effect::Effect;
+use crate::model::verdict::{Finding, Guard};
 use crate::policy::Policy;
-use crate::verdict::{Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -28,8 +28,9 @@ pub fn each_run(scene: &Scene, mut look: impl FnMut(&Policy, &str, &[&str])) {
     for step in scene.steps() {
         let Effect::Run { words, folder } = &step.effect else { continue };
         let known = last.take().filter(|(earlier, _)| *earlier == folder);
-        let (_, policies) =
-            last.insert(known.unwrap_or_else(|| (folder, scene.policies_over(&crate::world::tidy(&folder.to_path())))));
+        let (_, policies) = last.insert(
+            known.unwrap_or_else(|| (folder, scene.policies_over(&crate::sim::world::tidy(&folder.to_path())))),
+        );
         for policy in policies.iter().filter(|policy| !policy.commands.is_empty() || !policy.reminders.is_empty()) {
             if let [program, arguments @ ..] = &*words.iter().map(|word| &**word).collect::<Vec<_>>() {
                 look(policy, program, arguments);

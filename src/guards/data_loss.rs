@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::Scene;
-use super::scene::grouped;
-use crate::effect::{Effect, Naming, Writing};
+use super::context::grouped;
 use crate::messages::{Message, guards as m};
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::{History, OnlyCopy, Step};
+use crate::model::effect::{Effect, Naming, Writing};
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::{History, OnlyCopy, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Way<'a> {

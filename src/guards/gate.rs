@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::Scene;
-use crate::effect::{Discard, Effect, Repo};
 use crate::messages::{Message, policy::rules as m};
+use crate::model::effect::{Discard, Effect, Repo};
+use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::gate::{Cause, Runner};
 use crate::policy::rules::Gate;
 use crate::policy::{Moment, Policy};
+use crate::sim::world::Head;
 use crate::state::Call;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::Head;
 
 /// A gate, by its place in its policy, and the last step that has to pass it.
 struct Due<'a> {

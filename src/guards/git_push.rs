@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Scene;
-use crate::effect::{Effect, Force, Push, RefUpdate};
 use crate::messages::guards as m;
+use crate::model::effect::{Effect, Force, Push, RefUpdate};
+use crate::model::value::Text;
+use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Policy;
-use crate::text::Text;
-use crate::verdict::{Action, Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let (mut findings, mut deleted) = (Vec::new(), BTreeSet::new());

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::Scene;
-use super::scene::grouped;
-use crate::effect::{Effect, Target, Writing};
+use super::context::grouped;
 use crate::messages::guards as m;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::Step;
+use crate::model::effect::{Effect, Target, Writing};
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::Step;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let edited = scene.steps().filter_map(|step| {

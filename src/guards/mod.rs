@@ -5,6 +5,7 @@ mod broken_policy;
 pub mod checklist;
 pub mod claims;
 mod command;
+mod context;
 mod data_loss;
 pub mod gate;
 mod git_push;
@@ -12,7 +13,6 @@ mod in_place;
 mod overwrite;
 mod protect;
 mod remind;
-mod scene;
 mod scope;
 mod secret_content;
 pub mod secret_names;
@@ -21,12 +21,12 @@ mod services;
 mod system;
 mod tamper;
 
-pub use scene::Scene;
+pub use context::Scene;
 
-use crate::effect::Effect;
-use crate::limits::Limit;
 use crate::messages::verdict as m;
-use crate::verdict::{Action, Finding, Guard};
+use crate::model::effect::Effect;
+use crate::model::limits::Limit;
+use crate::model::verdict::{Action, Finding, Guard};
 
 const GUARDS: [fn(&Scene) -> Vec<Finding>; 18] = [
     git_push::check,

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::Scene;
-use super::scene::grouped;
-use crate::effect::{Copying, Effect, Target, Writing};
-use crate::limits;
+use super::context::grouped;
 use crate::messages::guards as m;
+use crate::model::effect::{Copying, Effect, Target, Writing};
+use crate::model::limits;
+use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::files;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::{Kind, Step};
+use crate::sim::world::{Kind, Step};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let replaced = scene.steps().filter_map(|step| {

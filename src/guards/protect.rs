@@ -1,9 +1,9 @@
 //! `[[protect]]`: paths that agents do not write.
 
 use super::Scene;
-use super::scene::grouped;
+use super::context::grouped;
 use crate::messages::policy::rules as m;
-use crate::verdict::{Finding, Guard};
+use crate::model::verdict::{Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut hits = Vec::new();

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::secret_names::is_secret;
 use super::{Scene, command};
 use crate::messages::{Message, policy::rules as m};
+use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::rules::Remind;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::Links;
+use crate::sim::world::Links;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let (mut findings, mut told) = (Vec::new(), Vec::<*const Remind>::new());
@@ -47,6 +47,7 @@ fn read_inside(scene: &Scene, base: &Path, file: &str) -> Option<String> {
     let is_allowed = path.starts_with(base)
         && !path.iter().any(|part| part == ".git")
         && ![&path, &named].iter().any(|path| is_secret(scene.policies, &view, path));
-    let text = is_allowed.then(|| crate::platform::files::read_regular(&path, crate::limits::FILE_BYTES).ok())??;
+    let text =
+        is_allowed.then(|| crate::platform::files::read_regular(&path, crate::model::limits::FILE_BYTES).ok())??;
     String::from_utf8(text).ok().map(|text| crate::credentials::mask(&text))
 }

@@ -1,13 +1,13 @@
 //! `[scope]`: agents write only where they are meant to.
 
 use super::Scene;
-use super::scene::{Written, grouped};
-use crate::effect::{Doubt, Target};
+use super::context::{Written, grouped};
 use crate::messages::{Message, policy::rules as m};
+use crate::model::effect::{Doubt, Target};
+use crate::model::value::WILDCARD;
+use crate::model::verdict::{Finding, Guard};
 use crate::policy::Globs;
-use crate::text::WILDCARD;
-use crate::verdict::{Finding, Guard};
-use crate::world::{Kind, View};
+use crate::sim::world::{Kind, View};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut hits = Vec::new();
@@ -46,7 +46,7 @@ fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
     }
     // A folder that is not listed itself may lead to what is, or hold nothing else.
     let leads_there = || allowed.reaches().iter().any(|reach| reach.starts_with(path) || path.starts_with(reach));
-    let holds_no_other = |overlay: &crate::world::Overlay| {
+    let holds_no_other = |overlay: &crate::sim::world::Overlay| {
         let others =
             View::new(scene.world, overlay.clone())
                 .reach(&Target::at(path.clone()), &Default::default(), &|file| !allowed.covers(&file.path, false));

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::Scene;
 use super::secret_names::is_secret;
 use crate::credentials::{self, Credential};
-use crate::effect::Effect;
 use crate::messages::guards as m;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::Holder;
+use crate::model::effect::Effect;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::Holder;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut findings = Vec::new();

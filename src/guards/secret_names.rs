@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use crate::model::pattern;
+use crate::platform::places;
 use crate::policy::Policies;
-use crate::world::{Kind, View};
-use crate::{pattern, places};
+use crate::sim::world::{Kind, View};
 
 const NAMES: &[&str] = &[
     ".netrc",

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Scene;
-use super::scene::grouped;
+use super::context::grouped;
 use super::secret_names::{TEMPLATE_WORDS, is_secret};
-use crate::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
 use crate::messages::{Message, guards as m};
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::{Kind, Step, View};
+use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::{Kind, Step, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Touch {

@@ -1,11 +1,11 @@
 //! `production` and `infrastructure`: no touching the live system, and no destroying data at any stage.
 
 use super::Scene;
-use crate::effect::{Clue, Effect, Impact};
 use crate::messages::{Message, guards as m};
-use crate::pattern;
+use crate::model::effect::{Clue, Effect, Impact};
+use crate::model::pattern;
+use crate::model::verdict::{Finding, Guard};
 use crate::policy::Production;
-use crate::verdict::{Finding, Guard};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let (mut findings, mut folder) = (Vec::new(), None);

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::Scene;
-use super::scene::grouped;
-use crate::effect::{Effect, Naming, Target, Writing};
+use super::context::grouped;
 use crate::messages::guards as m;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::{Kind, World};
+use crate::model::effect::{Effect, Naming, Target, Writing};
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::sim::world::{Kind, World};
 
 const FOLDERS: [&str; 10] = ["etc", "usr", "bin", "sbin", "boot", "var", "opt", "System", "Library", "private"];
 const DISKS: [&str; 12] = ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root"];

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Scene;
-use super::scene::{Written, grouped};
-use crate::effect::{Effect, Repo, Target};
+use super::context::{Written, grouped};
 use crate::messages::guards as m;
-use crate::places;
-use crate::text::Text;
-use crate::verdict::{Action, Finding, Guard};
-use crate::world::{Kind, View, World};
+use crate::model::effect::{Effect, Repo, Target};
+use crate::model::value::Text;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::platform::places;
+use crate::sim::world::{Kind, View, World};
 
 /// By the ends of their paths, in any project.
 const SETTINGS: [&str; 7] = [

@@ -1,7 +1,8 @@
-//! Every call that only Unix has.
+//! What differs between systems, paths included.
 
 pub mod command_line;
 pub mod files;
 pub mod names;
+pub mod places;
 pub mod process;
 pub mod replace;

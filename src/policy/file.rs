@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::messages::Language;
-use crate::verdict::{Action, Decision, Guard};
+use crate::model::verdict::{Action, Decision, Guard};
 
 /// Rules for coding agents, enforced by monban before every tool call.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

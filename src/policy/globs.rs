@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::site::physical;
-use crate::pattern::{self, PathRules};
-use crate::places;
+use crate::model::pattern::{self, PathRules};
+use crate::platform::places;
 
 /// A line starts at the project's root, or with `~/` at the home folder, or with `//` at `/`.
 /// A `!` takes back only from its own list, so no file can use one against another.

@@ -11,7 +11,7 @@ use super::globs::Globs;
 use super::rules::{self, CommandPatterns, DEFAULT_GATE_SECONDS, Demand, Demands, SecretList, Source, Terms};
 use super::trust::Ledger;
 use super::{PRODUCTION_NAMES, PROTECTED_BRANCHES, Policy};
-use crate::verdict::{Action, Guard};
+use crate::model::verdict::{Action, Guard};
 
 pub struct Layer<'a> {
     pub policy: &'a mut Policy,

@@ -27,10 +27,11 @@ pub use schema::schema;
 pub use trust::Request;
 
 use crate::messages::Language;
+use crate::model::pattern;
+use crate::model::verdict::{Action, Guard};
+use crate::platform::places;
 use crate::state::Store;
 use crate::state::backups::Caps;
-use crate::verdict::{Action, Guard};
-use crate::{pattern, places};
 use layer::Layer;
 use read::{Owner, read};
 use rules::Demands;

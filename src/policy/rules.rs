@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::file::{self, Moment, When};
 use super::globs::Globs;
 use crate::messages::{Message, policy::rules as m};
-use crate::pattern;
-use crate::verdict::Action;
+use crate::model::pattern;
+use crate::model::verdict::Action;
 
 /// What all the gates of one call may take together. The registered hook is given 600 seconds,
 /// and a hook that runs out of time lets the call through.

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::pattern;
-use crate::places::{self, PROJECT_POLICY};
+use crate::model::pattern;
+use crate::platform::places::{self, PROJECT_POLICY};
 use crate::platform::{files, names};
 
 #[derive(Debug, Default)]

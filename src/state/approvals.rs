@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::Stamp;
 use super::{Call, Folder, digest, record};
-use crate::client::Agent;
+use crate::model::agent::Agent;
 
 pub const VALID_FOR: SignedDuration = SignedDuration::from_mins(10);
 /// An unattended run may be looked at only the next morning.

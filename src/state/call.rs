@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::digest;
-use crate::client::{Agent, CallId};
 use crate::credentials;
+use crate::model::agent::{Agent, CallId};
 use crate::platform::names;
 
 /// A tool call, as far as the store must know it.
@@ -80,7 +80,7 @@ pub(super) fn agent_key(agent: &Agent) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::client::Client;
+    use crate::model::agent::Client;
 
     #[test]
     fn a_firing_repeats_only_the_same_call_of_the_same_agent() {

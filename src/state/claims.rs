@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, digest, record};
-use crate::client::Agent;
+use crate::model::agent::Agent;
 use crate::platform::names;
 
 const LASTS: SignedDuration = SignedDuration::from_mins(10);

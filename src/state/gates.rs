@@ -86,7 +86,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
-    use crate::client::{Agent, CallId, Client};
+    use crate::model::agent::{Agent, CallId, Client};
     use crate::state::Store;
 
     fn run(store: &Store, fingerprint: &str, id: &str, gate: impl FnOnce() -> Result<(), u8>) -> Result<(), u8> {

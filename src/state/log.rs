@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, record};
-use crate::client::Agent;
-use crate::verdict::{Decision, Guard};
+use crate::model::agent::Agent;
+use crate::model::verdict::{Decision, Guard};
 
 const FILE_BYTES: u64 = 2 << 20;
 const CURRENT: &str = "current.jsonl";

@@ -23,7 +23,7 @@ use sha2::{Digest, Sha256};
 pub use call::Call;
 use folder::Folder;
 
-use crate::places;
+use crate::platform::places;
 
 /// The user's private state folder.
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::agent_key;
 use super::{Folder, digest};
-use crate::client::Agent;
+use crate::model::agent::Agent;
 
 const DAY: Duration = Duration::from_hours(24);
 /// As long as the clients keep a session to resume.
@@ -172,7 +172,7 @@ mod tests {
     use std::fs::File;
 
     use super::*;
-    use crate::client::Client;
+    use crate::model::agent::Client;
     use crate::state::Store;
 
     fn agent(subagent: Option<&str>) -> Agent {

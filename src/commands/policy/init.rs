@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 
 use crate::commands::terminal;
 use crate::messages::policy::commands as m;
-use crate::places;
+use crate::platform::places;
 use crate::policy::Policy;
 
 #[derive(clap::Args)]

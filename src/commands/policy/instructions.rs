@@ -7,10 +7,10 @@ use anyhow::bail;
 
 use super::markdown::{code, prose};
 use crate::messages::{Message, policy::instructions as m, printable};
-use crate::pattern;
+use crate::model::pattern;
+use crate::model::verdict::{Action, Guard};
 use crate::policy::rules::Remind;
 use crate::policy::{BUILT_IN_GUARDS, Moment, Policy};
-use crate::verdict::{Action, Guard};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use super::terminal::{self, BAD, CAUTION};
 use crate::messages::{Argument, Message, policy::commands as m};
-use crate::places;
+use crate::platform::places;
 use crate::policy::{self, Policy, Problem};
 
 #[derive(clap::Subcommand)]

@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use super::short_name;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::messages::{Argument, Message, policy::commands as m, printable};
+use crate::model::verdict::{Action, Guard};
 use crate::policy::{BUILT_IN_GUARDS, Policy, Source};
-use crate::verdict::{Action, Guard};
 
 #[derive(clap::Args)]
 pub struct Options {

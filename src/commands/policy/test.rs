@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::bail;
 use serde_json::json;
 
-use crate::client::{CallId, Client};
+use crate::clients::event::{Event, ToolCall};
 use crate::commands::terminal::{self, BAD, GOOD};
-use crate::event::{Event, ToolCall};
-use crate::judge;
+use crate::hook;
 use crate::messages::{policy::commands as m, printable};
+use crate::model::agent::{CallId, Client};
+use crate::model::verdict::Decision;
 use crate::policy::{Policies, Policy};
-use crate::verdict::Decision;
 
 pub fn run() -> anyhow::Result<ExitCode> {
     let folder = crate::commands::working_folder()?;
@@ -43,13 +43,13 @@ pub fn run() -> anyhow::Result<ExitCode> {
         };
         let policies = Policies::around(load(&example.folder));
         let verdict =
-            judge::try_call(&Event::trial(Client::Claude, example.folder.to_path_buf()), &call, &policies).verdict;
+            hook::try_call(&Event::trial(Client::Claude, example.folder.to_path_buf()), &call, &policies).verdict;
         // Faults of the file are listed above, and are not the example's.
-        let verdict = crate::verdict::Verdict {
+        let verdict = crate::model::verdict::Verdict {
             findings: verdict
                 .findings
                 .into_iter()
-                .filter(|finding| finding.guard != crate::verdict::Guard::Policy)
+                .filter(|finding| finding.guard != crate::model::verdict::Guard::Policy)
                 .collect(),
         };
         let expected = entry.expect.map_or(Decision::Allow, Decision::from);

@@ -8,11 +8,11 @@ use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime};
 
 use super::{Here, brief};
-use crate::client::Client;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::messages::{Argument, Message, records as m};
+use crate::model::agent::Client;
+use crate::model::verdict::{Decision, Guard};
 use crate::state::log::Entry;
-use crate::verdict::{Decision, Guard};
 
 pub const EXAMPLES: &str = "Examples:
   monban log --here --since 2h

@@ -12,9 +12,9 @@ use jiff::Timestamp;
 
 use crate::messages::{Language, Message, records as m};
 use crate::policy::Policy;
+use crate::sim::world::World;
 use crate::state::Store;
 use crate::state::backups::Caps;
-use crate::world::World;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

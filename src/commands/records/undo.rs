@@ -8,8 +8,8 @@ use anyhow::{Context, bail};
 use super::{Here, age, brief};
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::credentials::mask;
-use crate::limits;
 use crate::messages::{Argument, printable, records as m};
+use crate::model::limits;
 use crate::platform::files;
 use crate::state::backups::{Backup, SavedFile, Version};
 

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::working_folder;
-use crate::client::Client;
-use crate::places;
+use crate::model::agent::Client;
+use crate::platform::places;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

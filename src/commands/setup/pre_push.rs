@@ -9,16 +9,16 @@ use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
-use crate::client::Client;
+use crate::clients::registration::git_hook::git;
 use crate::messages::setup::backstop as m;
-use crate::places;
+use crate::model::agent::Client;
+use crate::model::value::Text;
+use crate::model::verdict::{Action, Decision, Finding, Guard, Verdict};
 use crate::platform::command_line;
+use crate::platform::places;
 use crate::policy::Policy;
-use crate::programs;
-use crate::registration::git_hook::git;
+use crate::sim::programs;
 use crate::state::Store;
-use crate::text::Text;
-use crate::verdict::{Action, Decision, Finding, Guard, Verdict};
 
 #[derive(clap::Args)]
 pub struct PrePush {

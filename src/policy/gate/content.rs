@@ -5,7 +5,7 @@ use std::path::Path;
 
 use git2::{Repository, Status, StatusOptions};
 
-use crate::limits;
+use crate::model::limits;
 use crate::platform::{files, names};
 use crate::state::digest;
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Call, Folder, digest, record};
-use crate::client::{Agent, CallId};
+use crate::model::agent::{Agent, CallId};
 use crate::platform::files;
 
 const SHOWN_CHARS: usize = 500;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::check::{Check, Status};
+use crate::clients::registration::git_hook::{GitHook, Occupant};
 use crate::commands::setup::shown;
 use crate::messages::setup::{doctor as m, not_a_repository};
-use crate::registration::git_hook::{GitHook, Occupant};
 
 /// The backstop is optional, so its absence is a fault only where it was `asked_for`.
 pub fn examine(folder: &Path, asked_for: bool) -> Vec<Check> {

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use super::check::{Check, Status, distinct};
-use crate::client::Client;
+use crate::clients::registration::codex_trust::{self, Listing, Trust};
+use crate::clients::registration::definition::{EVENTS, PRE_TOOL_USE, PRE_TOOL_USE_SECONDS};
+use crate::clients::registration::launch::Launch;
+use crate::clients::registration::settings::{Hook, mistyped_key};
+use crate::clients::registration::sources::{self, Source, Sources, Unloaded};
+use crate::clients::registration::{Scope, matcher};
 use crate::commands::setup::shown;
 use crate::messages::Message;
 use crate::messages::setup::doctor as m;
-use crate::registration::codex_trust::{self, Listing, Trust};
-use crate::registration::definition::{EVENTS, PRE_TOOL_USE, PRE_TOOL_USE_SECONDS};
-use crate::registration::launch::Launch;
-use crate::registration::settings::{Hook, mistyped_key};
-use crate::registration::sources::{self, Source, Sources, Unloaded};
-use crate::registration::{Scope, matcher};
+use crate::model::agent::Client;
 
 pub struct Examination<'a> {
     pub client: Client,

@@ -12,13 +12,13 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{CLIENTS, Target, shown, working_folder};
-use crate::client::Client;
+use crate::clients::registration::{Scope, sources};
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::messages::setup::doctor as m;
 use crate::messages::{Language, Message};
-use crate::places;
+use crate::model::agent::Client;
+use crate::platform::places;
 use crate::policy::Policy;
-use crate::registration::{Scope, sources};
 use crate::state::Store;
 use check::{Check, Status};
 use client::Examination;

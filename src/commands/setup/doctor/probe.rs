@@ -10,15 +10,15 @@ use serde_json::{Value, json};
 
 use super::check::{Check, Status, distinct};
 use super::client::{Examination, Registered};
-use crate::client::Client;
+use crate::clients::registration::Scope;
+use crate::clients::registration::definition::PRE_TOOL_USE;
+use crate::clients::registration::launch::Form;
 use crate::commands::setup::shown;
 use crate::messages::Message;
 use crate::messages::setup::doctor as m;
+use crate::model::agent::Client;
+use crate::model::verdict::{Action, Guard};
 use crate::policy::Policy;
-use crate::registration::Scope;
-use crate::registration::definition::PRE_TOOL_USE;
-use crate::registration::launch::Form;
-use crate::verdict::{Action, Guard};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// What a shell exits with when a program is not there, or cannot be started.

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::report::Report;
-use crate::client::Client;
+use crate::clients::registration::Scope;
+use crate::clients::registration::definition::Definition;
+use crate::clients::registration::launch::{Form, same_file};
+use crate::clients::registration::settings::Settings;
+use crate::clients::registration::sources::{file_names, settings_folder};
 use crate::commands::setup::shown;
 use crate::messages::{Message, setup as m};
-use crate::registration::Scope;
-use crate::registration::definition::Definition;
-use crate::registration::launch::{Form, same_file};
-use crate::registration::settings::Settings;
-use crate::registration::sources::{file_names, settings_folder};
+use crate::model::agent::Client;
 
 pub fn install(
     client: Client,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::report::Report;
+use crate::clients::registration::git_hook::{GitHook, Location, Occupant};
 use crate::commands::setup::shown;
 use crate::messages::{Message, setup as m};
-use crate::registration::git_hook::{GitHook, Location, Occupant};
 
 pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(), Message> {
     let hook = GitHook::find(folder).ok_or_else(m::not_a_repository)?;

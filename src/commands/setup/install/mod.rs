@@ -11,11 +11,11 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 
 use super::{CLIENTS, Target, doctor, working_folder};
-use crate::client::Client;
+use crate::clients::registration::definition::Definition;
+use crate::clients::registration::{Scope, launch, sources};
 use crate::messages::setup as m;
+use crate::model::agent::Client;
 use crate::policy::Policy;
-use crate::registration::definition::Definition;
-use crate::registration::{Scope, launch, sources};
 use report::Report;
 
 pub const EXAMPLES: &str = "\

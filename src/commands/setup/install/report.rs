@@ -10,9 +10,9 @@ use crate::commands::setup::shown;
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::credentials;
 use crate::messages::{Language, Message, setup as m};
+use crate::model::verdict::{Action, Guard};
 use crate::platform::replace::replace_file;
 use crate::policy::Policy;
-use crate::verdict::{Action, Guard};
 
 /// Nothing is printed until all is done, so that a closed pipe cannot leave an install half made.
 pub struct Report {

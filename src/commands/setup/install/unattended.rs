@@ -3,11 +3,11 @@
 use toml_edit::{DocumentMut, Item};
 
 use super::report::Report;
+use crate::clients::registration::{settings, toml};
 use crate::commands::setup::shown;
 use crate::messages::{Message, setup as m};
-use crate::places;
-use crate::registration::{settings, toml};
-use crate::verdict::Guard;
+use crate::model::verdict::Guard;
+use crate::platform::places;
 
 const GUARDS: [Guard; 3] = [Guard::Overwrite, Guard::InPlace, Guard::DataLoss];
 

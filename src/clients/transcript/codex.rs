@@ -1,0 +1,145 @@
+//! Codex's transcripts. A call is there twice if it ran: as the model asked for it, and as a finished item.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::PastCall;
+use crate::clients::event::Fields;
+use crate::model::agent::Client;
+use crate::sim::programs::javascript::{self, Token};
+
+/// An item follows its call closely.
+const REMEMBERED: usize = 256;
+const PATCH: &str = "apply_patch";
+
+#[derive(Default)]
+pub struct Reader {
+    cwd: Option<PathBuf>,
+    /// The calls that were counted and have had no item yet: by id, or for one in a script, by command.
+    awaited: VecDeque<String>,
+}
+
+impl Reader {
+    pub fn calls(&mut self, line: &Fields) -> Vec<PastCall> {
+        let Some(payload) = line.object("payload") else { return Vec::new() };
+        let [kind, name, input] = ["type", "name", "input"].map(|key| payload.text(key).unwrap_or_default());
+        let call = match (&*line.text("type").unwrap_or_default(), &*kind, &*name) {
+            ("session_meta" | "turn_context", ..) => {
+                self.cwd = payload.text("cwd").map(PathBuf::from).or(self.cwd.take());
+                None
+            }
+            ("response_item", "custom_tool_call", "exec") => return self.in_script(&input),
+            ("response_item", "custom_tool_call", _) => Some(self.call(&name, &input, None)),
+            ("response_item", "function_call", _) => {
+                Some(self.function(&name, &payload.text("arguments").unwrap_or_default()))
+            }
+            ("event_msg", "item_completed", _) => {
+                return payload.object("item").and_then(|item| self.item(&item)).into_iter().collect();
+            }
+            _ => None,
+        };
+        payload.text("call_id").into_iter().filter(|_| call.is_some()).for_each(|id| self.await_item(id));
+        call.into_iter().collect()
+    }
+
+    fn await_item(&mut self, key: String) {
+        self.awaited.push_front(key);
+        self.awaited.truncate(REMEMBERED);
+    }
+
+    fn call(&self, tool: &str, command: &str, workdir: Option<&str>) -> PastCall {
+        let cwd = workdir.map(|folder| self.cwd.clone().unwrap_or_default().join(folder)).or(self.cwd.clone());
+        PastCall::new(Client::Codex, cwd, tool, &json!({"command": command}).to_string())
+    }
+
+    fn function(&self, name: &str, arguments: &str) -> PastCall {
+        let fields = Fields::of(arguments).ok().filter(|_| matches!(name, "exec_command" | "shell" | "shell_command"));
+        let command = fields
+            .as_ref()
+            .and_then(|fields| fields.text("cmd").or_else(|| fields.text("command")).or_else(|| command_of(fields)));
+        match command {
+            Some(command) => self.call("Bash", &command, fields.and_then(|fields| fields.text("workdir")).as_deref()),
+            None => PastCall::new(Client::Codex, self.cwd.clone(), name, arguments),
+        }
+    }
+
+    /// The calls with literal arguments in code mode's JavaScript, which is the only record of one that was denied.
+    fn in_script(&mut self, script: &str) -> Vec<PastCall> {
+        let script = script.into();
+        let (tokens, mut calls) = (javascript::split(&script), Vec::new());
+        for arguments in tokens.split(|token| *token == Token::Name("tools")).skip(1) {
+            let literal = |key: &str| {
+                arguments.windows(4).find_map(|window| match window {
+                    [name, Token::Mark(':'), Token::String(value), Token::Mark(',' | '}' | '\n')]
+                        if name.spells(key) =>
+                    {
+                        value.known()
+                    }
+                    _ => None,
+                })
+            };
+            let (call, key) = match arguments {
+                [Token::Mark('.'), Token::Name("exec_command"), ..] if let Some(command) = literal("cmd") => {
+                    (self.call("Bash", command, literal("workdir")), command)
+                }
+                [
+                    Token::Mark('.'),
+                    Token::Name(PATCH),
+                    Token::Mark('('),
+                    Token::String(patch),
+                    Token::Mark(')'),
+                    ..,
+                ] => (self.call(PATCH, patch, None), PATCH),
+                _ => continue,
+            };
+            self.await_item(crate::state::digest([key]));
+            calls.push(call);
+        }
+        calls
+    }
+
+    /// A finished item counts only if nothing has stood for it yet, as for a command that a script put together.
+    fn item(&mut self, item: &Fields) -> Option<PastCall> {
+        let command = match &*item.text("type")? {
+            "CommandExecution" => Some(command_of(item)?),
+            "FileChange" => None,
+            _ => return None,
+        };
+        let keys = [item.text("id").unwrap_or_default(), crate::state::digest([command.as_deref().unwrap_or(PATCH)])];
+        if let Some(position) = keys.iter().find_map(|key| self.awaited.iter().position(|awaited| awaited == key)) {
+            self.awaited.remove(position);
+            return None;
+        }
+        let Some(command) = command else { return Some(self.call(PATCH, &patch_of(&item.object("changes")?), None)) };
+        let folder = item.text("cwd").map(|url| {
+            percent_encoding::percent_decode_str(url.trim_start_matches("file://")).decode_utf8_lossy().into_owned()
+        });
+        Some(self.call("Bash", &command, folder.as_deref()))
+    }
+}
+
+/// The text of `["bash", "-lc", text]`, or the words of any other command.
+fn command_of(fields: &Fields) -> Option<String> {
+    let words: Vec<String> = serde_json::from_str(fields.get("command")?.get()).ok()?;
+    Some(match &*words {
+        [_, flag, text] if flag == "-lc" || flag == "-c" => text.clone(),
+        _ => shell_words::join(words),
+    })
+}
+
+fn patch_of(changes: &Fields) -> String {
+    let file = |(path, _)| {
+        let change = changes.object(path)?;
+        let moved = change.text("move_path").map(|path| format!("*** Move to: {path}\n")).unwrap_or_default();
+        Some(match &*change.text("type")? {
+            "add" => {
+                format!("*** Add File: {path}\n+{}\n", change.text("content").unwrap_or_default().replace('\n', "\n+"))
+            }
+            "delete" => format!("*** Delete File: {path}\n"),
+            _ => format!("*** Update File: {path}\n{moved}{}\n", change.text("unified_diff").unwrap_or_default()),
+        })
+    };
+    changes.iter().filter_map(file).collect()
+}

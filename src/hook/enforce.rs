@@ -1,0 +1,102 @@
+//! What follows from the findings on a real call: gates, backups, approvals, claims and the log.
+
+use jiff::Timestamp;
+
+use super::Ruling;
+use super::backup::Plan;
+use crate::clients::event::{Event, ToolCall};
+use crate::credentials;
+use crate::guards::{Scene, claims, gate};
+use crate::messages::{Language, Message};
+use crate::model::agent::Client;
+use crate::model::verdict::{Decision, Finding, Verdict};
+use crate::platform::places;
+use crate::state::{Call, log};
+
+const LOGGED_CHARS: usize = 2000;
+
+pub fn enforce(scene: &Scene, event: &Event, tool_call: &ToolCall, findings: Vec<Finding>) -> Ruling {
+    let call = Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input);
+    let (language, approvals) = (scene.policies.here().language, scene.store.approvals());
+    let can_ask = event.agent.client == Client::Claude && !places::claude_unattended();
+
+    let is_denied = findings.iter().any(|finding| finding.decision() == Decision::Deny);
+    let mut plan = if is_denied && findings.iter().all(|finding| finding.at_risk.is_empty()) {
+        Plan::default()
+    } else {
+        Plan::new(scene)
+    };
+    let (settled, findings): (Vec<_>, _) = findings.into_iter().partition(|finding| plan.settles(finding));
+    let mut verdict = Verdict { findings };
+    let is_granted = |verdict: &Verdict| verdict.decision() == Decision::Ask && approvals.is_granted(&call);
+    if !verdict.decision().stops() || is_granted(&verdict) {
+        verdict.findings.extend(gate::run(scene, &call));
+    } else if verdict.decision() == Decision::Ask && can_ask {
+        verdict.findings.extend(gate::not_run(scene));
+    }
+    if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) || is_granted(&verdict) {
+        plan.carry_out(scene, &call);
+        verdict.findings.extend(settled.into_iter().filter(|finding| !plan.settles(finding)));
+    }
+
+    let is_approved = is_granted(&verdict) && approvals.take(&call);
+    verdict.findings.retain(|finding| finding.decision().stops() || is_news(scene, &call, finding));
+    let reason = || summary(&verdict, language);
+    let code = (verdict.decision() == Decision::Ask && !can_ask && !is_approved)
+        .then(|| approvals.request(&call, &reason()).ok())
+        .flatten();
+    // From here on nothing that fails to be written may change the verdict.
+    if verdict.decision() != Decision::Allow && scene.store.firings().is_first(&call, "log") {
+        let _ = scene.store.log().append(&log::Entry {
+            time: Timestamp::now(),
+            agent: event.agent.clone(),
+            project: scene.world.project.clone(),
+            decision: verdict.decision(),
+            guards: verdict.guards(),
+            tool: tool_call.tool.clone(),
+            call: call.summary(LOGGED_CHARS),
+            reason: reason(),
+            approved: is_approved,
+        });
+    }
+    verdict.findings.retain(|finding| !(is_approved && finding.decision().stops()));
+    if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) {
+        note_writes(scene);
+    }
+    Ruling { verdict, language, code }
+}
+
+/// Whether the agent has not been told this already: for this call, or where once is enough, at all.
+fn is_news(scene: &Scene, call: &Call, finding: &Finding) -> bool {
+    match &finding.once {
+        Some(subject) if !scene.agent.session.is_empty() => {
+            scene.store.sessions().tell_once(scene.agent, subject).unwrap_or(true)
+        }
+        _ => scene.store.firings().is_first(call, finding.reason.text(Language::En)),
+    }
+}
+
+fn summary(verdict: &Verdict, language: Language) -> String {
+    let reasons = verdict
+        .findings
+        .iter()
+        .filter(|finding| finding.decision() == verdict.decision())
+        .take(8)
+        .map(|finding| &finding.reason);
+    credentials::mask(&crate::messages::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
+}
+
+fn note_writes(scene: &Scene) {
+    for path in claims::files(scene) {
+        let _ = scene.store.claims().claim(&path, scene.agent);
+    }
+    let has_checklist = scene.policies.here().checklist.in_force().next().is_some();
+    if has_checklist
+        && scene
+            .written()
+            .iter()
+            .any(|written| written.changes_content() && !scene.world.is_spared(&written.target.path))
+    {
+        let _ = scene.store.sessions().note_write(scene.agent);
+    }
+}

@@ -1,0 +1,170 @@
+//! Takes one event through the walk, the guards and the store.
+
+mod backup;
+mod enforce;
+mod session;
+
+use std::collections::{BTreeSet, HashSet};
+use std::panic::{self, AssertUnwindSafe};
+
+pub use session::{Parting, session_end, session_start, stop};
+
+use crate::clients::event::{Event, ToolCall};
+use crate::guards::{self, Scene, secret_paths};
+use crate::messages::{Language, verdict as m};
+use crate::model::verdict::{Action, Finding, Guard, Verdict};
+use crate::policy::Policies;
+use crate::sim::world::{Trace, World};
+use crate::state::Store;
+
+/// A verdict, with all that its reader must be told.
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub language: Language,
+    /// What the user gives `monban approve`, where nobody can be asked.
+    pub code: Option<String>,
+}
+
+/// A call that was only tried: nothing was saved, remembered or run.
+pub struct Trial {
+    pub world: World,
+    pub trace: Trace,
+    pub verdict: Verdict,
+    /// The files that would be saved first.
+    pub saved: Vec<std::path::PathBuf>,
+}
+
+/// Judges a call that is about to be made.
+pub fn call(event: &Event, call: &ToolCall) -> Ruling {
+    let judge = || {
+        let policies = Policies::new(&event.cwd);
+        let case = Case::new(event, call, &policies);
+        let (walked, findings) = case.examine();
+        let ruling = enforce::enforce(&case.scene(&walked), event, call, findings);
+        // The process is about to end, and freeing a long trace piece by piece takes a while.
+        std::mem::forget(walked);
+        ruling
+    };
+    unless_it_panics(judge).unwrap_or_else(|verdict| Ruling { verdict, language: Language::from_locale(), code: None })
+}
+
+/// Says what [`call`] would, but for the gates and for what other agents have claimed.
+pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
+    let judge = || {
+        let case = Case::new(event, call, policies);
+        let (walked, mut findings) = case.examine();
+        let plan = backup::Plan::new(&case.scene(&walked));
+        findings.retain(|finding| !plan.settles(finding));
+        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved: plan.paths() }
+    };
+    unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
+        world: World::new(&event.cwd, None),
+        trace: Trace::default(),
+        verdict,
+        saved: Vec::new(),
+    })
+}
+
+/// A failure of monban's own must not let a call through unseen.
+fn unless_it_panics<T>(judge: impl FnOnce() -> T) -> Result<T, Verdict> {
+    panic::catch_unwind(AssertUnwindSafe(judge)).map_err(|payload| {
+        let cause = payload.downcast_ref::<String>().map(|text| &**text).or(payload.downcast_ref::<&str>().copied());
+        // The rest of such a text may quote the call.
+        let cause: String =
+            cause.unwrap_or_default().chars().take_while(|c| !matches!(c, '`' | '"' | '\n')).take(80).collect();
+        Verdict { findings: vec![Finding::new(Guard::Limit, Action::Ask, m::failed(cause))] }
+    })
+}
+
+/// One call, and all that stays the same however often it is walked.
+struct Case<'a> {
+    event: &'a Event,
+    call: &'a ToolCall,
+    policies: &'a Policies,
+    store: Store,
+}
+
+impl<'a> Case<'a> {
+    fn new(event: &'a Event, call: &'a ToolCall, policies: &'a Policies) -> Self {
+        Self { event, call, policies, store: Store::locate() }
+    }
+
+    fn scene<'s>(&'s self, (world, trace): &'s (World, Trace)) -> Scene<'s> {
+        Scene {
+            world,
+            trace,
+            policies: self.policies,
+            store: &self.store,
+            agent: &self.event.agent,
+            transcript: self.event.transcript.as_deref(),
+            is_backed_up: self.call.is_backed_up(),
+            memo: Default::default(),
+        }
+    }
+
+    fn walk(&self, wrappers: &[String]) -> ((World, Trace), Vec<Finding>) {
+        let walk = |concealed| {
+            let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
+            world.concealed = concealed;
+            let trace = self.call.trace(&world, &self.event.cwd, wrappers);
+            let walked = (world, trace);
+            let findings = guards::check(&self.scene(&walked));
+            (walked, findings)
+        };
+        let (walked, findings) = walk(BTreeSet::new());
+        let reads_secret = findings.iter().any(|finding| finding.guard == Guard::SecretPaths);
+        let secrets = if reads_secret {
+            secret_paths::among(&self.scene(&walked), walked.0.files_read())
+        } else {
+            BTreeSet::new()
+        };
+        if secrets.is_empty() {
+            return (walked, findings);
+        }
+        // What was worked out from a secret file would be quoted in a reason, so start again without it.
+        let (walked, mut blind) = walk(secrets);
+        let is_lost =
+            |finding: &&Finding| blind.iter().all(|kept| kept.guard != finding.guard || kept.action < finding.action);
+        let lost: Vec<_> = findings
+            .iter()
+            .filter(is_lost)
+            .map(|finding| Finding::new(finding.guard, finding.action, m::by_a_secret()))
+            .collect();
+        blind.extend(lost);
+        (walked, blind)
+    }
+
+    fn examine(&self) -> ((World, Trace), Vec<Finding>) {
+        let (trusted, untrusted) = (&self.policies.here().wrappers, &self.policies.here().untrusted_wrappers);
+        let (walked, mut findings) = self.walk(trusted);
+        // An untrusted wrapper may show more, but must not make a backup or a `cd` be believed, so both walks count.
+        if !untrusted.is_empty() {
+            findings.extend(self.walk(&[&**trusted, untrusted].concat()).1);
+        }
+        (walked, distinct(findings))
+    }
+}
+
+/// Strictest first, and each once.
+fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision()));
+    if findings.len() > 1 {
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert((finding.guard, finding.reason.clone(), finding.instead.clone())));
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::verdict::Decision;
+
+    #[test]
+    fn a_panic_becomes_a_question_that_quotes_nothing() {
+        let verdict = unless_it_panics::<()>(|| panic!("byte index 3 of `{}`", "hush".to_owned())).unwrap_err();
+        assert_eq!(verdict.decision(), Decision::Ask);
+        let reason = verdict.findings[0].reason.text(Language::En);
+        assert!(reason.contains("byte index 3") && !reason.contains("hush"), "{reason}");
+    }
+}

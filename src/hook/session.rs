@@ -1,0 +1,118 @@
+//! The events around an agent's work. A failure here never holds an agent back.
+
+use jiff::Timestamp;
+
+use crate::clients::event::{Event, Stop};
+use crate::guards::checklist;
+use crate::messages::{Language, Message, policy::rules as m, verdict};
+use crate::model::verdict::{Action, Decision, Guard};
+use crate::policy::{Policies, When};
+use crate::sim::world::World;
+use crate::state::{Store, log, sessions};
+
+const SHOWN_ITEMS: usize = 20;
+
+/// The answer to an agent that wants to stop.
+#[derive(Default)]
+pub struct Parting {
+    /// Why it must go on.
+    pub block: Option<String>,
+    /// For the user alone.
+    pub notice: Option<String>,
+}
+
+pub fn session_start(event: &Event, has_compacted: bool) {
+    let sessions = Store::locate().sessions();
+    let _ = sessions.start(&event.agent);
+    if has_compacted {
+        let _ = sessions.forget_told(&event.agent);
+    }
+    let _ = sessions.tidy();
+}
+
+pub fn session_end(event: &Event) {
+    let _ = Store::locate()
+        .claims()
+        .release(|agent| agent.client == event.agent.client && agent.session == event.agent.session);
+}
+
+pub fn stop(event: &Event, stop: &Stop) -> Parting {
+    let store = Store::locate();
+    let parting = super::unless_it_panics(|| by_checklists(event, stop, &store)).unwrap_or_default();
+    if parting.block.is_none() {
+        let _ = store.claims().release(|agent| *agent == event.agent);
+    }
+    parting
+}
+
+fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> Parting {
+    let (policies, sessions) = (Policies::new(&event.cwd), store.sessions());
+    let applies = |terms: &crate::policy::rules::Terms| {
+        (event.agent.subagent.is_none() || terms.subagents)
+            && (terms.when == When::Always || sessions.wrote(&event.agent))
+    };
+    let demands: Vec<_> = policies.here().checklist.in_force().filter(|demand| applies(&demand.terms)).collect();
+    if demands.is_empty() {
+        return Parting::default();
+    }
+    let world = World::new(&event.cwd, event.workspace.as_deref());
+    let (firm, mild): (Vec<_>, Vec<_>) = demands.into_iter().partition(|demand| demand.terms.action >= Action::Ask);
+    let max_blocks = firm.iter().map(|demand| demand.terms.max_blocks).max().unwrap_or(0);
+    let [firm, mild] = [firm, mild].map(|demands| checklist::read(&world, &policies, demands));
+    let mut notices = [firm.faults, mild.faults].concat();
+    notices.extend((!mild.items.is_empty()).then(|| m::left_unchecked(mild.items.len(), listed(&mild.items))));
+
+    let (mut block, language) = (None, policies.here().language);
+    let attempt = sessions::Stop::new(stop.is_continued, &stop.last_message, event.transcript.as_deref());
+    if firm.items.is_empty() {
+        let _ = sessions.end_blocks(&event.agent);
+    } else {
+        // Where blocks cannot be counted, one is all that can safely be given.
+        let uncounted = sessions::StopRuling { blocks: !stop.is_continued, repeated: false };
+        let ruling = sessions.count_stop(&event.agent, &attempt, firm.items.len(), max_blocks).unwrap_or(uncounted);
+        let text = if ruling.blocks {
+            m::unchecked(firm.items.len(), listed(&firm.items))
+        } else {
+            m::let_go(max_blocks, firm.items.len(), listed(&firm.items))
+        };
+        if !ruling.repeated {
+            log(
+                event,
+                store,
+                &world,
+                if ruling.blocks { Decision::Deny } else { Decision::Context },
+                text.text(language),
+            );
+        }
+        match ruling.blocks {
+            true => block = Some(text),
+            false => notices.extend((!ruling.repeated).then_some(text)),
+        }
+    }
+    let shown = |text: Message, language: Language| {
+        crate::credentials::mask(verdict::finding(Guard::Checklist.name(), text).text(language))
+    };
+    Parting {
+        block: block.map(|text| shown(text, language)),
+        notice: (!notices.is_empty()).then(|| shown(Message::lines(notices), language)),
+    }
+}
+
+fn listed(items: &[Message]) -> Message {
+    let rest = items.len().checked_sub(SHOWN_ITEMS).filter(|&rest| rest > 0).map(m::more_items);
+    Message::lines(items.iter().take(SHOWN_ITEMS).cloned().chain(rest))
+}
+
+fn log(event: &Event, store: &Store, world: &World, decision: Decision, reason: &str) {
+    let _ = store.log().append(&log::Entry {
+        time: Timestamp::now(),
+        agent: event.agent.clone(),
+        project: world.project.clone(),
+        decision,
+        guards: vec![Guard::Checklist],
+        tool: "Stop".to_owned(),
+        call: String::new(),
+        reason: crate::credentials::mask(reason),
+        approved: false,
+    });
+}

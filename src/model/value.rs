@@ -1,0 +1,257 @@
+//! A shell value, parts of which may not be known until the call really runs.
+
+use std::fmt;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::messages::{Argument, Language};
+use crate::model::pattern;
+use crate::platform::names;
+
+/// Stands for any text at all, the empty one included. Unicode reserves it for such inner uses.
+pub const WILDCARD: char = '\u{ffff}';
+/// Stands for a number or a unique name, such as `$$` or a date, which no existing name holds.
+const FRESH: char = '\u{fffe}';
+/// A byte of a file name that is not UTF-8 is kept as this code point plus its value.
+const RAW_BYTES: u32 = 0x10_fe00;
+
+/// Reads as a `str`, in which [`WILDCARD`] marks each unknown part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Text {
+    chars: String,
+    /// How the call spelled the first unknown part, such as `$X`.
+    unknown: Option<Rc<str>>,
+    /// It came from a glob or a listing, so the agent did not name it.
+    listed: bool,
+}
+
+impl Text {
+    pub fn unknown(spelling: &str) -> Self {
+        Self { chars: WILDCARD.into(), unknown: Some(spelling.into()), listed: false }
+    }
+
+    pub fn fresh() -> Self {
+        String::from(FRESH).into()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let mut chars = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            chars.push_str(chunk.valid());
+            chars.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(RAW_BYTES + u32::from(byte))));
+        }
+        chars.into()
+    }
+
+    pub fn from_path(path: impl AsRef<Path>) -> Self {
+        Self::from_bytes(names::to_bytes(path.as_ref()))
+    }
+
+    /// The path that this names. An unknown part stays as the call spelled it.
+    pub fn to_path(&self) -> PathBuf {
+        if self.is_ascii() {
+            return self.chars.as_str().into();
+        }
+        let mut bytes = Vec::with_capacity(self.len());
+        for c in self.chars() {
+            match (u32::from(c).checked_sub(RAW_BYTES).and_then(|byte| u8::try_from(byte).ok()), &self.unknown) {
+                (Some(byte), _) => bytes.push(byte),
+                (_, Some(spelling)) if c == WILDCARD => bytes.extend(spelling.replace('/', "∕").bytes()),
+                _ if c == FRESH => bytes.extend("…".bytes()),
+                _ => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+            }
+        }
+        names::from_bytes(&bytes)
+    }
+
+    pub fn into_string(self) -> String {
+        self.chars
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.unknown.is_none()
+    }
+
+    pub fn known(&self) -> Option<&str> {
+        self.is_known().then_some(&self.chars)
+    }
+
+    /// The text, if every character of it is known, so that it can be compared.
+    pub fn exact(&self) -> Option<&str> {
+        self.known().filter(|chars| !chars.contains(FRESH))
+    }
+
+    /// How the call spelled the unknown part.
+    pub fn unknown_spelling(&self) -> Option<&str> {
+        self.unknown.as_deref()
+    }
+
+    /// The same text, with its unknown parts spelled another way.
+    pub fn respelled(self, spelling: &str) -> Self {
+        Self { unknown: self.unknown.map(|_| spelling.into()), ..self }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.listed
+    }
+
+    pub fn listed(self) -> Self {
+        Self { listed: true, ..self }
+    }
+
+    /// A text made from this one, such as a slice of it, which keeps what is known of its origin.
+    pub fn derive(&self, chars: impl Into<String>) -> Self {
+        let chars = chars.into();
+        Self { unknown: self.unknown.clone().filter(|_| chars.contains(WILDCARD)), listed: self.listed, chars }
+    }
+
+    pub fn push_str(&mut self, chars: &str) {
+        self.chars.push_str(chars);
+    }
+
+    pub fn push(&mut self, other: &Self) {
+        self.chars.push_str(other);
+        self.listed |= other.listed;
+        if self.unknown.is_none() {
+            self.unknown.clone_from(&other.unknown);
+        }
+    }
+
+    pub fn followed_by(mut self, chars: &str) -> Self {
+        self.push_str(chars);
+        self
+    }
+
+    pub fn after(&self, prefix: &str) -> Self {
+        self.derive(format!("{prefix}{}", self.chars))
+    }
+
+    pub fn join<'a>(texts: impl IntoIterator<Item = &'a Self>, separator: &str) -> Self {
+        let mut joined = Self::default();
+        for (index, text) in texts.into_iter().enumerate() {
+            joined.push_str(if index == 0 { "" } else { separator });
+            joined.push(text);
+        }
+        joined
+    }
+
+    /// This text with every `from` replaced.
+    pub fn substitute(&self, from: &str, to: &Self) -> Self {
+        let mut result = self.derive(self.replace(from, to));
+        if self.contains(from) {
+            result.listed |= to.listed;
+            result.unknown = result.unknown.or_else(|| to.unknown.clone());
+        }
+        result
+    }
+
+    /// `path` as seen from this folder. A path that starts with an unknown part may be absolute.
+    pub fn descend(&self, path: &Self) -> Self {
+        if path.starts_with(['/', WILDCARD]) {
+            return path.clone();
+        }
+        let mut joined = self.derive(self.trim_end_matches('/')).followed_by("/");
+        joined.listed = false;
+        joined.push(path);
+        joined
+    }
+
+    /// The last name in this path.
+    pub fn base_name(&self) -> Self {
+        let trimmed = self.trim_end_matches('/');
+        self.derive(trimmed.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or(self))
+    }
+
+    /// A wildcard pattern for all that this text could be.
+    pub fn to_pattern(&self) -> String {
+        let mut result = String::new();
+        for (index, part) in self.split(WILDCARD).enumerate() {
+            result.push_str(if index == 0 { "" } else { "*" });
+            pattern::push_escaped(&mut result, part);
+        }
+        result
+    }
+
+    /// Whether some value of the unknown parts could match a wildcard pattern.
+    pub fn could_match(&self, wildcards: &str) -> bool {
+        if self.is_known() {
+            return pattern::matches(wildcards, self);
+        }
+        if !pattern::has_wildcard(wildcards) {
+            return pattern::matches(&self.to_pattern(), wildcards);
+        }
+        // Both sides are free in the middle, so only their fixed ends can disagree.
+        let (mut mine, mut theirs) = (self.split(WILDCARD), wildcards.split(['*', '?', '[', ']']));
+        let [my_start, my_end] = [mine.next(), mine.next_back()].map(Option::unwrap_or_default);
+        let [their_start, their_end] = [theirs.next(), theirs.next_back()].map(Option::unwrap_or_default);
+        (my_start.starts_with(their_start) || their_start.starts_with(my_start))
+            && (my_end.ends_with(their_end) || their_end.ends_with(my_end))
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.chars
+    }
+}
+
+impl From<String> for Text {
+    fn from(chars: String) -> Self {
+        Self { chars, unknown: None, listed: false }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(chars: &str) -> Self {
+        chars.to_owned().into()
+    }
+}
+
+impl PartialEq<str> for Text {
+    fn eq(&self, other: &str) -> bool {
+        self.chars == other
+    }
+}
+
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.chars == *other
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spelling = self.unknown_spelling().unwrap_or_default();
+        f.write_str(&self.replace(FRESH, "…").replacen(WILDCARD, spelling, 1).replace(WILDCARD, "…"))
+    }
+}
+
+impl Argument for Text {
+    fn render(&self, language: Language) -> String {
+        self.to_string().render(language)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_not_utf8_keeps_its_bytes() {
+        let path = names::from_bytes(b"dir/\x90\xdd\x8cv.md");
+        assert_eq!(Text::from_path(&path).base_name().after("dir/").to_path(), path);
+    }
+
+    #[test]
+    fn an_unknown_part_could_be_anything_but_the_rest_is_fixed() {
+        let branch = Text::unknown("$X").after("feature/");
+        assert_eq!(branch.to_string(), "feature/$X");
+        for (pattern, possible) in [("main", false), ("feature/a", true), ("release/*", false), ("*/stable", true)] {
+            assert_eq!(branch.could_match(pattern), possible, "{pattern}");
+        }
+        assert!(branch.derive("feature").is_known());
+    }
+}

@@ -1,0 +1,5 @@
+//! Works out what a call would do. It reads the disk and git, and writes nothing.
+
+pub mod programs;
+pub mod shell;
+pub mod world;

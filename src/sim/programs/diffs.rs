@@ -1,0 +1,63 @@
+//! `patch`, and the unified diffs that it shares with `git apply`.
+
+use super::{Options, Outcome, Process, Status, remove};
+use crate::model::effect::{Effect, Writing};
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+
+const OPTIONS: Options = Options::new(
+    "p|strip= i|input= o|output= d|directory= r|reject-file= F|fuzz= D|ifdef= B|prefix= Y|basename-prefix= z|suffix=
+     V|version-control= g|get= quoting-style= reject-format= read-only= dry-run|C|check",
+);
+
+pub fn patch(process: &mut Process) -> Outcome {
+    let given = process.parse(OPTIONS)?;
+    if let Some(folder) = given.value("d") {
+        process.change_folder(folder);
+    }
+    let diff = process.read_all(given.value("i").or(given.operands.get(1)).cloned().as_slice())?;
+    match given.value("o").or(given.operands.first()) {
+        _ if given.has("dry-run") => {}
+        Some(file) => process.write(file, Writing::Edit),
+        None => apply(process, &process.text_of(&diff)?, given.value("p").and_then(|count| count.parse().ok()))?,
+    }
+    process.print_unknown();
+    Ok(Status::Likely)
+}
+
+/// Takes `strip` leading folders from each name, or with `None` all of them.
+pub fn apply(process: &mut Process, diff: &Text, strip: Option<usize>) -> Result<(), Limit> {
+    let name = |header: &str| {
+        let path = header.split('\t').next().unwrap_or_default().trim_end();
+        let path = path
+            .strip_prefix('"')
+            .and_then(|quoted| quoted.strip_suffix('"'))
+            .map_or_else(|| path.to_owned(), super::unescape);
+        (path != "/dev/null").then(|| {
+            Some(diff.derive(path.splitn(strip.map_or(usize::MAX, |count| count.saturating_add(1)), '/').last()?))
+        })?
+    };
+    let mut lines = diff.lines().peekable();
+    while let Some(line) = lines.next() {
+        let Some((old, new)) = line.strip_prefix("--- ").zip(lines.peek().and_then(|next| next.strip_prefix("+++ ")))
+        else {
+            continue;
+        };
+        let mut added = Text::default();
+        lines.next();
+        while let Some(line) = lines.next_if(|line| !line.starts_with("--- ")) {
+            added.push(&line.strip_prefix('+').map(|line| diff.derive(line).followed_by("\n")).unwrap_or_default());
+        }
+        match (name(old), name(new)) {
+            (_, Some(file)) => process.record(Effect::Write {
+                target: process.target(&file),
+                how: Writing::Edit,
+                content: Some(added),
+            }),
+            (Some(file), None) => _ = remove::delete(process, &file, false)?,
+            (None, None) => {}
+        }
+    }
+    process.view.world.allow_for_unseen_changes();
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! Programs that format, partition or wipe a disk.
+
+use super::{Options, Outcome, Process, Program, Status, lists};
+use crate::model::effect::Writing;
+
+const WIPERS: &str = "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate fdisk sfdisk gdisk sgdisk parted wipefs diskutil cryptsetup";
+
+pub fn find(name: &str) -> Option<Program> {
+    lists(WIPERS, name.split(['.', '_']).next().unwrap_or(name)).then_some(run)
+}
+
+fn run(process: &mut Process) -> Outcome {
+    let given = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act"))?;
+    let has_word = |words| given.operands.iter().any(|word| lists(words, word));
+    let writes = match process.name {
+        "wipefs" => given.has("a o") && !given.has("n"),
+        "fdisk" | "sfdisk" | "gdisk" => !given.has("l d J"),
+        "sgdisk" => !given.has("p"),
+        "parted" => has_word("mklabel mktable mkpart rm resizepart"),
+        "cryptsetup" => has_word("luksFormat erase luksErase"),
+        "diskutil" => has_word(
+            "eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat deleteContainer deleteVolume",
+        ),
+        _ => true,
+    };
+    for word in given.operands.iter().filter(|_| writes) {
+        let is_image = process.view.content(&process.target(word).path).is_some();
+        if process.name == "diskutil" && word.starts_with("disk") {
+            process.write(&word.after("/dev/"), Writing::Whole);
+        } else if word.starts_with("/dev/") || is_image {
+            process.write(word, Writing::Whole);
+        }
+    }
+    process.print_unknown();
+    Ok(Status::Unknown)
+}

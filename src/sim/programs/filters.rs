@@ -1,0 +1,138 @@
+//! What the simple text filters print, so that a list can be followed through a pipeline.
+
+use super::options::Given;
+use super::process::terminated;
+use crate::model::effect::{Needle, Syntax};
+use crate::model::value::Text;
+use crate::sim::world::Stream;
+
+/// Gives `None` for options that it does not work out.
+pub type Filter = fn(&Given, &Stream) -> Option<Stream>;
+
+/// Changes the lines of a stream, which must all be known.
+fn by_lines(
+    input: &Stream,
+    name: &str,
+    end: &'static str,
+    change: impl Fn(&mut Vec<Text>) + 'static,
+) -> Option<Stream> {
+    Some(input.filtered(name, move |text| {
+        let mut lines = text.known()?.split_terminator(end).map(|line| text.derive(line)).collect();
+        change(&mut lines);
+        Some(terminated(&lines, end))
+    }))
+}
+
+pub fn cat(given: &Given, input: &Stream) -> Option<Stream> {
+    given.unknown.is_empty().then(|| input.clone())
+}
+
+/// `-n 5`, `-5`, or by default ten.
+fn line_count(given: &Given) -> Option<&str> {
+    let digits = given.unknown.first().and_then(|word| word.strip_prefix('-'));
+    (!given.has("c") && given.operands.len() <= 1)
+        .then(|| given.value("n").map(|count| &**count).or(digits).unwrap_or("10"))
+}
+
+pub fn head(given: &Given, input: &Stream) -> Option<Stream> {
+    let count = line_count(given)?.parse().ok()?;
+    by_lines(input, "head", "\n", move |lines| lines.truncate(count))
+}
+
+pub fn tail(given: &Given, input: &Stream) -> Option<Stream> {
+    let count = line_count(given)?;
+    let (is_from_start, count) = (count.starts_with('+'), count.parse::<usize>().ok()?);
+    by_lines(input, "tail", "\n", move |lines| {
+        let dropped = if is_from_start { count.saturating_sub(1) } else { lines.len().saturating_sub(count) };
+        lines.drain(..dropped.min(lines.len()));
+    })
+}
+
+/// Any order will do for a list that is used whole, so options about the order are passed over.
+pub fn sort(given: &Given, input: &Stream) -> Option<Stream> {
+    let (is_unique, is_reversed) = (given.has("u"), given.has("r"));
+    by_lines(input, "sort", if given.has("z") { "\0" } else { "\n" }, move |lines| {
+        lines.sort_by(|a, b| if is_reversed { (**b).cmp(a) } else { (**a).cmp(b) });
+        lines.dedup_by(|a, b| is_unique && a == b);
+    })
+}
+
+pub fn uniq(given: &Given, input: &Stream) -> Option<Stream> {
+    given.unknown.is_empty().then(|| by_lines(input, "uniq", "\n", Vec::dedup))?
+}
+
+pub fn cut(given: &Given, input: &Stream) -> Option<Stream> {
+    let delimiter = given.value("d").map_or(Some('\t'), |text| text.chars().next())?;
+    let field = given.value("f").filter(|_| given.unknown.is_empty())?.parse::<usize>().ok()?.checked_sub(1)?;
+    by_lines(input, "cut", "\n", move |lines| {
+        for line in lines.iter_mut().filter(|line| line.contains(delimiter)) {
+            *line = line.derive(line.split(delimiter).nth(field).unwrap_or_default());
+        }
+    })
+}
+
+/// Only for sets of plain characters and ranges.
+pub fn tr(given: &Given, input: &Stream) -> Option<Stream> {
+    let set = |word: &Text| {
+        let spelled = super::unescape(word.exact()?).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z");
+        let (mut rest, mut set) = (spelled.as_bytes(), Vec::new());
+        while let [first, b'-', last, after @ ..] | [first @ last, after @ ..] = rest {
+            set.extend((*first..=*last).map(char::from));
+            rest = after;
+        }
+        (spelled.is_ascii() && spelled.len() < 128 && !spelled.contains('[')).then_some(set)
+    };
+    let from = set(given.operands.first().filter(|_| given.unknown.is_empty())?)?;
+    let to = if given.has("d") { Vec::new() } else { set(given.operands.get(1)?)? };
+    let change = move |c: char| {
+        from.iter().rposition(|&own| own == c).map_or(Some(c), |index| to.get(index).or(to.last()).copied())
+    };
+    Some(input.filtered("tr", move |text| Some(text.derive(text.chars().filter_map(&change).collect::<String>()))))
+}
+
+/// sed's `s/old/new/`, when that is the whole script.
+pub fn substitute(script: &Text, syntax: Syntax, input: &Stream) -> Option<Stream> {
+    let mut chars = script.exact()?.strip_prefix('s')?.chars();
+    let delimiter = chars.next()?;
+    let parts: Vec<_> = chars.as_str().split(delimiter).map(str::to_owned).collect();
+    let [old, new, flags] = <[String; 3]>::try_from(parts)
+        .ok()
+        .filter(|[old, new, _]| !old.ends_with('\\') && !new.contains(['\\', '&']) && new.len() < 256)?;
+    let count = ["g", ""].iter().position(|known| *known == flags)?;
+    Some(input.filtered("sed", move |text| {
+        let regex = Needle::new(vec![old.as_str().into()], syntax)
+            .regex(text.len())
+            .filter(|_| text.is_known() && text.len() <= 1 << 16)?;
+        let line = |line: &str| {
+            Text::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
+        };
+        Some(text.derive(terminated(&text.lines().map(line).collect::<Vec<_>>(), "\n").into_string()))
+    }))
+}
+
+/// awk's `/pattern/ { print $2 }`, with or without the pattern, when that is the whole program.
+pub fn print_field(program: &Text, input: &Stream) -> Option<Stream> {
+    let (pattern, action) = program.exact()?.trim().strip_suffix('}')?.rsplit_once('{')?;
+    let field = action.trim().strip_prefix("print $")?.parse::<usize>().ok()?.checked_sub(1)?;
+    let pattern = if pattern.is_empty() {
+        ""
+    } else {
+        pattern.trim().strip_prefix('/')?.strip_suffix('/').filter(|inside| !inside.contains('/'))?
+    };
+    let needle = Needle::new(vec![pattern.into()], Syntax::Extended);
+    Some(input.filtered("awk", move |text| {
+        let selects = needle.compile(text.len())?;
+        let lines = text.known()?.lines().filter(|line| selects(line.as_bytes()));
+        Some(terminated(
+            &lines.map(|line| text.derive(line.split_whitespace().nth(field).unwrap_or_default())).collect::<Vec<_>>(),
+            "\n",
+        ))
+    }))
+}
+
+pub fn base64(given: &Given, input: &Stream) -> Option<Stream> {
+    use base64::Engine;
+    let decode =
+        |text: &Text| base64::prelude::BASE64_STANDARD.decode(text.known()?.replace(char::is_whitespace, "")).ok();
+    given.has("d").then(|| input.filtered("base64", move |text| Some(Text::from_bytes(&decode(text)?))))
+}

@@ -1,0 +1,293 @@
+//! `git push`: which refs of the remote it would really update.
+
+use std::collections::BTreeSet;
+
+use super::Git;
+use crate::model::effect::{Effect, Force, Push, RefUpdate};
+use crate::model::value::{Text, WILDCARD};
+use crate::sim::programs::options::Given;
+use crate::sim::programs::{Options, Outcome, Status};
+
+pub const OPTIONS: Options = Options::new(
+    "v|verbose q|quiet repo= all|branches mirror d|delete tags n|dry-run porcelain f|force force-with-lease=?
+    force-if-includes recurse-submodules= thin receive-pack|exec= u|set-upstream progress prune verify no-verify follow-tags signed=?
+    atomic o|push-option= 4|ipv4 6|ipv6",
+)
+.abbreviated();
+const HEADS: &str = "refs/heads/";
+const TAGS: &str = "refs/tags/";
+
+/// One push while its refs are worked out.
+struct Plan<'g, 'p, 'a, 'w> {
+    git: &'g Git<'p, 'a, 'w>,
+    remote: Text,
+    force: Force,
+    prunes: bool,
+    updates: Vec<RefUpdate>,
+}
+
+impl Git<'_, '_, '_> {
+    pub(super) fn push(&mut self) -> Outcome {
+        let given = self.process.parse_words(OPTIONS, self.args)?;
+        let remote = given.operands.first().or(given.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
+        if given.has("n") || remote == "." || self.is_scratch(&remote) {
+            return Ok(Status::Likely);
+        }
+        let mirrors = given.has("mirror")
+            || (given.after(1).is_empty() && self.is_on(&format!("remote.{remote}.mirror")) == Some(true));
+        let force = match given.has("f") || mirrors {
+            true => Force::Always,
+            false if given.has("force-with-lease") => Force::WithLease,
+            false => Force::No,
+        };
+        let mut plan = Plan { git: self, remote, force, prunes: given.has("prune"), updates: Vec::new() };
+        plan.work_out(&given, mirrors);
+        let (remote, updates) = (plan.remote, plan.updates);
+        let skips_hook = given.last_of("verify no-verify") == Some("no-verify")
+            || self.settings("core.hooksPath")
+                != self.process.view.world.untouched().config(self.repo().as_ref(), "core.hooksPath");
+        self.process.record(Effect::Push(Push { repo: self.repo(), remote, updates, force, skips_hook }));
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn subtree(&mut self) -> Outcome {
+        let given = self.parse_some("P|prefix= b|branch= m|message= annotate= onto=")?;
+        if let [verb, remote, refspec] = &*given.operands
+            && *verb == "push"
+        {
+            let branch = refspec.derive(refspec.rsplit(':').next().unwrap_or_default().trim_start_matches('+'));
+            let sign = if refspec.starts_with('+') { "+HEAD:" } else { "HEAD:" };
+            self.process.start(["git".into(), "push".into(), remote.clone(), branch.after(sign)]);
+        }
+        self.process.view.world.allow_for_unseen_changes();
+        Ok(Status::Likely)
+    }
+
+    /// Whether a remote is a folder that this very call has made, as in an experiment.
+    fn is_scratch(&self, remote: &Text) -> bool {
+        let view = &self.process.view;
+        let is_made = |url: &Text| {
+            let path = self.process.target(&url.derive(url.trim_start_matches("file://"))).path;
+            url.is_known() && !url.is_empty() && view.is_folder(&path) && view.original(&path).is_none()
+        };
+        let urls = || {
+            ["url", "pushurl"]
+                .into_iter()
+                .flat_map(|key| self.settings(&format!("remote.{remote}.{key}")))
+                .collect::<Vec<_>>()
+        };
+        view.overlay.size() > 0
+            && Some(urls()).is_some_and(|urls| {
+                if urls.is_empty() { remote.contains('/') && is_made(remote) } else { urls.iter().all(is_made) }
+            })
+    }
+
+    fn branch_setting(&self, branch: &Text, name: &str) -> Option<Text> {
+        self.setting(&format!("branch.{}.{name}", branch.known()?))
+    }
+
+    fn default_remote(&self) -> Text {
+        let branch = self.branch_here().unwrap_or_default();
+        let for_pushes = self.branch_setting(&branch, "pushRemote").or_else(|| self.setting("remote.pushDefault"));
+        for_pushes.or_else(|| self.branch_setting(&branch, "remote")).unwrap_or_else(|| "origin".into())
+    }
+}
+
+impl Plan<'_, '_, '_, '_> {
+    fn work_out(&mut self, given: &Given, mirrors: bool) {
+        let mut refspecs = given.after(1).iter();
+        if mirrors {
+            return self.mirror();
+        } else if given.has("all") {
+            return self.refspec(&"refs/heads/*:refs/heads/*".into());
+        } else if given.has("tags") {
+            self.refspec(&"refs/tags/*:refs/tags/*".into());
+        } else if refspecs.len() == 0 {
+            self.by_default();
+        }
+        while let Some(word) = refspecs.next() {
+            let word = if *word == "tag" {
+                refspecs.next().map(|name| name.after(TAGS)).unwrap_or_default()
+            } else {
+                word.clone()
+            };
+            match word.strip_prefix('^') {
+                Some(_) => {}
+                None if given.has("d") => self.refspec(&word.after(":")),
+                None => self.refspec(&self.mapped(&word)),
+            }
+        }
+        for excluded in given.after(1).iter().filter_map(|word| word.strip_prefix('^')) {
+            let is_excluded = |source: &Text| {
+                [excluded, &format!("{HEADS}{excluded}")].iter().any(|name| starred(name, source).is_some())
+            };
+            self.updates.retain(|update| !update.source.as_ref().is_some_and(is_excluded));
+        }
+    }
+
+    fn mirror(&mut self) {
+        let configured = Some(self.configured()).filter(|refspecs| !refspecs.is_empty());
+        configured.unwrap_or_else(|| vec!["refs/*:refs/*".into()]).iter().for_each(|refspec| self.refspec(refspec));
+        let sent: BTreeSet<_> = self.updates.iter().map(|update| update.reference.to_string()).collect();
+        for name in self.remote_branches().into_iter().filter(|name| !sent.contains(&**name)) {
+            self.update(None, name, self.force);
+        }
+    }
+
+    fn configured(&self) -> Vec<Text> {
+        self.remote.known().map(|remote| self.git.settings(&format!("remote.{remote}.push"))).unwrap_or_default()
+    }
+
+    fn mode(&self) -> Text {
+        self.git.setting("push.default").unwrap_or_else(|| "simple".into())
+    }
+
+    fn by_default(&mut self) {
+        let (configured, view) = (self.configured(), &self.git.process.view);
+        let is_rewritten = |file: &std::path::Path| view.kind(file).is_some() && view.original(file).is_none();
+        if self.git.repo().is_some_and(|repo| is_rewritten(&repo.git_dir.join("config"))) {
+            return self.update(Some("HEAD".into()), Text::unknown(".git/config").after(HEADS), self.force);
+        } else if !configured.is_empty() {
+            return configured.iter().for_each(|refspec| self.refspec(refspec));
+        }
+        let mode = self.mode();
+        if mode == "matching" {
+            return self.refspec(&":".into());
+        }
+        let Some(branch) = self.git.branch_here().filter(|_| mode != "nothing") else { return };
+        let own = branch.after(HEADS);
+        let is_its_remote = self.git.branch_setting(&branch, "remote").is_some_and(|remote| remote == self.remote);
+        match (self.git.branch_setting(&branch, "merge").filter(|_| is_its_remote), &*mode) {
+            (Some(upstream), "upstream" | "tracking") => self.update(Some(own), upstream, self.force),
+            // Git refuses, to spare people this very mistake.
+            (Some(upstream), "simple") if upstream != own => {}
+            _ => self.update(Some(own.clone()), own, self.force),
+        }
+    }
+
+    /// A branch that is named alone goes where the settings send it.
+    fn mapped(&self, word: &Text) -> Text {
+        let (sign, name) = word.strip_prefix('+').map_or(("", &**word), |name| ("+", name));
+        if word.contains([':', '*']) || matches!(name, "HEAD" | "@") {
+            return word.clone();
+        }
+        let source = self.source(&word.derive(name));
+        let by_remote = self.configured().into_iter().find_map(|refspec| {
+            let (from, to) = refspec.trim_start_matches('+').split_once(':')?;
+            let to = to.replacen('*', starred(from, &source)?, 1);
+            Some(Text::join([&source, &to.into()], ":").after(if refspec.starts_with('+') { "+" } else { sign }))
+        });
+        let by_upstream = || {
+            let branch =
+                source.derive(source.strip_prefix(HEADS).filter(|_| matches!(&*self.mode(), "upstream" | "tracking"))?);
+            Some(Text::join([&source, &self.git.branch_setting(&branch, "merge")?], ":").after(sign))
+        };
+        by_remote.or_else(by_upstream).unwrap_or_else(|| word.clone())
+    }
+
+    fn refspec(&mut self, refspec: &Text) {
+        let (force, rest) = refspec.strip_prefix('+').map_or((self.force, &**refspec), |rest| (Force::Always, rest));
+        let (from, to) = rest.rsplit_once(':').map_or((rest, None), |(from, to)| (from, Some(refspec.derive(to))));
+        match (refspec.derive(from), to) {
+            (from, Some(to)) if from.is_empty() && to.is_empty() => {
+                let known = self.remote_branches();
+                for name in self.local_refs(HEADS).into_iter().filter(|name| known.is_empty() || known.contains(name)) {
+                    self.update(Some(name.clone()), name, force);
+                }
+            }
+            (from, Some(to)) if from.is_empty() => self.update(None, self.destination(&to, None), force),
+            (from, to) if from.contains('*') => self.starred_refspec(&from, to.as_ref().unwrap_or(&from), force),
+            (from, Some(to)) if !to.is_empty() => {
+                let source = self.source(&from);
+                self.update(Some(source.clone()), self.destination(&to, Some(&source)), force);
+            }
+            (from, _) => {
+                let source = self.source(&from);
+                if source.starts_with("refs/") {
+                    self.update(Some(source.clone()), source, force);
+                }
+            }
+        }
+    }
+
+    fn starred_refspec(&mut self, from: &Text, to: &Text, force: Force) {
+        let sources = self.local_refs(from.split('*').next().unwrap_or_default());
+        for source in &sources {
+            if let Some(middle) = starred(from, source) {
+                self.update(Some(source.clone()), source.derive(to.replacen('*', middle, 1)), force);
+            }
+        }
+        for name in if self.prunes { self.remote_branches() } else { Vec::new() } {
+            if starred(to, &name).is_some_and(|middle| !sources.contains(&from.replacen('*', middle, 1).into())) {
+                self.update(None, name, force);
+            }
+        }
+    }
+
+    /// Where the refs cannot be listed, one unknown branch stands for them.
+    fn local_refs(&self, prefix: &str) -> Vec<Text> {
+        let view = &self.git.process.view;
+        let Some(repo) = self.git.repo() else { return Vec::new() };
+        let mut names: Vec<Text> =
+            view.refs_under(&repo, prefix).iter().map(|rest| format!("{prefix}{rest}").into()).collect();
+        let current = self.git.branch_here().map(|branch| branch.after(HEADS));
+        names.extend(current.filter(|current| current.starts_with(prefix) && !names.contains(current)));
+        names
+    }
+
+    /// The remote's branches as of the last fetch, by their full names there.
+    fn remote_branches(&self) -> Vec<Text> {
+        let listed = self
+            .git
+            .repo()
+            .map(|repo| self.git.process.view.refs_under(&repo, &format!("refs/remotes/{}/", self.remote)));
+        listed.iter().flatten().filter(|name| *name != "HEAD").map(|name| format!("{HEADS}{name}").into()).collect()
+    }
+
+    /// The full name of a local ref. A name that none has is taken for a branch that is yet to come.
+    fn source(&self, name: &Text) -> Text {
+        if matches!(&**name, "HEAD" | "@") {
+            return self.git.branch_here().map_or_else(|| name.clone(), |branch| branch.after(HEADS));
+        }
+        let existing = ["", "refs/", HEADS, TAGS, "refs/remotes/"].into_iter().map(|prefix| name.after(prefix));
+        let existing =
+            existing.filter(|full| full.starts_with("refs/") && full.is_known()).find(|full| self.git.has_ref(full));
+        existing.unwrap_or_else(|| match name {
+            _ if name.starts_with("refs/") || name.contains(['~', '^']) || name.contains("@{") => name.clone(),
+            _ if name.starts_with("heads/") || name.starts_with("tags/") => name.after("refs/"),
+            // A tag that the call has made keeps its name, even where part of it is not known.
+            _ if self.git.has_ref(&name.after(TAGS)) => name.after(TAGS),
+            _ => name.after(HEADS),
+        })
+    }
+
+    fn destination(&self, name: &Text, source: Option<&Text>) -> Text {
+        let is_tag = source.map_or_else(|| self.git.has_ref(&name.after(TAGS)), |source| source.starts_with(TAGS));
+        match name {
+            _ if name.starts_with("refs/") => name.clone(),
+            _ if name.starts_with("heads/") || name.starts_with("tags/") => name.after("refs/"),
+            _ if is_tag
+                && !self.remote_branches().contains(&name.after(HEADS))
+                && !self.git.has_ref(&name.after(HEADS)) =>
+            {
+                name.after(TAGS)
+            }
+            _ => name.after(HEADS),
+        }
+    }
+
+    fn update(&mut self, source: Option<Text>, reference: Text, force: Force) {
+        let could_be_branch = reference.strip_prefix("refs/").is_some_and(|rest| rest.starts_with(WILDCARD));
+        let reference =
+            if could_be_branch { reference.derive(reference.replacen("refs/", HEADS, 1)) } else { reference };
+        self.updates.push(RefUpdate { reference, source, force });
+    }
+}
+
+/// What the one `*` of a refspec's side stands for in `name`. A side with none matches only itself.
+fn starred<'a>(side: &str, name: &'a str) -> Option<&'a str> {
+    match side.split_once('*') {
+        Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
+        None => (side == name).then_some(""),
+    }
+}

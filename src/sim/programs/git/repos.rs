@@ -1,0 +1,184 @@
+//! The subcommands that make repositories and worktrees, and change their settings.
+
+use super::Git;
+use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
+use crate::model::value::Text;
+use crate::sim::programs::{Halt, Outcome, Status, create};
+use crate::sim::world::{Head, config_key};
+
+const CLONE: &str =
+    "b|branch= o|origin= c|config= u|upload-pack= j|jobs= depth= reference|reference-if-able= template= filter=
+    separate-git-dir= shallow-since= shallow-exclude= server-option= bundle-uri= ref-format= revision=";
+const CONFIG: &str =
+    "global|system local|worktree f|file|blob= add|append unset|unset-all get|get-all|get-regexp|l|list|e|edit t|type=
+    default= comment= value=";
+
+impl Git<'_, '_, '_> {
+    /// Makes a checkout whose files are not known.
+    fn make_checkout(&mut self, folder: &Text, head: Head) -> Repo {
+        create::make_folders(self.process, folder);
+        let top = self.process.target(folder).path;
+        let repo = Repo { git_dir: top.join(".git"), top };
+        self.process.view.make_folder(&repo.git_dir);
+        self.process.view.change_repo(&repo, |changes| changes.head = Some(head));
+        repo
+    }
+
+    pub(super) fn init(&mut self) -> Outcome {
+        let given =
+            self.parse_some("b|initial-branch= template= separate-git-dir= object-format= ref-format= shared=? bare")?;
+        let folder = given.operands.first().cloned().unwrap_or_else(|| ".".into());
+        if given.has("bare") {
+            create::make_folders(self.process, &folder);
+        } else if self.process.view.repo_at(&self.process.target(&folder).path).is_none() {
+            let branch = given.value("b").cloned().or_else(|| self.setting("init.defaultBranch"));
+            self.make_checkout(&folder, Head::Branch(branch.unwrap_or_else(|| "master".into())));
+        }
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn clone_repository(&mut self) -> Outcome {
+        let given = self.parse_some(CLONE)?;
+        let from_url =
+            |url: &Text| url.derive(url.base_name().rsplit(':').next().unwrap_or_default().trim_end_matches(".git"));
+        let folder =
+            given.operands.get(1).cloned().or_else(|| given.operands.first().map(from_url)).ok_or(Halt::FAILS)?;
+        if self.process.view.kind(&self.process.target(&folder).path.join(".git")).is_some() {
+            return Err(Halt::FAILS);
+        }
+        let branch = given.value("b").cloned().unwrap_or_else(|| Text::unknown("HEAD after git clone"));
+        let url = given
+            .operands
+            .first()
+            .map(|url| if url.contains(':') { url.clone() } else { self.process.cwd.descend(url) });
+        let repo = self.make_checkout(&folder, Head::Branch(branch));
+        self.process.view.set_config(Some(&repo), "remote.origin.url", url.into_iter().collect());
+        self.process.view.world.allow_for_unseen_changes();
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn worktree(&mut self) -> Outcome {
+        let given = self.parse_some("b|B= d|detach f|force reason= expire= track no-track")?;
+        let (Some(verb), Some(folder)) = (given.operands.first(), given.operands.get(1)) else {
+            return Ok(Status::Likely);
+        };
+        let repo = self.needs_repo()?;
+        match &**verb {
+            "add" => {
+                let start = given.operands.get(2);
+                let new = given
+                    .value("b")
+                    .cloned()
+                    .or_else(|| (start.is_none() && !given.has("d")).then(|| folder.base_name()));
+                if let Some(name) =
+                    new.as_ref().filter(|name| given.has("b") || !self.has_ref(&name.after("refs/heads/")))
+                {
+                    self.create_branch(&repo, name, start.filter(|_| !given.has("no-track")), given.has("track"));
+                }
+                let is_branch = |name: &&Text| {
+                    !given.has("d")
+                        && (self.has_ref(&name.after("refs/heads/")) || !self.process.view.is_revision(&repo, name))
+                };
+                let head = new.or_else(|| start.filter(is_branch).cloned()).map_or(Head::Detached, Head::Branch);
+                let (made, shared) = (self.make_checkout(folder, head), self.process.view.repo_changes(&repo));
+                self.process.view.change_repo(&made, |changes| {
+                    (changes.refs, changes.config, changes.worktree_of) =
+                        (shared.refs, shared.config, shared.worktree_of.or(Some(repo.git_dir)));
+                });
+                self.process.view.world.allow_for_unseen_changes();
+            }
+            // Unless it is forced, git removes only a worktree that has no changes.
+            "remove" if given.has("f") => {
+                let (named, all) = (self.process.target(folder), self.process.view.worktrees(&repo));
+                let is_meant = |path: &std::path::PathBuf| match folder.known() {
+                    Some(_) => *path == named.path || path.ends_with(folder.to_path()),
+                    None => folder.could_match(&Text::from_path(path)),
+                };
+                for path in
+                    all.iter().map(|path| self.process.view.world.real(path)).filter(is_meant).collect::<Vec<_>>()
+                {
+                    let doubt = (!folder.is_known()).then(|| crate::model::effect::Doubt::Guess(folder.clone()));
+                    self.process.record(Effect::Delete {
+                        target: Target { doubt, ..Target::at(path) },
+                        naming: Naming::Recursive,
+                        shred: false,
+                    });
+                }
+            }
+            _ => {}
+        }
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn submodule(&mut self) -> Outcome {
+        let verb =
+            self.args.iter().position(|word| !word.starts_with('-')).and_then(|at| self.args.get(at..)?.split_first());
+        let Some((verb, rest)) = verb else { return Ok(Status::Likely) };
+        let (repo, is_forced) = (self.needs_repo()?, rest.iter().any(|word| *word == "-f" || *word == "--force"));
+        let listing = self.process.view.read(&repo.top.join(".gitmodules")).unwrap_or_default();
+        let paths = listing.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "path");
+        let operands: Vec<_> = rest.iter().skip_while(|word| word.starts_with('-')).cloned().collect();
+        for relative in paths.map(|(_, path)| Text::from(path.trim()).to_path()) {
+            let (top, is_chosen) = (repo.top.join(&relative), self.pathspec(&repo, &operands).selects(&relative));
+            match &**verb {
+                _ if self.process.view.repo_at(&top).is_none() => {}
+                "foreach" => self.process.start_shell(Text::join(&operands, " ")).cwd = Text::from_path(top),
+                "update" if is_forced && is_chosen => {
+                    self.process.start(["git", "checkout", "-f"].map(Text::from)).cwd = Text::from_path(top)
+                }
+                "deinit" if is_forced && is_chosen => {
+                    self.process.record(Effect::Delete {
+                        target: Target::at(top),
+                        naming: Naming::Recursive,
+                        shred: false,
+                    });
+                }
+                _ => {}
+            }
+        }
+        self.process.view.world.allow_for_unseen_changes();
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn config_command(&mut self) -> Outcome {
+        let given = self.parse_some(CONFIG)?;
+        let verb = given.operands.first().map(|word| &**word).filter(|word| !word.contains('.'));
+        let (key, values) =
+            given.after(usize::from(verb.is_some())).split_first().ok_or(Halt::Ends(Status::Unknown))?;
+        let unsets = given.has("unset") || verb == Some("unset");
+        if given.has("f get") || !(unsets || (matches!(verb, None | Some("set")) && !values.is_empty())) {
+            return Ok(Status::Unknown);
+        }
+        if config_key(key) == "core.hookspath"
+            && let Some(hooks) = self.repo().and_then(|repo| self.process.view.hooks_folder(&repo))
+        {
+            // To git this is the same as switching off the hooks that are there.
+            let hook = hooks.join("pre-push");
+            if self.process.view.kind(&hook).is_some() {
+                self.process.record(Effect::Write { target: Target::at(hook), how: Writing::Mode, content: None });
+            }
+        }
+        let mut all = if given.has("add") { self.settings(key) } else { Vec::new() };
+        all.extend(values.first().filter(|_| !unsets).cloned());
+        self.process.view.set_config(self.repo().filter(|_| !given.has("global")).as_ref(), key, all);
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn remote(&mut self) -> Outcome {
+        let given = self.parse_some("mirror=? t|track= m|master=")?;
+        if let [verb, name, url] = &*given.operands
+            && (*verb == "add" || *verb == "set-url")
+        {
+            let key = format!("remote.{name}.url");
+            self.process.view.set_config(self.repo().as_ref(), &key, [self.settings(&key), vec![url.clone()]].concat());
+        }
+        if let [verb, name, _] = &*given.operands
+            && *verb == "add"
+            && given.has("mirror")
+            && given.value("mirror").is_none_or(|mode| *mode == "push")
+        {
+            self.process.view.set_config(self.repo().as_ref(), &format!("remote.{name}.mirror"), vec!["true".into()]);
+        }
+        Ok(Status::Likely)
+    }
+}

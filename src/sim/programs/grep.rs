@@ -1,0 +1,270 @@
+//! `grep`, ripgrep and their kin.
+
+use super::options::Given;
+use super::process::terminated;
+use super::{Halt, Options, Outcome, Process, Status};
+use crate::model::effect::{Effect, Filter, Needle, Syntax, Target};
+use crate::model::value::Text;
+use crate::sim::world::{Kind, Links};
+
+const GREP: Options = Options::new(
+    "E|extended-regexp F|fixed-strings G|basic-regexp P|perl-regexp e|regexp= f|file= i|y|ignore-case w|word-regexp x|line-regexp
+     z|null-data s|no-messages v|invert-match m|max-count= b|byte-offset n|line-number line-buffered H|with-filename h|no-filename
+     label= o|only-matching q|quiet|silent binary-files= a|text I d|directories= D|devices= r|recursive R|dereference-recursive
+     include= exclude= exclude-from= exclude-dir= include-dir= L|files-without-match l|files-with-matches c|count T|initial-tab Z|null
+     B|before-context= A|after-context= C|context= group-separator= color|colour=? U|binary",
+);
+const RIPGREP: Options = Options::new(
+    "e|regexp= f|file= F|fixed-strings P|pcre2 i|ignore-case S|smart-case s|case-sensitive w|word-regexp x|line-regexp v|invert-match
+     m|max-count= g|glob= iglob= t|type= T|type-not= type-add= type-clear= d|max-depth|maxdepth= max-filesize= .|hidden u|unrestricted
+     no-ignore|no-ignore-vcs ignore-file= L|follow files l|files-with-matches files-without-match c|count|count-matches q|quiet 0|null
+     o|only-matching n|line-number A|after-context= B|before-context= C|context= r|replace= E|encoding= j|threads= M|max-columns=
+     color= colors= sort= sortr= pre= pre-glob= engine= context-separator= field-match-separator= field-context-separator=
+     path-separator= hyperlink-format= hostname-bin= dfa-size-limit= regex-size-limit= generate= type-list passthru|passthrough",
+);
+const SILVER_SEARCHER: Options = Options::new(
+    "A|after= B|before= C|context=? G|file-search-regex= g= m|max-count= depth= ignore|ignore-dir= p|path-to-ignore= i|ignore-case
+     Q|literal w|word-regexp v|invert-match l|files-with-matches L|files-without-matches c|count hidden u|unrestricted U|skip-vcs-ignores",
+);
+
+/// What a search prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shows {
+    /// The selected lines and nothing else.
+    Lines,
+    /// Parts of them, or more around them.
+    Excerpts,
+    /// The names of the files that match, or with `false` of those that do not.
+    Names {
+        matching: bool,
+        end: &'static str,
+    },
+    Count,
+    /// Nothing: the exit status is the answer.
+    Status,
+}
+
+pub struct Search {
+    pub needle: Needle,
+    pub paths: Vec<Text>,
+    /// `None` where folders are not searched.
+    pub filter: Option<Filter>,
+    pub shows: Shows,
+    /// No option changes which lines are selected in a way that `needle` does not have.
+    is_plain: bool,
+}
+
+impl Search {
+    /// Reads the options that all these programs spell alike.
+    pub fn new(process: &mut Process, given: &Given, syntax: Syntax, filter: Option<Filter>) -> Result<Self, Halt> {
+        let mut patterns = given.values("e");
+        for file in &given.values("f") {
+            let listed = process.view.read(&process.target(file).path).unwrap_or_else(|| Text::unknown(file));
+            patterns.push(listed.derive(listed.trim_end_matches('\n')));
+        }
+        let has_operand = !given.has("e f files");
+        patterns.extend(has_operand.then(|| given.operands.first().cloned().ok_or(Halt::FAILS)).transpose()?);
+        let is_smart = given.has("S") && patterns.iter().all(|pattern| !pattern.contains(char::is_uppercase));
+        let needle = Needle {
+            ignores_case: given.has("i") || is_smart,
+            whole_words: given.has("w"),
+            whole_lines: given.has("x"),
+            inverted: given.has("v"),
+            ..Needle::new(
+                if given.has("passthru") || patterns.is_empty() { vec![Text::default()] } else { patterns },
+                syntax,
+            )
+        };
+        let end = if given.has("null") { "\0" } else { "\n" };
+        let shows = match given.last_of("files-without-match files-without-matches l files c q") {
+            Some("l" | "files") => Shows::Names { matching: true, end },
+            Some("c") => Shows::Count,
+            Some("q") => Shows::Status,
+            Some(_) => Shows::Names { matching: false, end },
+            None if given.has("o n b A B C H m z replace") || !given.unknown.is_empty() => Shows::Excerpts,
+            None => Shows::Lines,
+        };
+        let is_plain = process.name.ends_with("grep")
+            && process.name != "zgrep"
+            && given.unknown.is_empty()
+            && !given.has("z m f");
+        Ok(Self { needle, paths: given.after(usize::from(has_operand)).to_vec(), filter, shows, is_plain })
+    }
+
+    pub fn run(mut self, process: &mut Process) -> Outcome {
+        process.print_unknown();
+        let is_piped = process.stdin != Default::default();
+        if self.paths.is_empty() && self.filter.is_some() && !(is_piped && process.name == "rg") {
+            self.paths.push(Text::default());
+        }
+        match self.shows {
+            Shows::Count => {}
+            Shows::Status => return Ok(self.finds_any(process).into()),
+            Shows::Names { matching, end } => self.list(process, matching, end),
+            Shows::Lines | Shows::Excerpts => self.show(process),
+        }
+        Ok(Status::Unknown)
+    }
+
+    /// `None` unless the input is one short text that is certain, since a wrong answer would hide a branch.
+    fn finds_any(&self, process: &Process) -> Option<bool> {
+        let input = match &*self.paths {
+            _ if process.elsewhere.is_some() || process.view.world.has_unseen_changes() || !self.is_plain => None,
+            [] => Some(process.stdin.clone()),
+            [file] => process.view.content(&Some(process.target(file)).filter(Target::is_certain)?.path),
+            _ => None,
+        };
+        let text = input?.short_and_certain(process.view.world)?;
+        let selects = self.needle.compile(text.len())?;
+        Some(text.split_terminator('\n').any(|line| selects(line.as_bytes())))
+    }
+
+    fn show(self, process: &mut Process) {
+        let mut input = self.paths.is_empty().then(|| process.stdin.clone());
+        for word in &self.paths {
+            let target = process.target(word);
+            match (&self.filter, process.view.is_folder(&target.path)) {
+                (None, true) => {}
+                (filter, is_folder) if is_folder || word.is_listed() => {
+                    let (filter, needle) = (filter.clone().unwrap_or_default(), Some(self.needle.clone()));
+                    process.record(Effect::Search { target, filter, needle });
+                }
+                _ => input = Some(process.read(word)).filter(|_| self.paths.len() == 1),
+            }
+        }
+        if let Some(input) = input.filter(|_| self.shows == Shows::Lines) {
+            process.stdout = input.filtered(process.name, move |text| {
+                let selects = self.needle.compile(text.len())?;
+                let lines = text.split_terminator('\n').map(|line| text.derive(line));
+                Some(terminated(
+                    &lines.filter(|line| !line.is_known() || selects(line.as_bytes())).collect::<Vec<_>>(),
+                    "\n",
+                ))
+            });
+        }
+    }
+
+    fn list(self, process: &mut Process, matching: bool, end: &'static str) {
+        let spelling = format!("$({} …)", process.name);
+        process.print_later(end, move |view, cwd| {
+            let (finds, mut names) = (view.finder(&self.needle), Vec::new());
+            let lists_all = self.needle.patterns.iter().any(|pattern| pattern.is_empty());
+            for word in &self.paths {
+                let root = view.target(cwd, word, Links::Follow);
+                if !root.is_certain() {
+                    names.push(Text::unknown(&spelling));
+                } else if self.filter.is_some() || view.kind(&root.path) == Some(Kind::File) {
+                    let is_wanted = |file: &Target| lists_all || finds(&file.path) == matching;
+                    let reach = view.reach(&root, &self.filter.clone().unwrap_or_default(), &is_wanted);
+                    let below = reach.files.iter().filter_map(|file| file.named.strip_prefix(&root.named).ok());
+                    names.extend(below.map(|rest| Text::from_path(word.to_path().join(rest).components().as_path())));
+                    names.extend((!reach.is_complete).then(|| view.world.rest_of_listing(&spelling)));
+                }
+            }
+            Ok(names)
+        });
+    }
+}
+
+fn strings(values: Vec<Text>) -> impl Iterator<Item = String> {
+    values.into_iter().map(|value| value.to_string())
+}
+
+pub fn grep(process: &mut Process) -> Outcome {
+    let given = process.parse(GREP.abbreviated())?;
+    let syntax = match (given.last_of("E F G P"), process.name) {
+        (Some("E"), _) | (None, "egrep") => Syntax::Extended,
+        (Some("F"), _) | (None, "fgrep") => Syntax::Fixed,
+        (Some("P"), _) => Syntax::Perl,
+        _ => Syntax::Basic,
+    };
+    let is_recursive =
+        given.has("r R") || process.name == "rgrep" || given.value("d").is_some_and(|action| *action == "recurse");
+    let folders = strings(given.values("exclude-dir")).map(|folder| format!("{}/", folder.trim_end_matches('/')));
+    let except = strings(given.values("exclude")).chain(folders).collect();
+    let filter = Filter {
+        follows_links: given.has("R"),
+        only: strings(given.values("include")).collect(),
+        except,
+        ..Filter::default()
+    };
+    let admits = filter.by_name();
+    let mut search = Search::new(process, &given, syntax, is_recursive.then(|| filter.clone()))?;
+    // Unlike ripgrep, grep also leaves out files that it is given by name.
+    let is_visited = |word: &Text| {
+        !given.has("include exclude") || process.is_folder(word) || admits(&word.base_name().to_path(), false)
+    };
+    if !search.paths.is_empty() {
+        search.paths.retain(is_visited);
+        search.paths.first().ok_or(Halt::FAILS)?;
+    }
+    search.run(process)
+}
+
+pub fn ripgrep(process: &mut Process) -> Outcome {
+    let given = process.parse(RIPGREP)?;
+    let mut filter = ripgrep_filter(strings(given.values("g iglob")), strings(given.values("t")));
+    filter.skips_hidden = !given.has("hidden") && given.count("u") < 2;
+    filter.skips_ignored = !given.has("u no-ignore");
+    filter.follows_links = given.has("L");
+    filter.max_depth = given.value("d").and_then(|depth| depth.parse().ok());
+    Search::new(process, &given, if given.has("F") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?.run(process)
+}
+
+/// What ripgrep visits by default, given its `--glob` and `--type` options.
+pub fn ripgrep_filter(globs: impl Iterator<Item = String>, types: impl Iterator<Item = String>) -> Filter {
+    let (except, only): (Vec<_>, Vec<_>) =
+        globs.flat_map(|glob| alternatives(&glob)).partition(|glob| glob.starts_with('!'));
+    let except = except.iter().map(|glob| glob.trim_start_matches('!').to_owned()).collect();
+    let mut filter = Filter {
+        skips_hidden: true,
+        skips_ignored: true,
+        only_overrides: !only.is_empty(),
+        only,
+        except,
+        ..Filter::default()
+    };
+    for name in types {
+        let extensions = match &*name {
+            "rust" => "rs",
+            "python" => "py pyi",
+            "ruby" => "rb",
+            "js" => "js jsx mjs cjs vue",
+            "ts" | "typescript" => "ts tsx mts cts",
+            "yaml" => "yaml yml",
+            "markdown" => "md",
+            "sh" => "sh bash zsh env",
+            "all" => "*",
+            other => other,
+        };
+        filter.only.extend(extensions.split(' ').map(|extension| format!("*.{extension}")));
+    }
+    filter
+}
+
+/// Spells out the first `{a,b}` of a glob.
+fn alternatives(glob: &str) -> Vec<String> {
+    let parts = glob.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+    parts.map_or_else(
+        || vec![glob.to_owned()],
+        |(before, (list, after))| list.split(',').take(64).map(|one| format!("{before}{one}{after}")).collect(),
+    )
+}
+
+pub fn silver_searcher(process: &mut Process) -> Outcome {
+    let given = process.parse(SILVER_SEARCHER)?;
+    let is_ack = process.name == "ack";
+    let filter = Filter {
+        skips_hidden: !is_ack && !given.has("hidden u"),
+        skips_ignored: !is_ack && !given.has("u U"),
+        except: strings(given.values("ignore")).collect(),
+        ..Filter::default()
+    };
+    if given.has("g") {
+        return super::unmodelled::harmless(process);
+    }
+    let mut search =
+        Search::new(process, &given, if given.has("Q") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?;
+    search.needle.ignores_case |= !is_ack;
+    search.run(process)
+}

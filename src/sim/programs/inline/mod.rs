@@ -1,0 +1,126 @@
+//! Python, Node, Ruby, Perl and awk that the call itself spells out.
+//!
+//! The code is not run. Only the usual calls with literal arguments count, and a string that is merely
+//! printed is text. A script that was on disk before the call is a program like any other.
+
+mod calls;
+mod reader;
+mod tables;
+mod tokens;
+mod values;
+
+use tables::Language;
+
+/// JavaScript's tokens, for those who look for other calls in it.
+pub mod javascript {
+    pub use super::tokens::Token;
+
+    pub fn split(code: &crate::model::value::Text) -> Vec<Token<'_>> {
+        super::tokens::split(super::Language::Node, code)
+    }
+}
+
+use super::{Halt, Options, Outcome, Process, Status, sed, services, unmodelled};
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+use crate::sim::world::Links;
+
+pub fn python(process: &mut Process) -> Outcome {
+    // Python's own options end at `-c` or `-m`.
+    let own = process
+        .args
+        .iter()
+        .position(|word| word.starts_with('-') && !word.starts_with("--") && word.ends_with(['c', 'm']));
+    let (own, rest) = process.args.split_at(own.map_or(process.args.len(), |at| process.args.len().min(at + 2)));
+    let given = process.parse_words(Options::new("c= m= W= X=").in_order(), own)?;
+    let arguments = [&given.operands, rest].concat();
+    let tool = given
+        .value("m")
+        .map(|module| [std::slice::from_ref(module), &*arguments].concat())
+        .or_else(|| (!given.has("c")).then(|| arguments.clone()));
+    match tool.and_then(|words| start_tool(process, &words)) {
+        Some(outcome) => outcome,
+        _ if given.has("m") => unmodelled::run(process),
+        _ => interpret(process, Language::Python, given.values("c"), &arguments),
+    }
+}
+
+/// Only for `php artisan`.
+pub fn php(process: &mut Process) -> Outcome {
+    start_tool(process, process.args).unwrap_or_else(|| unmodelled::run(process))
+}
+
+/// Starts a script or module that is a tool in its own right, such as `manage.py`.
+fn start_tool(process: &mut Process, words: &[Text]) -> Option<Outcome> {
+    let (name, rest) = words.split_first().filter(|(name, _)| services::find(&name.base_name()).is_some())?;
+    process.start([&[name.base_name()], rest].concat());
+    Some(Ok(Status::Success))
+}
+
+pub fn node(process: &mut Process) -> Outcome {
+    let words: Vec<_> =
+        process.args.iter().map(|word| if *word == "-pe" { "-p".into() } else { word.clone() }).collect();
+    let given = process.parse_words(
+        Options::new("e|eval|p|print= r|require|import= env-file= input-type= c|check").in_order(),
+        &words,
+    )?;
+    if given.has("c") {
+        unmodelled::harmless(process)
+    } else {
+        interpret(process, Language::Node, given.values("e"), &given.operands)
+    }
+}
+
+pub fn ruby(process: &mut Process) -> Outcome {
+    one_liner(process, Language::Ruby, Options::new("e= i=? n|p c r= I= C= E= F=? x=?"))
+}
+
+pub fn perl(process: &mut Process) -> Outcome {
+    one_liner(process, Language::Perl, Options::new("e|E= i=? n|p|a c I= M|m=? F=? x=? d=? D=? V=?"))
+}
+
+fn one_liner(process: &mut Process, language: Language, options: Options) -> Outcome {
+    let given = process.parse(options.in_order())?;
+    let files = given.after(usize::from(!given.has("e")));
+    if given.has("c") {
+        return unmodelled::harmless(process);
+    } else if given.has("i") {
+        sed::edit_in_place(process, files, given.value("i"), Links::Keep, given.value("e").cloned());
+        return Ok(Status::Likely);
+    } else if given.has("n") {
+        process.read_all(files)?;
+    }
+    interpret(process, language, given.values("e"), &given.operands)
+}
+
+pub fn awk(process: &mut Process, program: &Text) -> Result<(), Limit> {
+    reader::follow(process, Language::Awk, program)
+}
+
+/// A script that is run by its path, with this interpreter on its first line.
+pub fn script(process: &mut Process, interpreter: &str, path: &Text) -> Outcome {
+    let language = match interpreter {
+        "python" => Language::Python,
+        "node" => Language::Node,
+        "ruby" => Language::Ruby,
+        "perl" => Language::Perl,
+        _ => return Err(Halt::FAILS),
+    };
+    interpret(process, language, Vec::new(), &[std::slice::from_ref(path), process.args].concat())
+}
+
+fn interpret(process: &mut Process, language: Language, pieces: Vec<Text>, operands: &[Text]) -> Outcome {
+    let code = match operands.first() {
+        _ if !pieces.is_empty() => Text::join(&pieces, "\n"),
+        Some(file) if *file != "-" => {
+            let path = process.target(file).path;
+            process.view.original(&path).is_none().then(|| process.view.read(&path)).flatten().unwrap_or_default()
+        }
+        _ => process.text_of(&process.stdin).unwrap_or_default(),
+    };
+    reader::follow(process, language, &code)?;
+    unmodelled::hand_over(process, operands);
+    process.view.world.allow_for_unseen_changes();
+    process.print_unknown();
+    Ok(Status::Unknown)
+}

@@ -1,0 +1,176 @@
+//! What programs do. Arguments go in; effects, known output, an exit status and nested commands come out.
+//!
+//! To teach monban a program, write a function of the type [`Program`] and name it in [`modelled`].
+
+mod archives;
+mod awk;
+mod copy;
+mod create;
+mod diffs;
+mod disks;
+mod filters;
+mod find;
+mod forges;
+mod git;
+pub mod grep;
+mod inline;
+mod network;
+mod options;
+pub mod patch;
+mod process;
+mod producers;
+mod readers;
+mod remove;
+mod rsync;
+mod runners;
+mod sed;
+mod services;
+mod shells;
+mod test;
+mod unmodelled;
+mod wrappers;
+mod xargs;
+
+pub use git::PUSH_OPTIONS;
+pub use inline::javascript;
+pub use options::Options;
+pub use process::{Halt, Launch, Nested, Process, Status, is_sink};
+pub use producers::{format, sequence, unescape};
+pub use test::evaluate as evaluate_test;
+
+use crate::model::effect::Effect;
+use crate::model::limits::Limit;
+use crate::model::value::{Text, WILDCARD};
+
+type Outcome = Result<Status, Halt>;
+type Program = fn(&mut Process) -> Outcome;
+
+/// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
+pub fn run(process: &mut Process, typed: &Text, wrappers: &[String]) -> Result<Status, Limit> {
+    process.record(Effect::Run {
+        words: [typed].into_iter().chain(process.args).cloned().collect(),
+        folder: process.cwd.clone(),
+    });
+    let known = if wrappers.iter().any(|name| name == process.name) {
+        Some(wrappers::declared as Program)
+    } else {
+        modelled(process.name)
+    };
+    let outcome = match known {
+        Some(program) if !shells::is_own_script(process, typed) => program(process),
+        // `$SUDO git push`: the value may be a wrapper, or nothing.
+        _ if typed.chars().all(|c| c == WILDCARD)
+            && process.args.first().is_some_and(|word| modelled(word).is_some()) =>
+        {
+            wrappers::declared(process)
+        }
+        _ if typed.contains('/') => shells::script_by_path(process, typed),
+        _ => unmodelled::run(process),
+    };
+    match outcome {
+        Ok(status) | Err(Halt::Ends(status)) => Ok(status),
+        Err(Halt::Limit(limit)) => Err(limit),
+    }
+}
+
+fn modelled(name: &str) -> Option<Program> {
+    Some(match plain_name(name) {
+        "git" | "hub" => git::run,
+        "gh" | "glab" => forges::run,
+        dashed if dashed.starts_with("git-") => git::dashed,
+
+        "cp" => copy::cp,
+        "mv" => copy::mv,
+        "install" => copy::install,
+        "ln" => copy::ln,
+        "rsync" => rsync::run,
+        "rm" => remove::rm,
+        "unlink" => remove::unlink,
+        "rmdir" => remove::rmdir,
+        "shred" => remove::shred,
+        "rimraf" => remove::rimraf,
+        "mkdir" => create::mkdir,
+        "touch" => create::touch,
+        "mktemp" => create::mktemp,
+        "tee" | "sponge" => create::tee,
+        "dd" => create::dd,
+        "truncate" => create::truncate,
+        "chmod" | "chown" | "chgrp" => create::change_mode,
+        "sed" => sed::run,
+        "awk" | "gawk" | "mawk" | "nawk" => awk::run,
+        "patch" => diffs::patch,
+        "apply_patch" | "applypatch" => patch::run,
+
+        "grep" | "egrep" | "fgrep" | "rgrep" | "zgrep" => grep::grep,
+        "rg" => grep::ripgrep,
+        "ag" | "ack" => grep::silver_searcher,
+        "find" => find::run,
+        "test" | "[" => test::run,
+        "echo" => producers::echo,
+        "printf" => producers::printf,
+        "pwd" => producers::pwd,
+        "basename" => producers::basename,
+        "dirname" => producers::dirname,
+        "realpath" | "readlink" => producers::realpath,
+        "ls" => producers::ls,
+        "seq" => producers::seq,
+        "yes" => producers::yes,
+        "which" => producers::which,
+        "date" | "uuidgen" => producers::fresh,
+        "true" | ":" | "sync" | "clear" => |_| Ok(Status::Success),
+        "sleep" => unmodelled::sleep,
+        "false" => |_| Ok(Status::Failure),
+        "stat" => test::stat,
+        "cmp" => readers::cmp,
+        "file" | "wc" | "du" | "df" | "tree" | "type" | "lsof" | "getfacl" | "eza" | "exa" | "ps" | "uname"
+        | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id" | "direnv" => {
+            unmodelled::harmless
+        }
+
+        "tar" | "bsdtar" => archives::tar,
+        "zip" => archives::zip,
+        "unzip" => archives::unzip,
+        "gzip" | "bzip2" | "xz" | "zstd" => archives::compress,
+        "curl" => network::curl,
+        "wget" => network::wget,
+        "ssh" => network::ssh,
+        "scp" => network::scp,
+        "ssh-keygen" => network::ssh_keygen,
+
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,
+        "xargs" => xargs::xargs,
+        "parallel" => xargs::parallel,
+        "python" | "pypy" => inline::python,
+        "node" | "nodejs" => inline::node,
+        "php" => inline::php,
+        "ruby" => inline::ruby,
+        "perl" => inline::perl,
+        other => {
+            let families = [wrappers::find, runners::find, readers::find, disks::find, services::find];
+            return families.into_iter().find_map(|find| find(other));
+        }
+    })
+}
+
+/// Whether a program only counts what it is given.
+pub fn shows_no_input(name: &str) -> bool {
+    name == "wc"
+}
+
+/// Without a version, or the `g` that macOS puts before GNU's tools: `python3.12`, `gsed`.
+fn plain_name(name: &str) -> &str {
+    const GNU: [&str; 14] = [
+        "sed", "cp", "mv", "rm", "ln", "install", "find", "xargs", "grep", "tar", "cat", "shred", "timeout", "readlink",
+    ];
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    match name.strip_prefix('g') {
+        Some(rest) if GNU.contains(&rest) => rest,
+        _ if matches!(unversioned, "python" | "pypy" | "perl" | "ruby") => unversioned,
+        _ => name,
+    }
+}
+
+/// Whether a list of names, parted by spaces, has this one.
+fn lists(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|listed| listed == name)
+}

@@ -1,0 +1,255 @@
+//! One run of a program: what it is given, and all that it may do.
+
+use super::options::{Given, Options};
+use crate::model::effect::{Clue, Effect, Filter, Reading, Target, Writing};
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+use crate::sim::world::{Links, Stream, Trace, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    /// Taken to have worked, though what is done in case it fails still counts.
+    Likely,
+    Unknown,
+    Failure,
+}
+
+impl Status {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Success => Self::Failure,
+            Self::Failure => Self::Success,
+            Self::Likely | Self::Unknown => Self::Unknown,
+        }
+    }
+}
+
+impl From<bool> for Status {
+    fn from(succeeds: bool) -> Self {
+        if succeeds { Self::Success } else { Self::Failure }
+    }
+}
+
+impl From<Option<bool>> for Status {
+    fn from(succeeds: Option<bool>) -> Self {
+        succeeds.map_or(Self::Unknown, Self::from)
+    }
+}
+
+/// Why a program is followed no further.
+#[derive(Clone, Copy, Debug)]
+pub enum Halt {
+    Ends(Status),
+    Limit(Limit),
+}
+
+impl Halt {
+    pub const FAILS: Self = Self::Ends(Status::Failure);
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+#[derive(Clone)]
+pub enum Launch {
+    Words(Vec<Text>),
+    /// Text for a new shell. `arguments` starts with `$0`.
+    Script {
+        text: Text,
+        arguments: Vec<Text>,
+        exits_on_error: bool,
+    },
+}
+
+/// A command that a program starts. The shell walk runs these in order, once the program has returned.
+#[derive(Clone)]
+pub struct Nested {
+    pub launch: Launch,
+    pub cwd: Text,
+    pub stdin: Stream,
+    /// `None` takes a variable away.
+    pub variables: Vec<(String, Option<Text>)>,
+    /// The container or host that it runs on, whose files are not ours.
+    pub elsewhere: Option<Text>,
+}
+
+pub struct Process<'a, 'w> {
+    /// The program's file name.
+    pub name: &'a str,
+    pub args: &'a [Text],
+    pub cwd: Text,
+    pub stdin: Stream,
+    pub stdout: Stream,
+    pub nested: Vec<Nested>,
+    pub view: &'a mut View<'w>,
+    pub elsewhere: Option<&'a Text>,
+    pub environment: &'a dyn Fn(&str) -> Option<Text>,
+    pub trace: &'a mut Trace,
+}
+
+impl Process<'_, '_> {
+    /// Parses the arguments. A program that is asked for its help does nothing else.
+    pub fn parse(&mut self, options: Options) -> Result<Given, Halt> {
+        self.parse_words(options, self.args)
+    }
+
+    pub fn parse_words(&mut self, options: Options, words: &[Text]) -> Result<Given, Halt> {
+        let is_bsd = cfg!(target_os = "macos") && !self.name.starts_with('g');
+        let given = if is_bsd { options } else { options.on_bsd("") }.parse(words);
+        if given.unknown.iter().any(|option| *option == "--help" || *option == "--version") {
+            self.print_unknown();
+            return Err(Halt::Ends(Status::Success));
+        }
+        Ok(given)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<Text> {
+        (self.environment)(name).filter(|value| !value.is_empty())
+    }
+
+    /// What opening a word would reach.
+    pub fn target(&self, word: &Text) -> Target {
+        self.named(word, Links::Follow)
+    }
+
+    /// What a word names in its folder, which may be a link.
+    pub fn entry(&self, word: &Text) -> Target {
+        self.named(word, Links::Keep)
+    }
+
+    fn named(&self, word: &Text, links: Links) -> Target {
+        // Nothing more will be recorded, so the disk is spared the rest of a long list.
+        if self.trace.is_full() { Target::at(word.to_path()) } else { self.view.target(&self.cwd, word, links) }
+    }
+
+    pub fn is_folder(&self, word: &Text) -> bool {
+        self.view.is_folder(&self.target(word).path)
+    }
+
+    pub fn change_folder(&mut self, word: &Text) {
+        self.cwd = self.cwd.descend(word);
+    }
+
+    pub fn record(&mut self, mut effect: Effect) {
+        if let Some(place) = self.elsewhere {
+            match &mut effect {
+                Effect::Service(service) => service.clues.push(Clue::Host(place.clone())),
+                Effect::Run { .. } => {}
+                _ => return,
+            }
+        }
+        self.trace.record(self.view, effect);
+    }
+
+    /// Reads a file, or for `-` the standard input.
+    pub fn read(&mut self, word: &Text) -> Stream {
+        self.read_as(word, Reading::Content)
+    }
+
+    pub fn read_as(&mut self, word: &Text, how: Reading) -> Stream {
+        if *word == "-" || *word == "/dev/stdin" {
+            return self.stdin.clone();
+        }
+        let target = self.target(word);
+        let content = self.view.content(&target.path).filter(|_| self.elsewhere.is_none());
+        let is_missing = self.view.exists(&target) == Some(false);
+        self.record(Effect::Read { target, how });
+        content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown(self.name) })
+    }
+
+    /// Reads a file, or all in a folder that passes `filter`.
+    pub fn read_tree(&mut self, word: &Text, filter: Filter) {
+        self.record(Effect::Search { target: self.target(word), filter, needle: None });
+    }
+
+    /// Reads the files one after another, or with none the standard input.
+    pub fn read_all(&mut self, words: &[Text]) -> Result<Stream, Limit> {
+        let mut all = if words.is_empty() { self.stdin.clone() } else { Stream::default() };
+        for word in words {
+            let content = self.read(word);
+            all.append(self.view.world, &content)?;
+        }
+        Ok(all)
+    }
+
+    pub fn text_of(&self, stream: &Stream) -> Result<Text, Limit> {
+        stream.read(self.view.world)
+    }
+
+    pub fn write(&mut self, word: &Text, how: Writing) {
+        if !is_sink(word) {
+            self.record(Effect::Write { target: self.target(word), how, content: None });
+        }
+    }
+
+    /// Writes or appends known content.
+    pub fn write_stream(&mut self, word: &Text, how: Writing, content: &Stream) -> Result<(), Limit> {
+        if is_sink(word) {
+            return Ok(());
+        }
+        let target = self.target(word);
+        let mut whole = self.view.content(&target.path).filter(|_| how == Writing::Append).unwrap_or_default();
+        whole.append(self.view.world, content)?;
+        self.record(Effect::Write { target: target.clone(), how, content: content.spelled_out(self.view.world) });
+        self.view.refill(&target.path, whole);
+        Ok(())
+    }
+
+    pub fn print(&mut self, text: impl Into<Text>) {
+        self.stdout = text.into().into();
+    }
+
+    pub fn print_lines(&mut self, lines: &[Text]) {
+        self.print(terminated(lines, "\n"));
+    }
+
+    pub fn print_unknown(&mut self) {
+        self.stdout = Stream::unknown(self.name);
+    }
+
+    /// Prints a list that is worked out only if something reads it.
+    pub fn print_later(
+        &mut self,
+        end: &'static str,
+        list: impl Fn(&View, &Text) -> Result<Vec<Text>, Limit> + 'static,
+    ) {
+        let (overlay, cwd) = (self.view.overlay.clone(), self.cwd.clone());
+        let produce = move |world: &_| Ok(terminated(&list(&View::new(world, overlay.clone()), &cwd)?, end).listed());
+        self.stdout = if self.cwd.is_known() { Stream::deferred(produce) } else { Stream::unknown(self.name) };
+    }
+
+    pub fn start(&mut self, words: impl Into<Vec<Text>>) -> &mut Nested {
+        self.launch(Launch::Words(words.into()))
+    }
+
+    /// Starts a command with `item` wherever it has `placeholder`.
+    pub fn start_replacing(&mut self, command: &[Text], placeholder: &str, item: &Text) -> Result<&mut Nested, Limit> {
+        let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
+        let own: usize = command.iter().map(|word| word.len() + size_of::<Text>()).sum();
+        self.view.world.spend_bytes(uses.saturating_mul(item.len()).saturating_add(own))?;
+        Ok(self.start(command.iter().map(|word| word.substitute(placeholder, item)).collect::<Vec<_>>()))
+    }
+
+    /// Starts `sh -c text`.
+    pub fn start_shell(&mut self, text: Text) -> &mut Nested {
+        self.launch(Launch::Script { text, arguments: vec!["sh".into()], exits_on_error: false })
+    }
+
+    pub fn launch(&mut self, launch: Launch) -> &mut Nested {
+        let (cwd, stdin) = (self.cwd.clone(), self.stdin.clone());
+        self.nested.push_mut(Nested { launch, cwd, stdin, variables: Vec::new(), elsewhere: None })
+    }
+}
+
+/// Whether writing there leaves nothing behind.
+pub fn is_sink(word: &str) -> bool {
+    matches!(word, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "/dev/fd/1" | "/dev/fd/2")
+}
+
+pub fn terminated(items: &[Text], end: &str) -> Text {
+    Text::join(items, end).followed_by(if items.is_empty() { "" } else { end })
+}

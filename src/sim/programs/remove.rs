@@ -1,0 +1,86 @@
+//! `rm` and its kin.
+
+use super::{Options, Outcome, Process, Status};
+use crate::model::effect::{Effect, Naming};
+use crate::model::limits::Limit;
+use crate::model::pattern;
+use crate::model::value::Text;
+use crate::sim::world::{Globbing, Kind, Links};
+
+const RM: Options = Options::new(
+    "f|force i I interactive=? one-file-system no-preserve-root preserve-root=? r|R|recursive d|dir v|verbose",
+);
+const SHRED: Options = Options::new("f|force n|iterations= random-source= s|size= u remove=? v|verbose x|exact z|zero");
+
+pub fn rm(process: &mut Process) -> Outcome {
+    let given = process.parse(RM.abbreviated())?;
+    let asks = given.last_of("f i") == Some("i");
+    if asks && process.text_of(&process.stdin).is_ok_and(|answers| answers.is_empty()) {
+        return Ok(Status::Success);
+    }
+    let mut succeeds = true;
+    // `rm` refuses `.` and `..`.
+    for word in given.operands.iter().filter(|word| !matches!(&*word.base_name(), "" | "." | "..")) {
+        succeeds &= delete(process, word, given.has("r"))? || given.has("f");
+    }
+    Ok(succeeds.into())
+}
+
+/// Deletes what a word names, and says whether there may have been anything to delete.
+pub fn delete(process: &mut Process, word: &Text, is_recursive: bool) -> Result<bool, Limit> {
+    let stated = process.entry(word);
+    let may_exist = process.view.exists(&stated) != Some(false);
+    let targets = match is_recursive {
+        true => process.view.possible_targets(&process.cwd, word, Links::Keep)?,
+        false if process.view.is_folder(&stated.path) => return Ok(false),
+        false => vec![stated],
+    };
+    for target in targets {
+        let naming = match process.view.kind(&target.path) {
+            None | Some(Kind::Folder) if is_recursive => Naming::Recursive,
+            _ if word.is_listed() || target.is_guess() => Naming::Listed,
+            _ => Naming::One,
+        };
+        process.record(Effect::Delete { target, naming, shred: false });
+    }
+    Ok(may_exist)
+}
+
+pub fn unlink(process: &mut Process) -> Outcome {
+    let given = process.parse(Options::new(""))?;
+    Ok(given.operands.first().map_or(Ok(false), |word| delete(process, word, false))?.into())
+}
+
+pub fn rmdir(process: &mut Process) -> Outcome {
+    for word in &process.parse(Options::new(""))?.operands {
+        let target = process.entry(word);
+        if process.view.is_folder(&target.path) && process.view.children(&target.path)?.is_empty() {
+            process.record(Effect::Delete { target, naming: Naming::One, shred: false });
+        }
+    }
+    Ok(Status::Likely)
+}
+
+pub fn shred(process: &mut Process) -> Outcome {
+    for word in &process.parse(SHRED.abbreviated())?.operands {
+        let target = process.target(word);
+        if !process.view.is_folder(&target.path) {
+            process.record(Effect::Delete { target, naming: Naming::One, shred: true });
+        }
+    }
+    Ok(Status::Success)
+}
+
+/// Node's `rm -rf`, which expands globs itself.
+pub fn rimraf(process: &mut Process) -> Outcome {
+    for word in &process.parse(Options::new(""))?.operands {
+        let globbing = Globbing { recursive: true, ..Globbing::default() };
+        let words = if pattern::has_wildcard(word) {
+            process.view.glob(&process.cwd, word, globbing)?
+        } else {
+            vec![word.clone()]
+        };
+        words.iter().try_for_each(|word| delete(process, word, true).map(drop))?;
+    }
+    Ok(Status::Success)
+}

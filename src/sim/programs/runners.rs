@@ -1,0 +1,89 @@
+//! Package and environment managers, where they run another program: `npx`, `uv run`, `bundle exec`.
+
+use super::{Halt, Options, Outcome, Process, Program, Status, lists, services, unmodelled, wrappers};
+use crate::model::value::Text;
+
+struct Runner {
+    names: &'static str,
+    /// The subcommands that run a program. With none, it always does.
+    verbs: &'static str,
+    options: &'static str,
+    /// The option that names a folder to run in.
+    folder: &'static str,
+    /// The command comes after `--`, whatever stands before.
+    needs_dashes: bool,
+}
+
+const PLAIN: Runner = Runner { names: "", verbs: "", options: "", folder: "", needs_dashes: false };
+
+#[rustfmt::skip]
+const RUNNERS: &[Runner] = &[
+    Runner { names: "npx pnpx bunx", options: "p|package= c|call= w|workspace= cache= registry= prefix=", ..PLAIN },
+    Runner { names: "npm", verbs: "exec x", options: "package= c|call= w|workspace= cache= registry= prefix=", ..PLAIN },
+    Runner { names: "pnpm", verbs: "exec dlx", options: "F|filter= C|dir= package= reporter= workspace-concurrency=", folder: "C", ..PLAIN },
+    Runner { names: "yarn", verbs: "exec dlx", options: "cwd= p|package=", folder: "cwd", ..PLAIN },
+    Runner { names: "bun", verbs: "x", options: "cwd= p|package= env-file=", folder: "cwd", ..PLAIN },
+    Runner { names: "uv", verbs: "run", folder: "directory", options: "directory= project= p|python= w|with= with-editable= with-requirements= extra=
+        group= no-group= only-group= package= env-file= index= default-index= config-file= cache-dir= color= m|module", ..PLAIN },
+    Runner { names: "uvx", options: "from= p|python= w|with= with-requirements= env-file= index=", ..PLAIN },
+    Runner { names: "poetry", verbs: "run", options: "C|directory= P|project=", folder: "C", ..PLAIN },
+    Runner { names: "pipenv pdm rye hatch pipx pixi", verbs: "run", options: "spec= python= e|env|environment= p|project=", ..PLAIN },
+    Runner { names: "conda mamba micromamba", verbs: "run", options: "n|name= p|prefix= cwd=", folder: "cwd", ..PLAIN },
+    Runner { names: "bundle bundler rbenv pyenv asdf composer", verbs: "exec", options: "gemfile=", ..PLAIN },
+    Runner { names: "mise", verbs: "exec x", needs_dashes: true, ..PLAIN },
+    Runner { names: "op doppler infisical dotenvx", verbs: "run", needs_dashes: true, ..PLAIN },
+];
+
+pub fn find(name: &str) -> Option<Program> {
+    RUNNERS.iter().any(|runner| lists(runner.names, name)).then_some(run)
+}
+
+fn run(process: &mut Process) -> Outcome {
+    let runner = RUNNERS.iter().find(|runner| lists(runner.names, process.name)).ok_or(Halt::FAILS)?;
+    let options = Options::new(runner.options).in_order();
+    let before = process.parse(options)?;
+    let starts_with = |verbs| before.operands.first().is_some_and(|word| lists(verbs, word));
+    let after = options.parse(before.after(1));
+    // These three also run an installed program by its bare name.
+    let bare = if starts_with("run") { &after.operands } else { &before.operands };
+    let is_tool =
+        lists("pnpm yarn bun", process.name) && bare.first().is_some_and(|word| services::find(word).is_some());
+    let (given, command) = match before.operands.iter().position(|word| *word == "--") {
+        _ if runner.verbs.is_empty() => (&before, &*before.operands),
+        _ if is_tool => (&before, &**bare),
+        Some(dashes) if runner.needs_dashes && starts_with(runner.verbs) => (&before, before.after(dashes + 1)),
+        _ if starts_with(runner.verbs) => (&after, &*after.operands),
+        _ => return unmodelled::run(process),
+    };
+    if let Some(folder) = given.value(runner.folder).or(before.value(runner.folder)) {
+        process.change_folder(folder);
+    }
+    if let Some(text) = given.value("call") {
+        process.start_shell(text.clone());
+    } else if let Some((program, arguments)) = command.split_first() {
+        let arguments = arguments
+            .iter()
+            .enumerate()
+            .filter(|(index, word)| *index > 0 || **word != "--")
+            .map(|(_, word)| word.clone());
+        wrappers::start_with_variables(
+            process,
+            &[command_of(program)].into_iter().chain(arguments).collect::<Vec<_>>(),
+            Vec::new(),
+        );
+    }
+    Ok(Status::Success)
+}
+
+/// The program of a package such as `netlify-cli@17`.
+fn command_of(package: &Text) -> Text {
+    let name = package.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(package);
+    package.derive(match name {
+        "netlify-cli" => "netlify",
+        "firebase-tools" => "firebase",
+        "aws-cdk" => "cdk",
+        "dotenv-cli" => "dotenv",
+        "awscli" => "aws",
+        other => other,
+    })
+}

@@ -1,0 +1,47 @@
+//! Programs that monban has no model of.
+
+use super::{Outcome, Process, Status, lists};
+use crate::model::effect::{Effect, Reading};
+use crate::model::value::Text;
+use crate::sim::world::Kind;
+
+/// Options whose file a program uses without showing it.
+const USES: &str = "env-file envfile env_file dotenv dotenv-path env-path kubeconfig key keyfile key-file key-path private-key
+    private-key-file identity identity-file ssh-key tls-key tlskey ssl-key ssl-keyfile sslkey client-key inkey CAkey signkey keyout
+    keystore cert certfile cert-file cacert netrc-file userconfig credentials credentials-file credential-file state
+    exclude ignore ignore-pattern";
+
+/// It may write anything, and passes unless it is handed a secret file.
+pub fn run(process: &mut Process) -> Outcome {
+    hand_over(process, process.args);
+    process.view.world.allow_for_unseen_changes();
+    process.print_unknown();
+    Ok(Status::Unknown)
+}
+
+/// It neither writes files nor shows what is in them.
+pub fn harmless(process: &mut Process) -> Outcome {
+    process.print_unknown();
+    Ok(Status::Unknown)
+}
+
+/// One waits for something else to happen, such as a build that writes a file.
+pub fn sleep(process: &mut Process) -> Outcome {
+    process.view.world.allow_for_unseen_changes();
+    Ok(Status::Success)
+}
+
+pub fn hand_over(process: &mut Process, words: &[Text]) {
+    const LONGEST_PATH: usize = 1024;
+    let mut previous = "";
+    for word in words {
+        let is_used = previous.starts_with('-') && lists(USES, previous.trim_start_matches('-'));
+        if !is_used && !word.starts_with('-') && word.len() <= LONGEST_PATH && word.is_known() {
+            let target = process.target(word);
+            if process.view.kind(&target.path) == Some(Kind::File) {
+                process.record(Effect::Read { target, how: Reading::Handed });
+            }
+        }
+        previous = word;
+    }
+}

@@ -1,0 +1,235 @@
+//! The builtins that change the shell itself. The others are modelled as programs.
+
+use super::state::{Flow, Scope, State};
+use super::syntax::Assignment;
+use super::{States, Walk, expand};
+use crate::model::effect::Reading;
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+use crate::sim::programs::{self, Options, Status};
+use crate::sim::world::{Links, tidy};
+
+impl Walk<'_> {
+    pub(super) fn builtin_or_program(
+        &mut self,
+        mut state: State,
+        words: &[Text],
+        declared: &[Assignment],
+    ) -> Result<States, Limit> {
+        // These only keep a function of the same name from being called.
+        let is_prefix = |word: &Text| *word == "builtin" || *word == "command";
+        let prefixes = words.array_windows().take_while(|[word, next]| is_prefix(word) && !next.starts_with('-'));
+        let words = words.get(prefixes.count()..).unwrap_or_default();
+        let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
+        let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));
+        let status = match &**name {
+            "cd" | "pushd" | "popd" => return Ok(self.change_folder(state, name, arguments)),
+            "eval" => return Ok(self.text(state.with_status(Status::Success), &Text::join(arguments, " "))),
+            "source" | "." => return self.source(state, arguments),
+            "exec" => return self.exec(state, arguments),
+            "export" | "local" | "declare" | "typeset" | "readonly" => {
+                self.declare(&mut state, name, arguments, declared)?
+            }
+            "read" => self.read(&mut state, arguments),
+            "mapfile" | "readarray" => self.read_array(&mut state, arguments)?,
+            "printf" if arguments.first().is_some_and(|word| *word == "-v") => {
+                let value = programs::format(self.world, arguments.get(2..).unwrap_or_default())?;
+                state.scope_mut().set(arguments.get(1).map_or("", |name| name), value);
+                Status::Success
+            }
+            "let" => arguments
+                .iter()
+                .map(|word| expand::calculate(&mut state, word))
+                .last()
+                .flatten()
+                .map(|number| number != 0)
+                .into(),
+            "getopts" => {
+                let scope = state.scope_mut();
+                arguments
+                    .iter()
+                    .skip(1)
+                    .take(1)
+                    .map(|name| &**name)
+                    .chain(["OPTARG"])
+                    .for_each(|name| scope.set(name, Text::unknown("$(getopts)")));
+                let has_options = scope.arguments.first().is_some_and(|word| word.starts_with('-'));
+                scope.set("OPTIND", if has_options { Text::fresh() } else { "1".into() });
+                if has_options { Status::Unknown } else { Status::Failure }
+            }
+            "shift" => shift(state.scope_mut(), number.unwrap_or(Some(1))),
+            "unset" | "unalias" | "alias" | "set" | "shopt" | "setopt" | "trap" => {
+                configure(state.scope_mut(), name, arguments);
+                Status::Success
+            }
+            "break" | "continue" => {
+                state.flow = if *name == "break" { Flow::Break } else { Flow::Continue }(number.flatten().unwrap_or(1));
+                Status::Success
+            }
+            "return" | "exit" => {
+                state.flow = if *name == "exit" { Flow::Exit } else { Flow::Return };
+                number.map_or(state.status, |code| code.map(|code| code == 0).into())
+            }
+            "wait" | "umask" | "ulimit" | "hash" | "jobs" | "disown" | "dirs" => Status::Likely,
+            _ => return self.program(state, words),
+        };
+        Ok(vec![state.with_status(status)])
+    }
+
+    fn change_folder(&mut self, mut state: State, builtin: &str, arguments: &[Text]) -> States {
+        let given = Options::new("L P e n").parse(arguments);
+        let scope = &state.scope;
+        let word = match (builtin, given.operands.first()) {
+            ("popd", _) | ("pushd", None) if scope.pushed_folders.is_empty() => {
+                return vec![state.with_status(Status::Failure)];
+            }
+            ("popd", _) | ("pushd", None) => scope.pushed_folders.first().cloned(),
+            (_, None) => scope.value("HOME"),
+            (_, Some(word)) if *word == "-" => scope.value("OLDPWD"),
+            (_, Some(word)) => self.on_cdpath(&state, word).or_else(|| Some(word.clone())),
+        };
+        let (word, view) = (word.unwrap_or_else(|| Text::unknown("$OLDPWD")), self.view(&state));
+        let target = view.target(&scope.cwd, &word, Links::Follow);
+        // `cd` takes `..` off the path as it was typed, whatever links are in it.
+        let logical = view.resolve(&tidy(&target.named), Links::Follow);
+        let (folder, resolved) = if view.is_folder(&logical) && !given.has("P") {
+            (&target.named, &logical)
+        } else {
+            (&target.path, &target.path)
+        };
+        let (cwd, status) = match view.exists(&target) {
+            _ if !target.is_certain() => (scope.cwd.descend(&word), Status::Likely),
+            _ if view.is_folder(resolved) => (Text::from_path(folder), Status::Success),
+            // An earlier program may well have made it.
+            None => (Text::from_path(&target.named), Status::Likely),
+            Some(_) => return vec![state.with_status(Status::Failure)],
+        };
+        let stayed =
+            (status == Status::Likely && target.is_certain()).then(|| state.clone().with_status(Status::Failure));
+        let scope = state.scope_mut();
+        let old = std::mem::replace(&mut scope.cwd, cwd);
+        if builtin == "popd" || (builtin == "pushd" && given.operands.is_empty()) {
+            scope.pushed_folders.drop_first_mut();
+        }
+        if builtin == "pushd" {
+            scope.pushed_folders.push_front_mut(old.clone());
+        }
+        scope.variables.remove_mut("PWD");
+        scope.set("OLDPWD", old);
+        [state.with_status(Status::Success)].into_iter().chain(stayed).collect()
+    }
+
+    fn on_cdpath(&self, state: &State, word: &Text) -> Option<Text> {
+        let (folders, view) =
+            (state.scope.value("CDPATH").filter(|_| !word.starts_with(['/', '.']))?, self.view(state));
+        let mut candidates = folders
+            .split(':')
+            .take(64)
+            .map(|folder| folders.derive(if folder.is_empty() { "." } else { folder }).descend(word));
+        candidates.find(|path| view.is_folder(&view.target(&state.scope.cwd, path, Links::Follow).path))
+    }
+
+    fn source(&mut self, mut state: State, arguments: &[Text]) -> Result<States, Limit> {
+        let Some((file, arguments)) = arguments.split_first() else {
+            return Ok(vec![state.with_status(Status::Failure)]);
+        };
+        let text = self.read_file(&mut state, file, Reading::Sourced).read(self.world)?;
+        let outer = state.scope.clone();
+        let scope = state.scope_mut();
+        scope.source = file.clone();
+        if !arguments.is_empty() {
+            scope.arguments = arguments.into();
+        }
+        let mut states = self.text(state.with_status(Status::Success), &text);
+        for state in &mut states {
+            state.flow = if state.flow == Flow::Return { Flow::Normal } else { state.flow };
+            // The file may be missing, or be one that says nothing of how it ends.
+            state.status = if state.status == Status::Failure { Status::Unknown } else { Status::Likely };
+            let scope = state.scope_mut();
+            (scope.source, scope.arguments) = (outer.source.clone(), outer.arguments.clone());
+        }
+        Ok(states)
+    }
+
+    fn exec(&mut self, state: State, arguments: &[Text]) -> Result<States, Limit> {
+        let command = Options::new("a= c l").in_order().parse(arguments).operands;
+        let flow = if command.is_empty() { Flow::Normal } else { Flow::Exit };
+        Ok(self
+            .program(state.with_status(Status::Success), &command)?
+            .into_iter()
+            .map(|state| State { flow, ..state })
+            .collect())
+    }
+}
+
+fn shift(scope: &mut Scope, count: Option<usize>) -> Status {
+    match count.map(|count| scope.arguments.get(count..)) {
+        Some(Some(rest)) => scope.arguments = rest.into(),
+        Some(None) => return Status::Failure,
+        None => scope.arguments = [Text::unknown("$@")].into(),
+    }
+    Status::Success
+}
+
+fn configure(scope: &mut Scope, builtin: &str, arguments: &[Text]) {
+    let given = Options::new("f s u").in_order().parse(arguments);
+    match builtin {
+        "set" => set(scope, arguments),
+        "shopt" | "setopt" if given.has("s u") || builtin == "setopt" => {
+            given.operands.iter().for_each(|name| switch(scope, name, !given.has("u")))
+        }
+        "unset" if given.has("f") => given.operands.iter().for_each(|name| _ = scope.functions.remove_mut(&**name)),
+        "unset" => given.operands.iter().for_each(|name| scope.set_items(name, [])),
+        "unalias" => given.operands.iter().for_each(|name| _ = scope.aliases.remove_mut(&**name)),
+        "alias" => {
+            for (word, (name, text)) in given.operands.iter().filter_map(|word| Some((word, word.split_once('=')?))) {
+                scope.aliases.insert_mut(name.to_owned(), word.derive(text));
+            }
+        }
+        // Any signal may come, so every trap is taken to run as the shell ends.
+        "trap" => {
+            let Some((text, signals)) = given.operands.split_first() else { return };
+            signals.iter().for_each(|signal| _ = scope.traps.remove_mut(&**signal));
+            if let Some(signal) =
+                signals.iter().find(|signal| **signal == "EXIT").or(signals.first()).filter(|_| *text != "-")
+            {
+                scope.traps.insert_mut(signal.to_string(), text.clone());
+            }
+        }
+        _ => {}
+    }
+}
+
+fn set(scope: &mut Scope, mut words: &[Text]) {
+    while let Some((word, rest)) = words.split_first() {
+        if *word == "--" || !word.starts_with(['-', '+']) {
+            scope.arguments = if *word == "--" { rest } else { words }.into();
+            return;
+        }
+        words = rest;
+        for letter in word.chars() {
+            let name = match letter {
+                'o' => words.split_off_first().map_or("", |name| name),
+                'e' => "errexit",
+                'a' => "allexport",
+                'f' => "noglob",
+                _ => "",
+            };
+            switch(scope, name, word.starts_with('-'));
+        }
+    }
+}
+
+fn switch(scope: &mut Scope, option: &str, is_on: bool) {
+    let flags = &mut scope.flags;
+    *match option {
+        "errexit" => &mut flags.exits_on_error,
+        "allexport" => &mut flags.exports_all,
+        "noglob" => &mut flags.has_no_globs,
+        "nullglob" | "null_glob" => &mut flags.drops_unmatched_globs,
+        "dotglob" | "globdots" | "glob_dots" => &mut flags.globbing.hidden,
+        "globstar" => &mut flags.globbing.recursive,
+        "nocaseglob" => &mut flags.globbing.ignores_case,
+        _ => return,
+    } = is_on;
+}

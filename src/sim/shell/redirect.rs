@@ -1,0 +1,138 @@
+//! Redirections: where a command's input comes from, and which files its output lands in.
+
+use std::path::PathBuf;
+
+use super::state::State;
+use super::syntax::{Redirect, Redirection, Word};
+use super::{States, Walk};
+use crate::model::effect::{Effect, Reading, Writing};
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+use crate::sim::programs::is_sink;
+use crate::sim::world::{Links, Stream};
+
+/// The file that standard output goes to. It is emptied before the command runs, and filled after.
+struct OutputFile {
+    path: PathBuf,
+    step: usize,
+    kept: Stream,
+}
+
+/// Where standard output goes.
+enum Output {
+    Unchanged,
+    Dropped,
+    File(OutputFile),
+}
+
+impl Walk<'_> {
+    pub(super) fn redirected(
+        &mut self,
+        mut state: State,
+        redirects: &[Redirect],
+        shows_input: bool,
+        run: impl FnOnce(&mut Self, State) -> Result<States, Limit>,
+    ) -> Result<States, Limit> {
+        if redirects.is_empty() {
+            return run(self, state);
+        }
+        let (mut input, mut output) = (None, Output::Unchanged);
+        for Redirect { descriptor, kind } in redirects {
+            match self.open(&mut state, kind, shows_input)? {
+                Opened::Input(stream) if descriptor.unwrap_or(0) == 0 => input = Some(stream),
+                Opened::Output(opened) if descriptor.unwrap_or(1) == 1 => output = opened,
+                Opened::Output(Output::Dropped) if *descriptor == Some(0) => input = Some(Stream::unknown("read")),
+                _ => {}
+            }
+        }
+        let stdin = input.map(|stream| std::mem::replace(&mut state.stdin, stream.into()));
+        let stdout = match output {
+            Output::Unchanged => None,
+            Output::Dropped => Some(state.stdout.take()),
+            Output::File(_) => Some(state.stdout.replace(Stream::default())),
+        };
+        let mut states = run(self, state)?;
+        let mut spelled = Text::default();
+        for state in &mut states {
+            if let (Output::File(file), Some(printed)) = (&output, &state.stdout) {
+                let (mut view, mut whole) = (self.view(state), file.kept.clone());
+                spelled.push(&printed.spelled_out(self.world).unwrap_or_default());
+                whole.append(self.world, printed)?;
+                view.refill(&file.path, whole);
+                state.overlay = view.overlay;
+            }
+            state.stdin = stdin.clone().unwrap_or_else(|| state.stdin.clone());
+            state.stdout = stdout.clone().unwrap_or_else(|| state.stdout.take());
+        }
+        if let Output::File(file) = output {
+            self.trace.set_content(file.step, Some(spelled).filter(|text| !text.is_empty()));
+        }
+        Ok(states)
+    }
+
+    fn open(&mut self, state: &mut State, redirection: &Redirection, shows_input: bool) -> Result<Opened, Limit> {
+        Ok(match redirection {
+            Redirection::Heredoc(word) => {
+                Opened::Input(word.get().map_or(Ok(Text::default()), |word| self.one_text(state, word))?.into())
+            }
+            Redirection::HereString(word) => Opened::Input(self.one_text(state, word)?.followed_by("\n").into()),
+            Redirection::Read(word) => {
+                let file = self.file_name(state, word)?;
+                Opened::Input(if shows_input {
+                    self.read_file(state, &file, Reading::Content)
+                } else {
+                    Stream::unknown("cat")
+                })
+            }
+            Redirection::Write { word, appends } => {
+                let file = self.file_name(state, word)?;
+                Opened::Output(self.write_file(state, &file, *appends))
+            }
+            Redirection::Duplicate(word) => Opened::Output(match self.file_name(state, word)? {
+                one if one == "1" => Output::Unchanged,
+                other if other == "-" || !other.is_known() || other.chars().all(|c| c.is_ascii_digit()) => {
+                    Output::Dropped
+                }
+                file => self.write_file(state, &file, false),
+            }),
+        })
+    }
+
+    fn file_name(&mut self, state: &mut State, word: &Word) -> Result<Text, Limit> {
+        Ok(self.words(state, std::slice::from_ref(word))?.into_iter().next().unwrap_or_default())
+    }
+
+    pub(super) fn read_file(&mut self, state: &mut State, file: &Text, how: Reading) -> Stream {
+        if *file == "/dev/stdin" {
+            return state.stdin.rest();
+        }
+        let view = self.view(state);
+        let target = view.target(&state.scope.cwd, file, Links::Follow);
+        let content = view.content(&target.path).filter(|_| state.scope.elsewhere.is_none());
+        let is_missing = view.exists(&target) == Some(false);
+        self.record(state, Effect::Read { target, how });
+        content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown("cat") })
+    }
+
+    fn write_file(&mut self, state: &mut State, file: &Text, appends: bool) -> Output {
+        if *file == "/dev/stdout" {
+            return Output::Unchanged;
+        } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") || state.scope.elsewhere.is_some() {
+            return Output::Dropped;
+        }
+        let view = self.view(state);
+        let target = view.target(&state.scope.cwd, file, Links::Follow);
+        let (path, step) = (target.path.clone(), self.trace.steps.len());
+        let kept = view.content(&path).filter(|_| appends).unwrap_or_default();
+        self.record(
+            state,
+            Effect::Write { target, how: if appends { Writing::Append } else { Writing::Whole }, content: None },
+        );
+        Output::File(OutputFile { path, step, kept })
+    }
+}
+
+enum Opened {
+    Input(Stream),
+    Output(Output),
+}

@@ -1,0 +1,190 @@
+//! Simple commands: functions, programs, and the commands that programs start.
+
+use std::rc::Rc;
+
+use super::state::{Flow, Scope, State, Variable};
+use super::syntax::{Command, Redirect, Simple};
+use super::{States, Walk};
+use crate::model::limits::Limit;
+use crate::model::value::Text;
+use crate::sim::programs::{self, Launch, Nested, Process, Status};
+use crate::sim::world::Stream;
+
+impl Walk<'_> {
+    pub(super) fn simple(
+        &mut self,
+        mut state: State,
+        simple: &Simple,
+        redirects: &[Redirect],
+    ) -> Result<States, Limit> {
+        let words = self.words(&mut state, &simple.words)?;
+        if words.is_empty() {
+            let steps = self.steps;
+            simple.assignments.iter().try_for_each(|assignment| self.assign(&mut state, assignment))?;
+            // Assignments alone succeed, or end as their last substitution did.
+            if self.steps == steps {
+                state.status = Status::Success;
+            }
+            return self.redirected(state, redirects, true, |walk, mut state| {
+                // `$(<file)`
+                let input = if simple.assignments.is_empty() && !redirects.is_empty() {
+                    state.stdin.rest()
+                } else {
+                    Stream::default()
+                };
+                walk.print(&mut state, &input).map(|()| vec![state])
+            });
+        }
+        let hidden: Vec<_> = simple
+            .assignments
+            .iter()
+            .map(|given| (&given.name, state.scope.variables.get(&given.name).cloned()))
+            .collect();
+        for assignment in &simple.assignments {
+            self.assign(&mut state, assignment)?;
+            state.scope_mut().export(&assignment.name);
+        }
+        let shows_input = !words
+            .first()
+            .is_some_and(|name| programs::shows_no_input(name) && !state.scope.functions.contains_key(&**name));
+        let mut states =
+            self.redirected(state, redirects, shows_input, |walk, state| walk.dispatch(state, &words, simple))?;
+        for state in &mut states {
+            hidden.iter().for_each(|(name, earlier)| state.scope_mut().restore(name, earlier.clone()));
+        }
+        Ok(states)
+    }
+
+    fn dispatch(&mut self, mut state: State, words: &[Text], simple: &Simple) -> Result<States, Limit> {
+        let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
+        let is_unquoted = simple.words.first().and_then(super::syntax::bare).is_some();
+        if let Some(alias) = state.scope.aliases.get(&**name).cloned().filter(|_| is_unquoted) {
+            // An alias is not expanded inside itself.
+            state.scope_mut().aliases.remove_mut(&**name);
+            let quoted: Vec<_> = arguments.iter().map(|word| word.derive(shell_words::quote(word))).collect();
+            let mut states = self.text(state, &Text::join([&alias].into_iter().chain(&quoted), " "));
+            states.iter_mut().for_each(|state| state.scope_mut().aliases.insert_mut(name.to_string(), alias.clone()));
+            return Ok(states);
+        }
+        match state.scope.functions.get(&**name).cloned() {
+            Some((body, _)) => Ok(self.call(state, &body, arguments)),
+            None => self.builtin_or_program(state, words, &simple.declared),
+        }
+    }
+
+    fn call(&mut self, mut state: State, body: &Command, arguments: &[Text]) -> States {
+        let scope = state.scope_mut();
+        let outer =
+            (std::mem::replace(&mut scope.arguments, arguments.into()), scope.hidden.replace(Default::default()));
+        let mut states = self.nested(state, |walk, state| walk.command(state, body));
+        for state in &mut states {
+            state.flow = if state.flow == Flow::Exit { Flow::Exit } else { Flow::Normal };
+            let scope = state.scope_mut();
+            let hidden = std::mem::replace(&mut scope.hidden, outer.1.clone()).unwrap_or_default();
+            hidden.iter().for_each(|(name, earlier)| scope.restore(name, earlier.clone()));
+            scope.arguments = outer.0.clone();
+        }
+        states
+    }
+
+    pub(super) fn program(&mut self, mut state: State, words: &[Text]) -> Result<States, Limit> {
+        let Some((typed, args)) = words.split_first() else { return Ok(vec![state]) };
+        let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.base_name());
+        let mut process = Process {
+            name: &name,
+            args,
+            cwd: scope.cwd.clone(),
+            stdin: state.stdin.rest(),
+            stdout: Stream::default(),
+            nested: Vec::new(),
+            view: &mut view,
+            elsewhere: scope.elsewhere.as_ref(),
+            environment: &|name| scope.exported(name),
+            trace: &mut self.trace,
+        };
+        let status = programs::run(&mut process, typed, self.wrappers)?;
+        let (printed, nested) = (process.stdout, process.nested);
+        state.overlay = view.overlay;
+        self.print(&mut state, &printed)?;
+
+        let start = state.overlay.clone();
+        let mut states = vec![state.with_status(status)];
+        for (turns, nested) in nested.iter().enumerate() {
+            if self.is_idle(turns, &start, &states)
+                && let Launch::Words(words) = &nested.launch
+            {
+                // The words that differ from one command to the next are the items of the list.
+                let rest = self.world.rest_of_listing(&format!("$({name} …)"));
+                let words =
+                    words.iter().map(|word| if word.is_listed() { rest.clone() } else { word.clone() }).collect();
+                states = self.each(states, |walk, state| {
+                    walk.start(state, &Nested { launch: Launch::Words(Vec::clone(&words)), ..nested.clone() })
+                });
+                break;
+            }
+            self.spend_steps(1)?;
+            states = self.each(states, |walk, state| walk.start(state, nested));
+        }
+        // A program that has a status of its own is more than a wrapper.
+        Ok(states
+            .into_iter()
+            .map(|state| if status == Status::Success { state } else { state.with_status(status) })
+            .collect())
+    }
+
+    fn start(&mut self, mut state: State, nested: &Nested) -> States {
+        let (stdin, overlay) =
+            (std::mem::replace(&mut state.stdin, nested.stdin.clone().into()), state.overlay.clone());
+        let ends = self.subshell(state, |walk, mut state| {
+            if let Err(limit) = walk.enter(&mut state, nested) {
+                return walk.stopped_by(limit, state);
+            }
+            match &nested.launch {
+                Launch::Words(words) => walk.nested(state, |walk, state| {
+                    walk.program(state.clone(), words).unwrap_or_else(|limit| walk.stopped_by(limit, state))
+                }),
+                Launch::Script { text, .. } => {
+                    let conditions = std::mem::take(&mut walk.conditions);
+                    let states = walk.text(state, text);
+                    walk.conditions = conditions;
+                    states
+                }
+            }
+        });
+        let back = |end: State| State {
+            stdin: stdin.clone(),
+            overlay: if nested.elsewhere.is_some() { overlay.clone() } else { end.overlay },
+            ..end
+        };
+        ends.into_iter().map(back).collect()
+    }
+
+    fn enter(&mut self, state: &mut State, nested: &Nested) -> Result<(), Limit> {
+        const VARIABLES_PER_STEP: usize = 8;
+        if let Launch::Words(words) = &nested.launch {
+            self.world.spend_words(words)?;
+        }
+        if nested.elsewhere.is_some() {
+            state.scope = Rc::new(Scope { elsewhere: nested.elsewhere.clone(), ..Scope::default() });
+        }
+        let scope = state.scope_mut();
+        scope.cwd = if scope.elsewhere.is_some() { Text::unknown("$PWD") } else { nested.cwd.clone() };
+        for (name, value) in &nested.variables {
+            scope
+                .variables
+                .insert_mut(name.clone(), Variable { items: value.iter().cloned().collect(), is_exported: true });
+        }
+        if let Launch::Script { arguments, exits_on_error, .. } = &nested.launch {
+            self.spend_steps((scope.variables.size() + scope.functions.size()) / VARIABLES_PER_STEP)?;
+            let name = arguments.first().cloned().unwrap_or_default();
+            *scope = Scope {
+                source: name.clone(),
+                name,
+                arguments: arguments.get(1..).unwrap_or_default().into(),
+                ..scope.inherited()
+            };
+            scope.flags.exits_on_error = *exits_on_error;
+        }
+        Ok(())
+    }
+}

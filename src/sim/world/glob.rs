@@ -1,0 +1,114 @@
+//! Globs against the disk, and the paths that a word with an unknown value could turn into.
+
+use std::path::Path;
+
+use super::{Kind, Links, View};
+use crate::model::effect::{Doubt, Target};
+use crate::model::limits::Limit;
+use crate::model::pattern;
+use crate::model::value::{Text, WILDCARD};
+
+/// The shell options that change what a glob matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Globbing {
+    pub hidden: bool,
+    pub recursive: bool,
+    pub ignores_case: bool,
+}
+
+impl View<'_> {
+    /// The paths that match a pattern, spelled as the shell would. A backslash quotes the next character.
+    pub fn glob(&self, cwd: &Text, wildcards: &str, options: Globbing) -> Result<Vec<Text>, Limit> {
+        let mut found = vec![Text::default()];
+        let mut parts = wildcards.split('/').peekable();
+        while let Some(part) = parts.next() {
+            let slash = if parts.peek().is_some() { "/" } else { "" };
+            let mut next = Vec::new();
+            for base in found {
+                self.world.spend_entries(1)?;
+                match literal(part) {
+                    Some(name) => next.push(base.followed_by(&name).followed_by(slash)),
+                    None => self.glob_in(cwd, &base, part, slash, options, &mut next)?,
+                }
+            }
+            found = next;
+        }
+        found.retain(|word| {
+            let kind = self.kind(&self.target(cwd, word, Links::Keep).path);
+            !word.is_empty() && kind.is_some_and(|kind| kind == Kind::Folder || !word.ends_with('/'))
+        });
+        Ok(found.into_iter().map(Text::listed).collect())
+    }
+
+    fn glob_in(
+        &self,
+        cwd: &Text,
+        base: &Text,
+        part: &str,
+        slash: &str,
+        options: Globbing,
+        found: &mut Vec<Text>,
+    ) -> Result<(), Limit> {
+        let folder = self.target(cwd, base, Links::Follow).path;
+        let is_visible = |name: &str| options.hidden || !name.starts_with('.') || part.starts_with('.');
+        let spelled = |rest: &Text| base.clone().followed_by(rest).followed_by(slash);
+        if part == "**" && options.recursive {
+            found.push(base.clone());
+            return self.walk(&folder, |entry| {
+                let relative = Text::from_path(&entry.relative);
+                let is_wanted = is_visible(&relative.base_name()) && (slash.is_empty() || entry.kind == Kind::Folder);
+                found.extend(is_wanted.then(|| spelled(&relative)));
+                is_wanted
+            });
+        }
+        let matches = if options.ignores_case { pattern::matches_ignoring_case } else { pattern::matches };
+        for (name, kind) in self.children(&folder)? {
+            let name = Text::from_path(name);
+            if is_visible(&name) && (slash.is_empty() || kind != Kind::File) && matches(part, &name) {
+                found.push(spelled(&name));
+            }
+        }
+        Ok(())
+    }
+
+    /// What a word names, for a command where that matters: itself, or else every existing path
+    /// that its unknown value could well make of it, after the word as it stands.
+    pub fn possible_targets(&self, cwd: &Text, word: &Text, links: Links) -> Result<Vec<Target>, Limit> {
+        let stated = self.target(cwd, word, links);
+        let Some(Doubt::Partial(whole)) = stated.doubt.clone() else { return Ok(vec![stated]) };
+        let mut spellings = vec![Text::from(whole.replace(WILDCARD, "")), whole.clone()];
+        // A value at the start may be any folder. The ones that matter are where the work is, and home.
+        if let Some(rest) = whole.strip_prefix(WILDCARD).filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            let folders =
+                [Some(&self.world.project), self.world.home.as_ref()].into_iter().flatten().map(Text::from_path);
+            let folders = folders.chain(cwd.is_known().then(|| cwd.clone()));
+            spellings.extend(folders.map(|folder| whole.derive(format!("{folder}{rest}"))));
+        }
+        let base = if cwd.is_known() { cwd.clone() } else { Text::from_path(&self.world.project) };
+        let mut targets = vec![stated];
+        for spelling in spellings {
+            let options = Globbing { hidden: !whole.starts_with(WILDCARD), ..Globbing::default() };
+            for found in self.glob(&base, &spelling.to_pattern(), options)? {
+                targets.push(Target { doubt: Some(Doubt::Guess(whole.clone())), ..self.target(&base, &found, links) });
+            }
+        }
+        let mut seen = std::collections::BTreeSet::<Box<Path>>::new();
+        targets.retain(|target| seen.insert(target.path.as_path().into()));
+        Ok(targets)
+    }
+}
+
+/// The name that a pattern with no wildcard stands for.
+fn literal(part: &str) -> Option<String> {
+    let mut name = String::with_capacity(part.len());
+    let mut chars = part.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => name.extend(chars.next()),
+            '*' | '?' => return None,
+            '[' if chars.as_str().contains(']') => return None,
+            _ => name.push(c),
+        }
+    }
+    Some(name)
+}

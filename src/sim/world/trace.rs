@@ -1,0 +1,137 @@
+//! The effects of a call in order, each with the world that it met and the one that it left.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use super::overlay::Node;
+use super::{Kind, Overlay, Saving, Stream, Toll, View};
+use crate::model::effect::{Copying, Effect, Target, Writing};
+use crate::model::limits::{self, Limit};
+use crate::model::value::Text;
+
+pub struct Step {
+    pub effect: Effect,
+    pub before: Overlay,
+    pub after: Overlay,
+    pub(super) toll: OnceCell<Toll>,
+}
+
+/// Where a condition could not be decided, the steps of both branches are here.
+#[derive(Default)]
+pub struct Trace {
+    pub steps: Vec<Step>,
+    /// The world at each way that the call can end.
+    pub ends: Vec<Overlay>,
+    limits_met: Vec<Limit>,
+    weight: usize,
+}
+
+/// What judging one change to a file costs, where a read costs one.
+const CHANGE_WEIGHT: usize = 8;
+
+fn weight(effect: &Effect) -> usize {
+    match effect {
+        Effect::Read { .. } | Effect::Search { .. } | Effect::Run { .. } => 1,
+        Effect::Stage(_) | Effect::Commit { .. } | Effect::Discard { .. } | Effect::Push(_) => 10 * CHANGE_WEIGHT,
+        // Every file that it could be is looked at.
+        Effect::Write { target, how: Writing::InPlace { .. }, .. } if !target.is_certain() => 10 * CHANGE_WEIGHT,
+        _ => CHANGE_WEIGHT,
+    }
+}
+
+impl Trace {
+    /// Adds an effect, and lays it over `view`.
+    pub fn record(&mut self, view: &mut View, effect: Effect) {
+        if self.is_full() {
+            return;
+        }
+        self.weight += weight(&effect);
+        if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
+            self.give_up(Limit::TreeEntries);
+        }
+        let before = view.overlay.clone();
+        if let Err(limit) = view.apply(&effect) {
+            self.give_up(limit);
+        }
+        self.steps.push(Step { effect, before, after: view.overlay.clone(), toll: OnceCell::new() });
+        if self.is_full() {
+            self.give_up(Limit::Effects);
+        }
+    }
+
+    /// Tells a redirection's step what the command went on to write there.
+    pub fn set_content(&mut self, step: usize, text: Option<Text>) {
+        if let Some(Step { effect: Effect::Write { content, .. }, .. }) = self.steps.get_mut(step) {
+            *content = text;
+        }
+    }
+
+    /// Whether a file's content is still somewhere, after `step` and however the call ends.
+    pub fn keeps(&self, step: &Step, original: &Path) -> bool {
+        step.after.keeps(original) && self.ends.iter().all(|end| end.keeps(original))
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.weight > limits::EFFECTS * CHANGE_WEIGHT
+    }
+
+    /// Notes that a limit kept part of the call from being followed.
+    pub fn give_up(&mut self, limit: Limit) {
+        if !self.limits_met.contains(&limit) {
+            self.limits_met.push(limit);
+            let (before, after) = Default::default();
+            self.steps.push(Step { effect: Effect::Unread(limit), before, after, toll: OnceCell::new() });
+        }
+    }
+}
+
+impl View<'_> {
+    fn apply(&mut self, effect: &Effect) -> Result<(), Limit> {
+        // A guess may not happen, so what follows still finds the file there.
+        if effect.changes().any(|change| change.target.is_guess()) {
+            return Ok(());
+        }
+        match effect {
+            Effect::Write { target, how, content } => self.write(target, how, content.clone().map(Stream::from))?,
+            Effect::Link { target, points_to } => self.overlay.put(&target.path, Node::Link(points_to.clone())),
+            Effect::Delete { target, .. } => self.overlay.put(&target.path, Node::Absent),
+            Effect::Copy(copy) => {
+                let source = self.clone();
+                if copy.how == Copying::Move {
+                    self.overlay.put(&copy.from.path, Node::Absent);
+                }
+                match source.kind(&copy.from.path) {
+                    _ if self.kind(&copy.to.path) == Some(Kind::Special) => {}
+                    None | Some(Kind::Special) => self.fill(&copy.to.path, Stream::unknown(&copy.program)),
+                    Some(_) => {
+                        self.world.spend_entries(self.overlay.graft(&source.overlay, &copy.from.path, &copy.to.path))?
+                    }
+                }
+            }
+            Effect::Stage(stage) => self.note_saving(&stage.repo, Saving::Stage(stage.clone())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, target: &Target, how: &Writing, content: Option<Stream>) -> Result<(), Limit> {
+        let (path, existing) = (&target.path, self.kind(&target.path));
+        let unknown = || Stream::unknown("cat");
+        match (how, existing) {
+            (Writing::Folder, None) => self.overlay.put(path, Node::Folder),
+            (Writing::Touch, None) => self.fill(path, Stream::default()),
+            // The content stays, but the time on disk no longer holds.
+            (Writing::Touch, Some(Kind::File)) => self.fill(path, self.content(path).unwrap_or_default()),
+            (Writing::Folder | Writing::Touch | Writing::Mode, _) | (_, Some(Kind::Folder | Kind::Special)) => {}
+            (Writing::Whole, _) => self.fill(path, content.unwrap_or_else(unknown)),
+            (Writing::Append, _) => {
+                let mut whole = self.content(path).unwrap_or_default();
+                whole.append(self.world, &content.unwrap_or_else(unknown))?;
+                self.fill(path, whole);
+            }
+            (Writing::InPlace { .. }, None) => {}
+            (Writing::Edit | Writing::InPlace { .. } | Writing::Overwrite { .. }, _) => self.fill(path, unknown()),
+        }
+        Ok(())
+    }
+}

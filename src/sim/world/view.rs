@@ -1,0 +1,234 @@
+//! The files as a command would find them at one moment of the call.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::path::{Component, Path, PathBuf};
+
+use super::overlay::Node;
+use super::{Kind, Overlay, Stream, World};
+use crate::model::effect::{Doubt, Target};
+use crate::model::limits::{self, Limit};
+use crate::model::value::Text;
+use crate::platform::names;
+
+/// Whether a program acts on a symbolic link at the end of a path, or on what it points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    Keep,
+}
+
+/// Something met on a walk.
+pub struct Entry {
+    pub path: PathBuf,
+    /// From the root of the walk.
+    pub relative: PathBuf,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub struct View<'w> {
+    pub world: &'w World,
+    pub overlay: Overlay,
+}
+
+impl<'w> View<'w> {
+    pub fn new(world: &'w World, overlay: Overlay) -> Self {
+        Self { world, overlay }
+    }
+
+    /// What a word names, seen from the folder `cwd`.
+    pub fn target(&self, cwd: &Text, word: &Text, links: Links) -> Target {
+        // No system takes a longer path.
+        const LONGEST: usize = 4096;
+        let whole = cwd.descend(&word.derive(&word[..word.floor_char_boundary(LONGEST)]));
+        let path = whole.derive(&whole[..whole.floor_char_boundary(2 * LONGEST)]).to_path();
+        let path = if path.is_absolute() { path } else { self.world.project.join(path) };
+        let links = if word.ends_with('/') || word.ends_with("/.") { Links::Follow } else { links };
+        let doubt = (!whole.is_known()).then_some(Doubt::Partial(whole));
+        Target { path: self.resolve(&path, links), named: tidy(&path), doubt }
+    }
+
+    /// Resolves `..` and links in an absolute path, as the kernel would. What is missing stays as it is.
+    pub fn resolve(&self, path: &Path, links: Links) -> PathBuf {
+        const MOST_LINKS: usize = 40;
+        let mut pending: Vec<OsString> = path.components().rev().map(|part| part.as_os_str().into()).collect();
+        let (mut resolved, mut followed, mut missing) = (PathBuf::from("/"), 0, 0_usize);
+        let mut has_met_change = self.overlay.has_node(&resolved);
+        while let Some(name) = pending.pop() {
+            if name == ".." {
+                resolved.pop();
+                missing = missing.saturating_sub(1);
+            } else if name != "." {
+                resolved.push(&name);
+                let is_kept = pending.is_empty() && links == Links::Keep;
+                if missing > 0 || !self.world.can_afford(&resolved) {
+                    missing += 1;
+                } else if !is_kept && !is_about_this_process(&resolved) {
+                    has_met_change = has_met_change || self.overlay.has_node(&resolved);
+                    match if has_met_change { self.kind(&resolved) } else { self.world.kind(&resolved) } {
+                        None => missing = 1,
+                        Some(Kind::Link) if followed < MOST_LINKS => {
+                            let points_to = self.link_text(&resolved).unwrap_or_default();
+                            pending.extend(points_to.components().rev().map(|part| part.as_os_str().into()));
+                            resolved.pop();
+                            followed += 1;
+                            // The path is still resolved to its end. It is the next expansion that meets the limit.
+                            _ = self.world.spend_bytes(limits::LINK_BYTES);
+                        }
+                        Some(_) => {}
+                    }
+                }
+            }
+        }
+        resolved
+    }
+
+    pub fn link_text(&self, path: &Path) -> Option<PathBuf> {
+        match self.overlay.node(path) {
+            Node::Link(points_to) => Some(points_to),
+            Node::Disk(original) => fs::read_link(original).ok(),
+            _ => None,
+        }
+    }
+
+    /// What stands at a resolved path. A link there is not followed.
+    pub fn kind(&self, path: &Path) -> Option<Kind> {
+        self.kind_of(&self.overlay.node(path))
+    }
+
+    fn kind_of(&self, node: &Node) -> Option<Kind> {
+        match node {
+            Node::Absent => None,
+            Node::Folder => Some(Kind::Folder),
+            Node::File(_) => Some(Kind::File),
+            Node::Link(_) => Some(Kind::Link),
+            Node::Disk(original) => self.world.kind(original),
+        }
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::Folder)
+    }
+
+    /// Whether the target exists, or `None` if that cannot be told.
+    pub fn exists(&self, target: &Target) -> Option<bool> {
+        match self.kind(&target.path) {
+            Some(_) => Some(true),
+            None if !target.is_certain() || self.world.has_unseen_changes.get() => None,
+            None => Some(false),
+        }
+    }
+
+    /// The metadata of a file that the call has not rewritten.
+    pub fn metadata(&self, path: &Path) -> Option<Metadata> {
+        self.original(path)?.symlink_metadata().ok()
+    }
+
+    /// Where on disk the unchanged file or folder at `path` is, if it is not the call's own work.
+    pub fn original(&self, path: &Path) -> Option<PathBuf> {
+        match self.overlay.node(path) {
+            Node::Disk(original) => Some(original),
+            _ => None,
+        }
+    }
+
+    /// The files on disk whose content the file at `path` holds.
+    pub fn originals(&self, path: &Path) -> Vec<PathBuf> {
+        match self.overlay.node(path) {
+            Node::Disk(original) if matches!(self.world.kind(&original), Some(Kind::File | Kind::Link)) => {
+                vec![original]
+            }
+            Node::File(content) => content.originals().map(Path::to_owned).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The content of a regular file. Nothing is read until the stream is.
+    pub fn content(&self, path: &Path) -> Option<Stream> {
+        match self.overlay.node(path) {
+            Node::File(content) => Some(content),
+            Node::Disk(original) if self.world.kind(&original) == Some(Kind::File) => Some(Stream::on_disk(original)),
+            _ if path == Path::new("/dev/null") => Some(Stream::default()),
+            _ => None,
+        }
+    }
+
+    /// The text of a small file, such as a program's settings.
+    pub fn read(&self, path: &Path) -> Option<Text> {
+        self.content(&self.resolve(path, Links::Follow))?.read(self.world).ok()
+    }
+
+    /// A folder's entries, sorted by name.
+    pub fn children(&self, folder: &Path) -> Result<Vec<(OsString, Kind)>, Limit> {
+        let children = self.some_children(folder, self.world.entries_left.get() + 1);
+        self.world.spend_entries(children.len() + 1)?;
+        Ok(children)
+    }
+
+    pub(super) fn some_children(&self, folder: &Path, most: usize) -> Vec<(OsString, Kind)> {
+        let mut children = BTreeMap::new();
+        if let Node::Disk(original) = self.overlay.node(folder) {
+            children.extend(self.world.list(&original, most));
+        }
+        for (name, node) in self.overlay.below(folder).filter(|(rest, _)| rest.components().count() == 1) {
+            match self.kind_of(node) {
+                Some(kind) => children.insert(name.into_os_string(), kind),
+                None => children.remove(name.as_os_str()),
+            };
+        }
+        children.into_iter().collect()
+    }
+
+    /// Visits what is below a folder, nearest first. `visit` says whether to go into each folder.
+    pub fn walk(&self, root: &Path, mut visit: impl FnMut(&Entry) -> bool) -> Result<(), Limit> {
+        let mut folders = VecDeque::from([(root.to_owned(), PathBuf::new())]);
+        while let Some((folder, relative)) = folders.pop_front() {
+            for (name, kind) in self.children(&folder)? {
+                let entry = Entry { path: folder.join(&name), relative: relative.join(&name), kind };
+                if visit(&entry) && kind == Kind::Folder {
+                    folders.push_back((entry.path, entry.relative));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets a file's content, for text that is no effect of its own: a redirection's output, a pipe's name.
+    pub fn fill(&mut self, path: &Path, content: Stream) {
+        self.overlay.put(path, Node::File(content));
+    }
+
+    /// Makes a folder that is no effect of its own.
+    pub fn make_folder(&mut self, path: &Path) {
+        self.overlay.put(path, Node::Folder);
+    }
+
+    /// Like [`Self::fill`], unless something other than a regular file stands there.
+    pub fn refill(&mut self, path: &Path, content: Stream) {
+        if self.kind(path) == Some(Kind::File) {
+            self.fill(path, content);
+        }
+    }
+}
+
+/// Links such as `/dev/stdout` would lead to the hook's own files, not the command's.
+fn is_about_this_process(path: &Path) -> bool {
+    ["/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/proc/self"].iter().any(|own| {
+        names::to_bytes(path).strip_prefix(own.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+    })
+}
+
+/// Drops `.` and `..` from an absolute path without looking at the disk.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            tidied.pop();
+        } else {
+            tidied.push(part);
+        }
+    }
+    tidied
+}
