@@ -2,17 +2,17 @@
 
 use crate::clients::event::{Act, Event, Kind, ToolCall};
 use crate::clients::output;
-use crate::hook::{self, Ruling};
+use crate::hook::{self, CallReply};
 use crate::messages::Language;
 use crate::model::agent::{CallId, Client};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::policy::Policies;
 use crate::sim::programs::Options;
 
 fn judge(call: &ToolCall) {
     let event = Event::trial(Client::Codex, std::env::current_dir().unwrap_or_default());
     let verdict = hook::try_call(&event, call, &Policies::new(&event.cwd)).verdict;
-    output::to_call(Client::Codex, &Ruling { verdict, language: Language::Ja, code: None });
+    output::to_call(Client::Codex, &CallReply { verdict, language: Language::Ja, code: None });
 }
 
 pub fn event(bytes: &[u8]) {
@@ -29,7 +29,7 @@ pub fn shell(text: &str) {
 /// One word on each line, through the parser in every mode and then through the program that the first names.
 pub fn options(text: &str) {
     let table = Options::new("f|force forward t|target= i|in-place=? n 設|設定=");
-    let words: Vec<Text> = text.lines().map(Text::from).collect();
+    let words: Vec<Value> = text.lines().map(Value::from).collect();
     for options in [table, table.abbreviated(), table.in_order(), table.single_dash()] {
         assert!(options.parse(&words).operands.len() <= words.len());
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crate::clients::event::{self, Event, Kind};
 use crate::clients::output;
 use crate::guards;
-use crate::hook::{self, Ruling};
+use crate::hook::{self, CallReply};
 use crate::messages::Language;
 use crate::model::agent::Client;
 use crate::model::limits::{self, Limit};
@@ -54,6 +54,6 @@ fn to_oversized(start: &[u8], options: &Options) -> Option<String> {
     let verdict = Verdict { findings: vec![guards::past(Limit::EventBytes)] };
     output::to_call(
         event::sender_of_oversized(start, options.agent)?,
-        &Ruling { verdict, language: Language::from_locale(), code: None },
+        &CallReply { verdict, language: Language::from_locale(), code: None },
     )
 }

@@ -1,15 +1,15 @@
 //! `[branch]`: new branches are named as the team names them.
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::Effect;
 use crate::model::verdict::{Finding, Guard};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for step in scene.steps() {
+    for step in context.steps() {
         let Effect::CreateBranch { repo, name } = &step.effect else { continue };
-        for demand in scene.policy_of(Some(repo)).branch.in_force() {
+        for demand in context.policy_of(Some(repo)).branch.in_force() {
             if !demand.list.iter().any(|allowed| name.could_match(allowed)) {
                 let instead = m::branch_names_are(Message::list(demand.list.iter().take(12)));
                 findings

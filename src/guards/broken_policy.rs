@@ -1,20 +1,20 @@
 //! A fault in a policy file is never passed over in silence.
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::{Language, Message, policy::rules as m};
 use crate::model::effect::Effect;
 use crate::model::verdict::{Action, Finding, Guard};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     const SHOWN: usize = 3;
     let changes_something = || {
-        !scene.written().is_empty()
-            || scene
+        !context.written().is_empty()
+            || context
                 .steps()
                 .any(|step| matches!(step.effect, Effect::Commit { .. } | Effect::Push(_) | Effect::Discard { .. }))
     };
     let mut findings = Vec::new();
-    for policy in scene.policies.loaded() {
+    for policy in context.policies.loaded() {
         let (unusable, others): (Vec<_>, Vec<_>) = policy.problems.iter().partition(|problem| problem.unusable);
         for problem in unusable.into_iter().chain(others.into_iter().take(SHOWN)) {
             let reason = Message::sentences(

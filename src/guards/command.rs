@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::policy::rules as m;
 use crate::model::effect::Effect;
 use crate::model::verdict::{Finding, Guard};
 use crate::policy::Policy;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let mut findings = Vec::new();
-    each_run(scene, |policy, program, arguments| {
+    each_run(context, |policy, program, arguments| {
         for rule in &policy.commands {
             if let Some(pattern) = rule.patterns.find(program, arguments) {
                 let instead = rule.source.quoting(rule.reason.as_deref());
@@ -23,13 +23,13 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 /// Gives `look` each program that the call starts, under each policy that holds where it is started.
-pub fn each_run(scene: &Scene, mut look: impl FnMut(&Policy, &str, &[&str])) {
+pub fn each_run(context: &GuardContext, mut look: impl FnMut(&Policy, &str, &[&str])) {
     let mut last: Option<(_, Vec<Rc<Policy>>)> = None;
-    for step in scene.steps() {
+    for step in context.steps() {
         let Effect::Run { words, folder } = &step.effect else { continue };
         let known = last.take().filter(|(earlier, _)| *earlier == folder);
         let (_, policies) = last.insert(
-            known.unwrap_or_else(|| (folder, scene.policies_over(&crate::sim::world::tidy(&folder.to_path())))),
+            known.unwrap_or_else(|| (folder, context.policies_over(&crate::sim::world::tidy(&folder.to_path())))),
         );
         for policy in policies.iter().filter(|policy| !policy.commands.is_empty() || !policy.reminders.is_empty()) {
             if let [program, arguments @ ..] = &*words.iter().map(|word| &**word).collect::<Vec<_>>() {

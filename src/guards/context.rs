@@ -10,10 +10,10 @@ use crate::model::agent::Agent;
 use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
 use crate::model::verdict::{Action, Guard};
 use crate::policy::{Globs, Policies, Policy};
-use crate::sim::world::{Kind, Overlay, Step, Toll, Trace, View, World};
+use crate::sim::world::{Kind, Losses, Overlay, Step, Trace, View, World};
 use crate::state::Store;
 
-pub struct Scene<'a> {
+pub struct GuardContext<'a> {
     pub world: &'a World,
     pub trace: &'a Trace,
     pub policies: &'a Policies,
@@ -54,7 +54,7 @@ impl Written<'_> {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> GuardContext<'a> {
     pub fn steps(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
         self.trace.steps.iter()
     }
@@ -80,7 +80,7 @@ impl<'a> Scene<'a> {
     }
 
     /// `None` where `system` stops the call anyway, so that a whole disk is not listed for nothing.
-    pub fn toll(&self, step: &'a Step) -> Option<&'a Toll> {
+    pub fn losses(&self, step: &'a Step) -> Option<&'a Losses> {
         let is_wholesale = |step: &Step, least| match &step.effect {
             Effect::Delete { target, naming: Naming::Recursive, .. } => {
                 let action = self.policies.here().action(Guard::System).min(if target.is_guess() {
@@ -99,7 +99,7 @@ impl<'a> Scene<'a> {
         let is_idle_guess = step.effect.changes().any(|change| change.target.is_guess())
             && *self.memo.may_remove_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Ask)));
         (may_destroy && !is_wholesale(step, Action::Ask) && !is_idle_guess && !is_denied())
-            .then(|| step.toll(self.world))
+            .then(|| step.losses(self.world))
     }
 
     pub fn is_born_in_session(&self, path: &Path) -> bool {
@@ -155,7 +155,7 @@ impl<'a> Scene<'a> {
                     }
                     _ => continue,
                 };
-                let files = self.toll(step).into_iter().flat_map(|toll| &toll.files);
+                let files = self.losses(step).into_iter().flat_map(|losses| &losses.files);
                 let target = |path: &PathBuf| Target { doubt: doubt.clone(), ..Target::at(path.clone()) };
                 written.extend(files.map(|file| Written {
                     step,
@@ -174,7 +174,7 @@ impl<'a> Scene<'a> {
         if let Some(covered) = [path, named].into_iter().find(|path| globs.covers(path, written.kind == Kind::Folder)) {
             return Some(covered.clone());
         }
-        let view = View::new(self.world, written.contents.filter(|_| !self.world.is_spared(path))?.clone());
+        let view = View::new(self.world, written.contents.filter(|_| !self.world.is_disposable(path))?.clone());
         let starts = globs.reaches().into_iter().filter_map(|reach| {
             if reach.starts_with(path) { Some(reach) } else { path.starts_with(reach).then(|| path.clone()) }
         });

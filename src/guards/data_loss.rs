@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use crate::messages::{Message, guards as m};
 use crate::model::effect::{Effect, Naming, Writing};
@@ -21,56 +21,58 @@ enum Way<'a> {
     Guess(&'a str),
 }
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let (mut findings, mut lost, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for step in scene.steps() {
-        let Some((way, toll)) = way(scene, step).and_then(|way| Some((way, scene.toll(step)?))) else { continue };
+    for step in context.steps() {
+        let Some((way, losses)) = way(context, step).and_then(|way| Some((way, context.losses(step)?))) else {
+            continue;
+        };
         let place = match &step.effect {
             Effect::Discard { repo, .. } => &repo.top,
-            effect => effect.changes().next().map_or(&scene.world.project, |change| &change.target.path),
+            effect => effect.changes().next().map_or(&context.world.project, |change| &change.target.path),
         };
-        let action = scene.action(Guard::DataLoss, place).min(match way {
+        let action = context.action(Guard::DataLoss, place).min(match way {
             Way::Everyday => Action::Backup,
             Way::Guess(_) => Action::Ask,
             _ => Action::Deny,
         });
-        for file in &toll.files {
-            let is_agents_own = file.only_copy != Some(OnlyCopy::Edited) && scene.is_born_in_session(&file.path);
+        for file in &losses.files {
+            let is_agents_own = file.only_copy != Some(OnlyCopy::Edited) && context.is_born_in_session(&file.path);
             if let Some(kind) = file.only_copy.filter(|_| !is_agents_own && seen.insert((&file.path, action))) {
                 lost.push(((way, action), (kind, file.path.clone())));
             }
         }
-        let history = toll.history.iter().filter_map(|history| describe(scene, history));
+        let history = losses.history.iter().filter_map(|history| describe(context, history));
         findings
             .extend(history.map(|(reason, instead)| Finding::new(Guard::DataLoss, action, reason).instead(instead)));
-        findings.extend(toll.limit.filter(|_| action >= Action::Backup).map(super::past));
+        findings.extend(losses.limit.filter(|_| action >= Action::Backup).map(super::past));
     }
     grouped(lost)
         .into_iter()
-        .map(|((way, action), files)| files_lost(scene, way, action, files))
+        .map(|((way, action), files)| files_lost(context, way, action, files))
         .chain(findings)
         .collect()
 }
 
-fn way<'a>(scene: &Scene, step: &'a Step) -> Option<Way<'a>> {
+fn way<'a>(context: &GuardContext, step: &'a Step) -> Option<Way<'a>> {
     Some(match &step.effect {
         Effect::Delete { target, .. } if target.is_guess() => Way::Guess(target.unknown_value().unwrap_or_default()),
         Effect::Delete { shred: true, .. } => Way::Shred,
-        Effect::Delete { target, naming: Naming::One, .. } if target.path.starts_with(&scene.world.project) => {
+        Effect::Delete { target, naming: Naming::One, .. } if target.path.starts_with(&context.world.project) => {
             Way::Everyday
         }
         Effect::Delete { .. } => Way::Delete,
-        Effect::Write { how: Writing::Whole, .. } if scene.is_backed_up => Way::Everyday,
+        Effect::Write { how: Writing::Whole, .. } if context.is_backed_up => Way::Everyday,
         Effect::Discard { .. } => Way::Discard,
         _ => return None,
     })
 }
 
-fn files_lost(scene: &Scene, way: Way, action: Action, files: Vec<(OnlyCopy, PathBuf)>) -> Finding {
+fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(OnlyCopy, PathBuf)>) -> Finding {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     files.iter().for_each(|(kind, path)| by_kind.entry(*kind).or_default().push(path));
     let what = Message::clauses(by_kind.iter().map(|(kind, paths)| {
-        let (count, names) = (paths.len(), scene.world.listed(paths.iter().copied()));
+        let (count, names) = (paths.len(), context.world.listed(paths.iter().copied()));
         let files = if count == 1 { m::one_file() } else { m::files(count) };
         match kind {
             OnlyCopy::Edited => m::with_edits(files, names),
@@ -89,7 +91,7 @@ fn files_lost(scene: &Scene, way: Way, action: Action, files: Vec<(OnlyCopy, Pat
     Finding::new(Guard::DataLoss, action, reason).instead(instead).risking(at_risk)
 }
 
-fn describe(scene: &Scene, history: &History) -> Option<(Message, Message)> {
+fn describe(context: &GuardContext, history: &History) -> Option<(Message, Message)> {
     Some(match history {
         History::Stashes(positions) => {
             let names = Message::list(positions.iter().take(8).map(|position| format!("stash@{{{position}}}")));
@@ -99,14 +101,14 @@ fn describe(scene: &Scene, history: &History) -> Option<(Message, Message)> {
         History::Reflogs { commits } => (m::expires_reflog(commits), m::keep_commits()),
         // A scratch repository of the agent's own making.
         History::Repository { git_dir, .. }
-            if scene.is_born_in_session(git_dir) && git_dir.parent() != Some(&scene.world.project) =>
+            if context.is_born_in_session(git_dir) && git_dir.parent() != Some(&context.world.project) =>
         {
             return None;
         }
         History::Repository { git_dir, commits, stashes } => {
-            (m::deletes_repository(scene.world.shown(git_dir), commits, stashes), m::move_aside())
+            (m::deletes_repository(context.world.shown(git_dir), commits, stashes), m::move_aside())
         }
-        History::Staged(path) => (m::drops_staged(scene.world.shown(path)), m::stash_first()),
-        History::Unreadable(top) => (m::unreadable_repository(scene.world.shown(top)), m::move_aside()),
+        History::Staged(path) => (m::drops_staged(context.world.shown(path)), m::stash_first()),
+        History::Unreadable(top) => (m::unreadable_repository(context.world.shown(top)), m::move_aside()),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::{Discard, Effect, Repo};
 use crate::model::verdict::{Action, Finding, Guard};
@@ -20,9 +20,9 @@ struct Due<'a> {
     step: usize,
 }
 
-fn due<'a>(scene: &Scene<'a>) -> Vec<Due<'a>> {
+fn due<'a>(context: &GuardContext<'a>) -> Vec<Due<'a>> {
     let mut due: Vec<Due> = Vec::new();
-    for (step, effect) in scene.steps().map(|step| &step.effect).enumerate() {
+    for (step, effect) in context.steps().map(|step| &step.effect).enumerate() {
         let (repo, moment) = match effect {
             Effect::Commit { repo, .. } => (repo, Moment::Commit),
             Effect::Push(push)
@@ -33,7 +33,7 @@ fn due<'a>(scene: &Scene<'a>) -> Vec<Due<'a>> {
             }
             _ => continue,
         };
-        let policy = scene.policy_of(Some(repo));
+        let policy = context.policy_of(Some(repo));
         // The policy of the working folder also answers for a scratch repository, but its gates are not about that.
         let is_due =
             |gate: &Gate| gate.before == moment && gate.action != Action::Off && gate.folder.starts_with(&repo.top);
@@ -52,8 +52,8 @@ fn each<'d>(due: &'d [Due]) -> impl Iterator<Item = (&'d Due<'d>, &'d Gate)> {
 }
 
 /// The gates that cannot vouch for this call, whatever their check would say.
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let finding = |(due, gate): (&Due, &Gate)| match changed_first(scene, due) {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let finding = |(due, gate): (&Due, &Gate)| match changed_first(context, due) {
         _ if !gate.trusted => Some(
             Finding::new(Guard::Gate, gate.action.min(Action::Ask), m::gate_untrusted(&gate.run))
                 .instead(m::trust_it()),
@@ -64,13 +64,13 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         ),
         None => None,
     };
-    each(&due(scene)).filter_map(finding).collect()
+    each(&due(context)).filter_map(finding).collect()
 }
 
 /// What the call changes in the checkout before the gated step, which the check would not see.
-fn changed_first(scene: &Scene, due: &Due) -> Option<Message> {
-    let (earlier, disk) = (scene.trace.steps.get(..due.step)?, scene.world.untouched());
-    let view = scene.before(scene.trace.steps.get(due.step)?);
+fn changed_first(context: &GuardContext, due: &Due) -> Option<Message> {
+    let (earlier, disk) = (context.trace.steps.get(..due.step)?, context.world.untouched());
+    let view = context.before(context.trace.steps.get(due.step)?);
     let edited = earlier.iter().find_map(|step| match &step.effect {
         Effect::Discard { repo, what: Discard::Edits { .. } } if repo == due.repo => Some(repo.top.clone()),
         effect => effect.changes().map(|change| change.target.path.clone()).find(|path| {
@@ -92,22 +92,22 @@ fn changed_first(scene: &Scene, due: &Due) -> Option<Message> {
         }
         _ => None,
     };
-    edited.map(|path| m::edits_first(scene.world.shown(&path))).or(switched.map(m::switches_first))
+    edited.map(|path| m::edits_first(context.world.shown(&path))).or(switched.map(m::switches_first))
 }
 
 /// For a call that another guard leaves to the user, who should know what was not checked.
-pub fn not_run(scene: &Scene) -> Vec<Finding> {
+pub fn not_run(context: &GuardContext) -> Vec<Finding> {
     let finding = |(_, gate): (_, &Gate)| Finding::new(Guard::Gate, Action::Ask, m::gate_not_run(&gate.run));
-    each(&due(scene))
-        .filter(|(due, gate)| gate.trusted && gate.action >= Action::Ask && changed_first(scene, due).is_none())
+    each(&due(context))
+        .filter(|(due, gate)| gate.trusted && gate.action >= Action::Ask && changed_first(context, due).is_none())
         .map(finding)
         .collect()
 }
 
 /// Runs the checks, up to the first that stops the call.
-pub fn run(scene: &Scene, call: &Call) -> Vec<Finding> {
-    let (due, runner, mut findings) = (due(scene), Runner::new(scene.store, call), Vec::new());
-    for (_, gate) in each(&due).filter(|(due, gate)| gate.trusted && changed_first(scene, due).is_none()) {
+pub fn run(context: &GuardContext, call: &Call) -> Vec<Finding> {
+    let (due, runner, mut findings) = (due(context), Runner::new(context.store, call), Vec::new());
+    for (_, gate) in each(&due).filter(|(due, gate)| gate.trusted && changed_first(context, due).is_none()) {
         let Err(failure) = runner.check(gate) else { continue };
         let cause = match failure.cause {
             Cause::Exited(code) => m::gate_failed(&gate.run, code),

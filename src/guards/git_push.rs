@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::guards as m;
 use crate::model::effect::{Effect, Force, Push, RefUpdate};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Policy;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let (mut findings, mut deleted) = (Vec::new(), BTreeSet::new());
-    for step in scene.steps() {
+    for step in context.steps() {
         let Effect::Push(push) = &step.effect else { continue };
-        let policy = scene.policy_of(push.repo.as_ref());
+        let policy = context.policy_of(push.repo.as_ref());
         findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &policy)));
         findings.extend(forced(push, &policy));
         for update in &push.updates {
@@ -29,7 +29,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             }
         }
         if push.skips_hook
-            && push.repo.as_ref().is_some_and(|repo| super::tamper::has_backstop(&scene.world.untouched(), repo))
+            && push.repo.as_ref().is_some_and(|repo| super::tamper::has_backstop(&context.world.untouched(), repo))
         {
             findings.push(
                 Finding::new(Guard::GitPush, policy.action(Guard::GitPush), m::skips_backstop())
@@ -40,7 +40,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     findings
 }
 
-fn name(update: &RefUpdate) -> Text {
+fn name(update: &RefUpdate) -> Value {
     update.branch().unwrap_or_else(|| update.reference.derive(update.reference.trim_start_matches("refs/")))
 }
 

@@ -2,22 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use crate::messages::guards as m;
 use crate::model::effect::{Effect, Target, Writing};
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::Step;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let edited = scene.steps().filter_map(|step| {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let edited = context.steps().filter_map(|step| {
         let Effect::Write { target, how: Writing::InPlace { program, backup }, .. } = &step.effect else { return None };
-        let action = scene.action(Guard::InPlace, &target.path);
-        let at_risk = at_risk(scene, step, target, backup.is_some(), action)?;
+        let action = context.action(Guard::InPlace, &target.path);
+        let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });
     let finding = |((action, program, unknown, has_backup), edited): ((_, &String, _, _), Vec<(_, Vec<_>)>)| {
-        let files = scene.world.listed(edited.iter().map(|(path, _)| *path));
+        let files = context.world.listed(edited.iter().map(|(path, _)| *path));
         let (reason, instead) = match unknown {
             _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
             Some(value) => (m::edits_unknown(program, value), m::edit_with_suffix(spelling(program))),
@@ -33,23 +33,23 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 /// `None` for an edit that passes.
 fn at_risk<'a>(
-    scene: &Scene<'a>,
+    context: &GuardContext<'a>,
     step: &'a Step,
     target: &Target,
     has_backup: bool,
     action: Action,
 ) -> Option<Vec<PathBuf>> {
-    let mut files = match scene.before(step).kind(&target.path) {
-        _ if scene.world.is_build_output(&target.path) => return None,
-        Some(_) => Some(scene.replaced_without_copy(step, target)).filter(|files| !files.is_empty())?,
+    let mut files = match context.before(step).kind(&target.path) {
+        _ if context.world.is_build_output(&target.path) => return None,
+        Some(_) => Some(context.replaced_without_copy(step, target)).filter(|files| !files.is_empty())?,
         None if has_backup => return None,
         None if target.is_certain() || action != Action::Backup => Vec::new(),
-        None => match scene.toll(step).filter(|toll| toll.limit.is_none()) {
-            Some(toll) => toll.files.iter().map(|file| file.path.clone()).collect(),
+        None => match context.losses(step).filter(|losses| losses.limit.is_none()) {
+            Some(losses) => losses.files.iter().map(|file| file.path.clone()).collect(),
             None => return Some(Vec::new()),
         },
     };
-    files.retain(|file| !scene.world.is_temporary(file));
+    files.retain(|file| !context.world.is_temporary(file));
     (action != Action::Backup || !files.is_empty()).then_some(files)
 }
 

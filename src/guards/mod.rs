@@ -21,14 +21,14 @@ mod services;
 mod system;
 mod tamper;
 
-pub use context::Scene;
+pub use context::GuardContext;
 
 use crate::messages::verdict as m;
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::verdict::{Action, Finding, Guard};
 
-const GUARDS: [fn(&Scene) -> Vec<Finding>; 18] = [
+const GUARDS: [fn(&GuardContext) -> Vec<Finding>; 18] = [
     git_push::check,
     system::check,
     secret_paths::check,
@@ -51,12 +51,12 @@ const GUARDS: [fn(&Scene) -> Vec<Finding>; 18] = [
 ];
 
 /// What every guard finds. A finding may come more than once.
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    GUARDS.iter().flat_map(|guard| guard(scene)).filter(|finding| finding.action != Action::Off).collect()
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    GUARDS.iter().flat_map(|guard| guard(context)).filter(|finding| finding.action != Action::Off).collect()
 }
 
-fn unread(scene: &Scene) -> Vec<Finding> {
-    scene
+fn unread(context: &GuardContext) -> Vec<Finding> {
+    context
         .steps()
         .filter_map(|step| if let Effect::Unread(limit) = step.effect { Some(past(limit)) } else { None })
         .collect()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use crate::messages::guards as m;
 use crate::model::effect::{Copying, Effect, Target, Writing};
@@ -11,27 +11,27 @@ use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::files;
 use crate::sim::world::{Kind, Step};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let replaced = scene.steps().filter_map(|step| {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let replaced = context.steps().filter_map(|step| {
         let (target, program) = match &step.effect {
             Effect::Copy(copy) if copy.how != Copying::Backup => (&copy.to, &copy.program),
             Effect::Write { target, how: Writing::Overwrite { program }, .. } => (target, program),
             _ => return None,
         };
-        let action = scene.action(Guard::Overwrite, &target.path);
-        let mut lost = scene.replaced_without_copy(step, target);
+        let action = context.action(Guard::Overwrite, &target.path);
+        let mut lost = context.replaced_without_copy(step, target);
         // Nothing temporary is ever saved, so `backup` has nothing to wait for there.
         lost.retain(|original| {
-            scene.world.kind(original) == Some(Kind::File)
-                && !(action == Action::Backup && scene.world.is_temporary(original))
+            context.world.kind(original) == Some(Kind::File)
+                && !(action == Action::Backup && context.world.is_temporary(original))
         });
-        lost.retain(|original| !brings_the_same(scene, step, original));
+        lost.retain(|original| !brings_the_same(context, step, original));
         let action = if target.is_guess() && action == Action::Deny { Action::Ask } else { action };
         (!lost.is_empty()).then_some(((action, program, target.unknown_value()), (target, lost)))
     });
     let finding = |((action, program, unknown), replaced): (_, Vec<(&Target, Vec<_>)>)| {
-        let files = scene.world.listed(replaced.iter().map(|(target, _)| &target.path));
-        let first = replaced.first().map(|(target, _)| scene.world.shown(&target.path)).unwrap_or_default();
+        let files = context.world.listed(replaced.iter().map(|(target, _)| &target.path));
+        let first = replaced.first().map(|(target, _)| context.world.shown(&target.path)).unwrap_or_default();
         match unknown {
             Some(value) => Finding::new(Guard::Overwrite, action, m::may_overwrite(program, value, files))
                 .instead(m::spell_out_path()),
@@ -44,12 +44,12 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 /// Whether the new file has just what the old one had.
-fn brings_the_same(scene: &Scene, step: &Step, original: &Path) -> bool {
+fn brings_the_same(context: &GuardContext, step: &Step, original: &Path) -> bool {
     let Effect::Copy(copy) = &step.effect else { return false };
-    let Some(source) = scene.before(step).original(&copy.from.path) else { return false };
+    let Some(source) = context.before(step).original(&copy.from.path) else { return false };
     let size = |path: &Path| path.metadata().ok().map(|metadata| metadata.len()).filter(|&size| size > 0);
     let read = |path: &Path| files::read_regular(path, limits::FILE_BYTES).ok();
-    let is_affordable = |size| scene.world.spend_bytes(size as usize).is_ok();
+    let is_affordable = |size| context.world.spend_bytes(size as usize).is_ok();
     size(original).is_some_and(|own| size(&source) == Some(own) && is_affordable(own))
         && read(original).is_some_and(|own| read(&source) == Some(own))
 }

@@ -1,25 +1,25 @@
 //! `[[protect]]`: paths that agents do not write.
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use crate::messages::policy::rules as m;
 use crate::model::verdict::{Finding, Guard};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let mut hits = Vec::new();
-    for written in scene.written() {
-        for policy in scene.policies_over(&written.target.path) {
+    for written in context.written() {
+        for policy in context.policies_over(&written.target.path) {
             for rule in &policy.protect {
                 let reason = || rule.source.quoting(rule.reason.as_deref());
                 hits.extend(
-                    scene.covered(written, &rule.paths).map(|path| ((written.cap(rule.action), reason()), path)),
+                    context.covered(written, &rule.paths).map(|path| ((written.cap(rule.action), reason()), path)),
                 );
             }
         }
     }
     let finding = |((action, reason), paths): (_, Vec<_>)| Finding {
         instead: reason,
-        ..Finding::new(Guard::Protect, action, m::writes_protected(scene.world.listed(&paths)))
+        ..Finding::new(Guard::Protect, action, m::writes_protected(context.world.listed(&paths)))
     };
     grouped(hits).into_iter().map(finding).collect()
 }

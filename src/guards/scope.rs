@@ -1,6 +1,6 @@
 //! `[scope]`: agents write only where they are meant to.
 
-use super::Scene;
+use super::GuardContext;
 use super::context::{Written, grouped};
 use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::{Doubt, Target};
@@ -9,10 +9,10 @@ use crate::model::verdict::{Finding, Guard};
 use crate::policy::Globs;
 use crate::sim::world::{Kind, View};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let mut hits = Vec::new();
-    for written in scene.written() {
-        let mut policies = scene.policies_over(&written.target.path);
+    for written in context.written() {
+        let mut policies = context.policies_over(&written.target.path);
         // Another worktree of this repository has the same scope, from its own top.
         if let [here, there] = &*policies
             && here.repository.is_some()
@@ -22,25 +22,25 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             policies.remove(0);
         }
         for policy in policies {
-            for demand in policy.scope.in_force().filter(|demand| !is_in_scope(scene, written, &demand.list)) {
+            for demand in policy.scope.in_force().filter(|demand| !is_in_scope(context, written, &demand.list)) {
                 let allowed = Message::list(demand.list.lines().iter().take(12));
                 hits.push(((written.cap(demand.terms.action), allowed), written.target.path.clone()));
             }
         }
     }
     let finding = |((action, allowed), paths): ((_, Message), Vec<_>)| {
-        Finding::new(Guard::Scope, action, m::out_of_scope(scene.world.listed(&paths))).instead(m::scope_is(allowed))
+        Finding::new(Guard::Scope, action, m::out_of_scope(context.world.listed(&paths))).instead(m::scope_is(allowed))
     };
     grouped(hits).into_iter().map(finding).collect()
 }
 
-fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
+fn is_in_scope(context: &GuardContext, written: &Written, allowed: &Globs) -> bool {
     let path = &written.target.path;
     let is_unknown = matches!(&written.target.doubt, Some(Doubt::Partial(word)) if could_be_in(word, allowed));
     if is_unknown
         || allowed.covers(path, written.kind == Kind::Folder)
         || path.starts_with("/dev")
-        || scene.world.is_temporary(path)
+        || context.world.is_temporary(path)
     {
         return true;
     }
@@ -48,7 +48,7 @@ fn is_in_scope(scene: &Scene, written: &Written, allowed: &Globs) -> bool {
     let leads_there = || allowed.reaches().iter().any(|reach| reach.starts_with(path) || path.starts_with(reach));
     let holds_no_other = |overlay: &crate::sim::world::Overlay| {
         let others =
-            View::new(scene.world, overlay.clone())
+            View::new(context.world, overlay.clone())
                 .reach(&Target::at(path.clone()), &Default::default(), &|file| !allowed.covers(&file.path, false));
         others.is_complete && others.files.is_empty()
     };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Scene;
+use super::GuardContext;
 use super::secret_names::is_secret;
 use crate::credentials::{self, Credential};
 use crate::messages::guards as m;
@@ -10,11 +10,11 @@ use crate::model::effect::Effect;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::Holder;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for step in scene.steps() {
-        let view = scene.before(step);
-        let is_exempt = |path: &Path| scene.policies.governing(path).secret_ruling(path) == Some(false);
+    for step in context.steps() {
+        let view = context.before(step);
+        let is_exempt = |path: &Path| context.policies.governing(path).lists_as_secret(path) == Some(false);
         match &step.effect {
             Effect::Write { target, content: Some(content), .. } => {
                 let path = &target.path;
@@ -25,23 +25,23 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
                 };
                 let is_out_of_git =
                     || view.repo_of(path).is_none() || (view.is_ignored(path) && !view.is_tracked(path));
-                if !(is_exempt(path) || is_secret(scene.policies, &view, path) && is_out_of_git()) {
-                    let reason = m::writes_credential(found.kind.describe(), scene.world.shown(path), found.line);
+                if !(is_exempt(path) || is_secret(context.policies, &view, path) && is_out_of_git()) {
+                    let reason = m::writes_credential(found.kind.describe(), context.world.shown(path), found.line);
                     findings.push(
-                        Finding::new(Guard::SecretContent, scene.action(Guard::SecretContent, path), reason)
+                        Finding::new(Guard::SecretContent, context.action(Guard::SecretContent, path), reason)
                             .instead(m::use_variable()),
                     );
                 }
             }
             Effect::Commit { repo, paths } => {
-                let policy = scene.policy_of(Some(repo));
+                let policy = context.policy_of(Some(repo));
                 if policy.action(Guard::SecretContent).max(policy.action(Guard::SecretPaths)) == Action::Off {
                     continue;
                 }
                 // Like a search, this passes at a limit.
                 let _ = view.commit_additions(repo, paths, |added| {
-                    let shown = scene.world.shown(&added.path);
-                    if added.holder == Some(Holder::Index) && is_secret(scene.policies, &view, &added.path) {
+                    let shown = context.world.shown(&added.path);
+                    if added.holder == Some(Holder::Index) && is_secret(context.policies, &view, &added.path) {
                         let reason = m::commits_secret(&shown);
                         findings.push(
                             Finding::new(Guard::SecretPaths, policy.action(Guard::SecretPaths), reason)

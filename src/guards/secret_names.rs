@@ -69,8 +69,8 @@ pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
     let by_policy = || {
         policies
             .governing(path.parent().unwrap_or(path))
-            .secret_ruling(path)
-            .or_else(|| policies.here().secret_ruling(path))
+            .lists_as_secret(path)
+            .or_else(|| policies.here().lists_as_secret(path))
     };
     view.world.concealed.contains(path)
         || (by_policy().unwrap_or_else(|| is_built_in(view, path)) && view.kind(path) != Some(Kind::Folder))

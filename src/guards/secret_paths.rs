@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use super::secret_names::{TEMPLATE_WORDS, is_secret};
 use crate::messages::{Message, guards as m};
@@ -24,32 +24,33 @@ enum Touch {
     Delete,
 }
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let touched =
-        scene.steps().flat_map(|step| Look { scene, view: scene.before(step) }.touched(step)).map(|(touch, target)| {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let touched = context.steps().flat_map(|step| Look { context, view: context.before(step) }.touched(step)).map(
+        |(touch, target)| {
             let is_mild = matches!(touch, Touch::Source | Touch::CopyToSecret | Touch::Append) || target.is_guess();
             let action =
-                scene.action(Guard::SecretPaths, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
+                context.action(Guard::SecretPaths, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
             ((touch, action), target.path)
-        });
-    grouped(touched).into_iter().map(|((touch, action), paths)| finding(scene, touch, action, &paths)).collect()
+        },
+    );
+    grouped(touched).into_iter().map(|((touch, action), paths)| finding(context, touch, action, &paths)).collect()
 }
 
 /// The secret ones among files on disk.
-pub fn among(scene: &Scene, mut files: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
-    let by_other_names: BTreeSet<_> = scene
+pub fn among(context: &GuardContext, mut files: BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let by_other_names: BTreeSet<_> = context
         .steps()
-        .flat_map(|step| Look { scene, view: scene.before(step) }.touched(step))
+        .flat_map(|step| Look { context, view: context.before(step) }.touched(step))
         .map(|(_, target)| target.path)
         .collect();
-    files.retain(|path| by_other_names.contains(path) || is_secret(scene.policies, &scene.world.untouched(), path));
+    files.retain(|path| by_other_names.contains(path) || is_secret(context.policies, &context.world.untouched(), path));
     files
 }
 
-fn finding(scene: &Scene, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {
-    let files = scene.world.listed(paths);
+fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {
+    let files = context.world.listed(paths);
     let template =
-        || paths.iter().find_map(|path| template_of(scene, path)).map_or_else(m::ask_for_secret, m::read_template);
+        || paths.iter().find_map(|path| template_of(context, path)).map_or_else(m::ask_for_secret, m::read_template);
     let (reason, instead): (Message, Message) = match touch {
         Touch::Read => (m::reads_secret(files), template()),
         Touch::Search => (m::searches_secret(files), m::leave_out_secret()),
@@ -64,22 +65,22 @@ fn finding(scene: &Scene, touch: Touch, action: Action, paths: &[PathBuf]) -> Fi
     Finding::new(Guard::SecretPaths, action, reason).instead(instead)
 }
 
-fn template_of(scene: &Scene, secret: &Path) -> Option<PathBuf> {
+fn template_of(context: &GuardContext, secret: &Path) -> Option<PathBuf> {
     let name = secret.file_name()?.to_str()?;
     let bases = [Some(name), name.starts_with(".env").then_some(".env")].into_iter().flatten();
     let mut candidates =
         bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
-    candidates.find(|path| scene.world.kind(path).is_some()).map(|path| scene.world.shown(&path))
+    candidates.find(|path| context.world.kind(path).is_some()).map(|path| context.world.shown(&path))
 }
 
 struct Look<'s, 'a> {
-    scene: &'s Scene<'a>,
+    context: &'s GuardContext<'a>,
     view: View<'a>,
 }
 
 impl<'a> Look<'_, 'a> {
     fn has_secret_name(&self, path: &Path) -> bool {
-        is_secret(self.scene.policies, &self.view, path)
+        is_secret(self.context.policies, &self.view, path)
     }
 
     /// A file that the call has itself made, as from a template, holds a secret only if it was made from one.
@@ -92,7 +93,8 @@ impl<'a> Look<'_, 'a> {
             self.view.kind(&target.path).is_some()
                 && self.view.original(&target.path).is_none_or(|original| original != target.path)
         };
-        let was_secret = |original: &PathBuf| is_secret(self.scene.policies, &self.scene.world.untouched(), original);
+        let was_secret =
+            |original: &PathBuf| is_secret(self.context.policies, &self.context.world.untouched(), original);
         is_named && (!is_own_work() || self.view.originals(&target.path).iter().any(was_secret))
     }
 
@@ -122,13 +124,13 @@ impl<'a> Look<'_, 'a> {
             }
             Effect::Delete { target, .. } if self.view.is_folder(&target.path) => {
                 let lost = self
-                    .scene
-                    .toll(step)
+                    .context
+                    .losses(step)
                     .into_iter()
-                    .flat_map(|toll| &toll.files)
+                    .flat_map(|losses| &losses.files)
                     .filter(|file| file.only_copy.is_some());
                 let secret =
-                    lost.filter(|file| is_secret(self.scene.policies, &self.scene.world.untouched(), &file.path));
+                    lost.filter(|file| is_secret(self.context.policies, &self.context.world.untouched(), &file.path));
                 all(
                     Touch::Delete,
                     secret
@@ -137,7 +139,10 @@ impl<'a> Look<'_, 'a> {
                 )
             }
             Effect::Delete { target, .. } if self.view.kind(&target.path) != Some(Kind::Link) => {
-                one(Touch::Delete, target).into_iter().filter(|_| !self.scene.world.is_spared(&target.path)).collect()
+                one(Touch::Delete, target)
+                    .into_iter()
+                    .filter(|_| !self.context.world.is_disposable(&target.path))
+                    .collect()
             }
             Effect::Stage(stage) => all(Touch::Stage, self.staged(stage)),
             _ => Vec::new(),
@@ -148,7 +153,7 @@ impl<'a> Look<'_, 'a> {
     fn is_worth_keeping(&self, target: &Target) -> bool {
         self.view.kind(&target.path) == Some(Kind::File)
             && self.is_secret(target)
-            && !self.scene.world.is_spared(&target.path)
+            && !self.context.world.is_disposable(&target.path)
     }
 
     fn found(&self, root: &Target, filter: &Filter, needle: &Needle) -> Vec<Target> {

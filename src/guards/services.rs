@@ -1,15 +1,15 @@
 //! `production` and `infrastructure`: no touching the live system, and no destroying data at any stage.
 
-use super::Scene;
+use super::GuardContext;
 use crate::messages::{Message, guards as m};
 use crate::model::effect::{Clue, Effect, Impact};
 use crate::model::pattern;
 use crate::model::verdict::{Finding, Guard};
 use crate::policy::Production;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
     let (mut findings, mut folder) = (Vec::new(), None);
-    for step in scene.steps() {
+    for step in context.steps() {
         let service = match &step.effect {
             Effect::Run { folder: current, .. } => {
                 folder = Some(current);
@@ -18,7 +18,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             Effect::Service(service) => service,
             _ => continue,
         };
-        for policy in scene.policies_over(&folder.map(|folder| folder.to_path()).unwrap_or_default()) {
+        for policy in context.policies_over(&folder.map(|folder| folder.to_path()).unwrap_or_default()) {
             if let Some(evidence) = service.clues.iter().find_map(|clue| evidence(clue, &policy.production)) {
                 let reason = if service.impact == Impact::Connect {
                     m::opens_production(&service.action, evidence)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Scene;
+use super::GuardContext;
 use super::context::grouped;
 use crate::messages::guards as m;
 use crate::model::effect::{Effect, Naming, Target, Writing};
@@ -41,19 +41,19 @@ fn is_disk(path: &Path) -> bool {
         .is_some_and(|name| DISKS.iter().any(|disk| name.starts_with(disk)))
 }
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let harmed = scene.steps().flat_map(|step| step.effect.changes().map(move |change| (step, change))).filter_map(
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let harmed = context.steps().flat_map(|step| step.effect.changes().map(move |change| (step, change))).filter_map(
         |(step, change)| {
             let Target { path, named, .. } = change.target;
-            let kind = || scene.before(step).kind(path);
-            let is_top = || path.iter().count() <= 2 && scene.world.home.as_ref() != Some(path);
+            let kind = || context.before(step).kind(path);
+            let is_top = || path.iter().count() <= 2 && context.world.home.as_ref() != Some(path);
             let harm = match &step.effect {
-                Effect::Write { how: Writing::Mode, .. } if is_top() && is_vital(scene.world, path) => Harm::Access,
+                Effect::Write { how: Writing::Mode, .. } if is_top() && is_vital(context.world, path) => Harm::Access,
                 Effect::Write { how: Writing::Touch | Writing::Mode | Writing::Folder, .. } | Effect::Link { .. } => {
                     return None;
                 }
                 _ if is_disk(path) || is_disk(named) => Harm::Disk,
-                _ if !is_vital(scene.world, path) => return None,
+                _ if !is_vital(context.world, path) => return None,
                 _ if change.target.is_guess() => Harm::Guess(change.target.unknown_value().unwrap_or_default()),
                 Effect::Write { how: Writing::Append, .. } => return None,
                 Effect::Delete { naming: Naming::Recursive, .. } => Harm::Tree,
@@ -66,7 +66,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         },
     );
     let finding = |(harm, paths): (Harm, Vec<_>)| {
-        let (names, action) = (scene.world.listed(paths), scene.policies.here().action(Guard::System));
+        let (names, action) = (context.world.listed(paths), context.policies.here().action(Guard::System));
         match harm {
             Harm::Tree => Finding::new(Guard::System, action, m::removes_system(names)).instead(m::leave_system()),
             Harm::Disk => Finding::new(Guard::System, action, m::writes_disk(names)).instead(m::leave_system()),

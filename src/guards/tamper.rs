@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::Scene;
+use super::GuardContext;
 use super::context::{Written, grouped};
 use crate::messages::guards as m;
 use crate::model::effect::{Effect, Repo, Target};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::places;
 use crate::sim::world::{Kind, View, World};
@@ -24,26 +24,26 @@ const SETTINGS: [&str; 7] = [
 ];
 const HOOK: &str = ".git/hooks/pre-push";
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let guarded = Guarded { world: scene.world, users: OnceCell::new(), resolved: OnceCell::new() };
-    let changed = scene.written().iter().filter_map(|written| {
+pub fn check(context: &GuardContext) -> Vec<Finding> {
+    let guarded = Guarded { world: context.world, users: OnceCell::new(), resolved: OnceCell::new() };
+    let changed = context.written().iter().filter_map(|written| {
         let path = guarded.among(written)?;
-        Some((written.cap(scene.action(Guard::Tamper, &path)), path))
+        Some((written.cap(context.action(Guard::Tamper, &path)), path))
     });
     let finding = |(action, paths): (Action, Vec<PathBuf>)| {
-        Finding::new(Guard::Tamper, action, m::changes_guard(scene.world.listed(&paths))).instead(m::propose_change())
+        Finding::new(Guard::Tamper, action, m::changes_guard(context.world.listed(&paths))).instead(m::propose_change())
     };
-    let runs = scene
-        .steps()
-        .filter_map(|step| if let Effect::Run { words, .. } = &step.effect { own_command(scene, words) } else { None });
+    let runs = context.steps().filter_map(|step| {
+        if let Effect::Run { words, .. } = &step.effect { own_command(context, words) } else { None }
+    });
     grouped(changed).into_iter().map(finding).chain(runs).collect()
 }
 
-fn own_command(scene: &Scene, words: &[Text]) -> Option<Finding> {
+fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
     let (program, arguments) = words.split_first()?;
     let has = |wanted: &str| arguments.iter().any(|word| *word == wanted);
     let subcommand = arguments.iter().find(|word| !word.starts_with('-')).filter(|_| !has("--help") && !has("-h"))?;
-    let usual = scene.policies.here().action(Guard::Tamper);
+    let usual = context.policies.here().action(Guard::Tamper);
     let action = match (program.rsplit('/').next()?, &**subcommand) {
         ("monban", "approve" | "trust" | "uninstall") => Action::Deny,
         ("monban", "install") if !has("--dry-run") => usual,
@@ -84,7 +84,9 @@ impl Guarded<'_> {
             file.starts_with(folder) && view.kind(file).is_some() && (!file.ends_with(HOOK) || is_backstop(view, file))
         };
         let found = own.iter().find(goes_along).cloned();
-        found.or_else(|| self.is_users(folder, folder).then(|| folder.to_owned())).filter(|_| !world.is_spared(folder))
+        found
+            .or_else(|| self.is_users(folder, folder).then(|| folder.to_owned()))
+            .filter(|_| !world.is_disposable(folder))
     }
 
     fn has(&self, path: &Path, named: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use crate::guards::Scene;
+use crate::guards::GuardContext;
 use crate::guards::secret_names::is_secret;
 use crate::model::effect::{Effect, Writing};
 use crate::model::limits;
@@ -27,23 +27,23 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(scene: &Scene) -> Self {
-        let caps = scene.policies.here().backup;
-        if !caps.enabled || !scene.is_backed_up {
+    pub fn new(context: &GuardContext) -> Self {
+        let caps = context.policies.here().backup;
+        if !caps.enabled || !context.is_backed_up {
             return Self::default();
         }
         let (mut wanted, mut moved, mut shredded) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for step in scene.steps() {
+        for step in context.steps() {
             match &step.effect {
                 Effect::Delete { target, shred: true, .. } => _ = shredded.insert(&target.path),
                 Effect::Write { how: Writing::Append | Writing::Touch | Writing::Mode | Writing::Folder, .. } => {}
                 effect if effect.changes().any(|change| change.target.is_guess() && change.removes) => {}
                 effect => {
-                    let doomed = scene.toll(step).into_iter().flat_map(|toll| &toll.files);
+                    let doomed = context.losses(step).into_iter().flat_map(|losses| &losses.files);
                     wanted.extend(doomed.map(|file| {
                         (if file.only_copy.is_some() { Worth::OnlyCopy } else { Worth::InGit }, file.path.clone())
                     }));
-                    for change in effect.changes().filter(|change| displaces(scene, step, &change.target.path)) {
+                    for change in effect.changes().filter(|change| displaces(context, step, &change.target.path)) {
                         let is_moved = change.removes && matches!(effect, Effect::Copy(_));
                         if is_moved { &mut moved } else { &mut wanted }
                             .push((Worth::Displaced, change.target.path.clone()));
@@ -57,17 +57,20 @@ impl Plan {
         }
         wanted.sort();
         // Such a call is asked about, and the user should not wait long for a backup that cannot be whole.
-        if scene.steps().any(|step| {
-            matches!(step.effect, Effect::Unread(_)) || scene.toll(step).is_some_and(|toll| toll.limit.is_some())
+        if context.steps().any(|step| {
+            matches!(step.effect, Effect::Unread(_))
+                || context.losses(step).is_some_and(|losses| losses.limit.is_some())
         }) {
             wanted.truncate(limits::PARTIAL_BACKUP_FILES);
         }
         let (view, mut left, mut plan) =
-            (scene.world.untouched(), caps.call_bytes.min(caps.total_bytes), Self::default());
+            (context.world.untouched(), caps.call_bytes.min(caps.total_bytes), Self::default());
         for (worth, path) in wanted {
             let rest = path.symlink_metadata().ok().and_then(|metadata| left.checked_sub(Caps::cost(metadata.len())));
             if let Some(rest) = rest.filter(|_| {
-                !plan.files.contains_key(&path) && !shredded.contains(&path) && !is_secret(scene.policies, &view, &path)
+                !plan.files.contains_key(&path)
+                    && !shredded.contains(&path)
+                    && !is_secret(context.policies, &view, &path)
             }) {
                 left = rest;
                 plan.files.insert(path, worth);
@@ -77,7 +80,7 @@ impl Plan {
     }
 
     /// Whether everything that a finding is about is in this plan.
-    pub fn settles(&self, finding: &Finding) -> bool {
+    pub fn covers(&self, finding: &Finding) -> bool {
         finding.action == Action::Backup
             && !finding.at_risk.is_empty()
             && finding.at_risk.iter().all(|path| self.files.contains_key(path))
@@ -88,11 +91,12 @@ impl Plan {
     }
 
     /// Saves the files, and keeps in the plan only those that are safe.
-    pub fn carry_out(&mut self, scene: &Scene, call: &Call) {
+    pub fn carry_out(&mut self, context: &GuardContext, call: &Call) {
         if !self.files.is_empty() {
             let wanted: Vec<_> =
                 self.files.iter().map(|(path, worth)| (path.clone(), *worth == Worth::InGit)).collect();
-            let saved = scene.store.backups().save(call, &scene.world.project, &wanted, scene.policies.here().backup);
+            let saved =
+                context.store.backups().save(call, &context.world.project, &wanted, context.policies.here().backup);
             let saved = BTreeSet::from_iter(saved.unwrap_or_default());
             self.files.retain(|path, _| saved.contains(path));
         }
@@ -100,9 +104,9 @@ impl Plan {
 }
 
 /// Whether a step takes a file from its place while its content lives on elsewhere.
-fn displaces(scene: &Scene, step: &Step, path: &PathBuf) -> bool {
-    scene.before(step).originals(path).contains(path)
+fn displaces(context: &GuardContext, step: &Step, path: &PathBuf) -> bool {
+    context.before(step).originals(path).contains(path)
         && !step.after.is_in_place(path)
         && step.after.keeps(path)
-        && !scene.world.is_spared(path)
+        && !context.world.is_disposable(path)
 }

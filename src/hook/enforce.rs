@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::Ruling;
+use super::CallReply;
 use super::backup::Plan;
 use crate::clients::event::{Event, ToolCall};
 use crate::credentials;
-use crate::guards::{Scene, claims, gate};
+use crate::guards::{GuardContext, claims, gate};
 use crate::messages::{Language, Message};
 use crate::model::agent::Client;
 use crate::model::verdict::{Decision, Finding, Verdict};
@@ -15,42 +15,42 @@ use crate::state::{Call, log};
 
 const LOGGED_CHARS: usize = 2000;
 
-pub fn enforce(scene: &Scene, event: &Event, tool_call: &ToolCall, findings: Vec<Finding>) -> Ruling {
+pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, findings: Vec<Finding>) -> CallReply {
     let call = Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input);
-    let (language, approvals) = (scene.policies.here().language, scene.store.approvals());
+    let (language, approvals) = (context.policies.here().language, context.store.approvals());
     let can_ask = event.agent.client == Client::Claude && !places::claude_unattended();
 
     let is_denied = findings.iter().any(|finding| finding.decision() == Decision::Deny);
     let mut plan = if is_denied && findings.iter().all(|finding| finding.at_risk.is_empty()) {
         Plan::default()
     } else {
-        Plan::new(scene)
+        Plan::new(context)
     };
-    let (settled, findings): (Vec<_>, _) = findings.into_iter().partition(|finding| plan.settles(finding));
+    let (covered, findings): (Vec<_>, _) = findings.into_iter().partition(|finding| plan.covers(finding));
     let mut verdict = Verdict { findings };
     let is_granted = |verdict: &Verdict| verdict.decision() == Decision::Ask && approvals.is_granted(&call);
     if !verdict.decision().stops() || is_granted(&verdict) {
-        verdict.findings.extend(gate::run(scene, &call));
+        verdict.findings.extend(gate::run(context, &call));
     } else if verdict.decision() == Decision::Ask && can_ask {
-        verdict.findings.extend(gate::not_run(scene));
+        verdict.findings.extend(gate::not_run(context));
     }
     if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) || is_granted(&verdict) {
-        plan.carry_out(scene, &call);
-        verdict.findings.extend(settled.into_iter().filter(|finding| !plan.settles(finding)));
+        plan.carry_out(context, &call);
+        verdict.findings.extend(covered.into_iter().filter(|finding| !plan.covers(finding)));
     }
 
     let is_approved = is_granted(&verdict) && approvals.take(&call);
-    verdict.findings.retain(|finding| finding.decision().stops() || is_news(scene, &call, finding));
+    verdict.findings.retain(|finding| finding.decision().stops() || is_news(context, &call, finding));
     let reason = || summary(&verdict, language);
     let code = (verdict.decision() == Decision::Ask && !can_ask && !is_approved)
         .then(|| approvals.request(&call, &reason()).ok())
         .flatten();
     // From here on nothing that fails to be written may change the verdict.
-    if verdict.decision() != Decision::Allow && scene.store.firings().is_first(&call, "log") {
-        let _ = scene.store.log().append(&log::Entry {
+    if verdict.decision() != Decision::Allow && context.store.firings().is_first(&call, "log") {
+        let _ = context.store.log().append(&log::Entry {
             time: Timestamp::now(),
             agent: event.agent.clone(),
-            project: scene.world.project.clone(),
+            project: context.world.project.clone(),
             decision: verdict.decision(),
             guards: verdict.guards(),
             tool: tool_call.tool.clone(),
@@ -61,18 +61,18 @@ pub fn enforce(scene: &Scene, event: &Event, tool_call: &ToolCall, findings: Vec
     }
     verdict.findings.retain(|finding| !(is_approved && finding.decision().stops()));
     if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) {
-        note_writes(scene);
+        note_writes(context);
     }
-    Ruling { verdict, language, code }
+    CallReply { verdict, language, code }
 }
 
 /// Whether the agent has not been told this already: for this call, or where once is enough, at all.
-fn is_news(scene: &Scene, call: &Call, finding: &Finding) -> bool {
+fn is_news(context: &GuardContext, call: &Call, finding: &Finding) -> bool {
     match &finding.once {
-        Some(subject) if !scene.agent.session.is_empty() => {
-            scene.store.sessions().tell_once(scene.agent, subject).unwrap_or(true)
+        Some(subject) if !context.agent.session.is_empty() => {
+            context.store.sessions().tell_once(context.agent, subject).unwrap_or(true)
         }
-        _ => scene.store.firings().is_first(call, finding.reason.text(Language::En)),
+        _ => context.store.firings().is_first(call, finding.reason.text(Language::En)),
     }
 }
 
@@ -86,17 +86,17 @@ fn summary(verdict: &Verdict, language: Language) -> String {
     credentials::mask(&crate::messages::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
 }
 
-fn note_writes(scene: &Scene) {
-    for path in claims::files(scene) {
-        let _ = scene.store.claims().claim(&path, scene.agent);
+fn note_writes(context: &GuardContext) {
+    for path in claims::files(context) {
+        let _ = context.store.claims().claim(&path, context.agent);
     }
-    let has_checklist = scene.policies.here().checklist.in_force().next().is_some();
+    let has_checklist = context.policies.here().checklist.in_force().next().is_some();
     if has_checklist
-        && scene
+        && context
             .written()
             .iter()
-            .any(|written| written.changes_content() && !scene.world.is_spared(&written.target.path))
+            .any(|written| written.changes_content() && !context.world.is_disposable(&written.target.path))
     {
-        let _ = scene.store.sessions().note_write(scene.agent);
+        let _ = context.store.sessions().note_write(context.agent);
     }
 }

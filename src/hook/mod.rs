@@ -7,10 +7,10 @@ mod session;
 use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
-pub use session::{Parting, session_end, session_start, stop};
+pub use session::{StopReply, session_end, session_start, stop};
 
 use crate::clients::event::{Event, ToolCall};
-use crate::guards::{self, Scene, secret_paths};
+use crate::guards::{self, GuardContext, secret_paths};
 use crate::messages::{Language, verdict as m};
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
 use crate::policy::Policies;
@@ -18,7 +18,7 @@ use crate::sim::world::{Trace, World};
 use crate::state::Store;
 
 /// A verdict, with all that its reader must be told.
-pub struct Ruling {
+pub struct CallReply {
     pub verdict: Verdict,
     pub language: Language,
     /// What the user gives `monban approve`, where nobody can be asked.
@@ -35,17 +35,21 @@ pub struct Trial {
 }
 
 /// Judges a call that is about to be made.
-pub fn call(event: &Event, call: &ToolCall) -> Ruling {
+pub fn call(event: &Event, call: &ToolCall) -> CallReply {
     let judge = || {
         let policies = Policies::new(&event.cwd);
         let case = Case::new(event, call, &policies);
         let (walked, findings) = case.examine();
-        let ruling = enforce::enforce(&case.scene(&walked), event, call, findings);
+        let reply = enforce::enforce(&case.context(&walked), event, call, findings);
         // The process is about to end, and freeing a long trace piece by piece takes a while.
         std::mem::forget(walked);
-        ruling
+        reply
     };
-    unless_it_panics(judge).unwrap_or_else(|verdict| Ruling { verdict, language: Language::from_locale(), code: None })
+    unless_it_panics(judge).unwrap_or_else(|verdict| CallReply {
+        verdict,
+        language: Language::from_locale(),
+        code: None,
+    })
 }
 
 /// Says what [`call`] would, but for the gates and for what other agents have claimed.
@@ -53,8 +57,8 @@ pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
     let judge = || {
         let case = Case::new(event, call, policies);
         let (walked, mut findings) = case.examine();
-        let plan = backup::Plan::new(&case.scene(&walked));
-        findings.retain(|finding| !plan.settles(finding));
+        let plan = backup::Plan::new(&case.context(&walked));
+        findings.retain(|finding| !plan.covers(finding));
         Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved: plan.paths() }
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
@@ -89,8 +93,8 @@ impl<'a> Case<'a> {
         Self { event, call, policies, store: Store::locate() }
     }
 
-    fn scene<'s>(&'s self, (world, trace): &'s (World, Trace)) -> Scene<'s> {
-        Scene {
+    fn context<'s>(&'s self, (world, trace): &'s (World, Trace)) -> GuardContext<'s> {
+        GuardContext {
             world,
             trace,
             policies: self.policies,
@@ -108,13 +112,13 @@ impl<'a> Case<'a> {
             world.concealed = concealed;
             let trace = self.call.trace(&world, &self.event.cwd, wrappers);
             let walked = (world, trace);
-            let findings = guards::check(&self.scene(&walked));
+            let findings = guards::check(&self.context(&walked));
             (walked, findings)
         };
         let (walked, findings) = walk(BTreeSet::new());
         let reads_secret = findings.iter().any(|finding| finding.guard == Guard::SecretPaths);
         let secrets = if reads_secret {
-            secret_paths::among(&self.scene(&walked), walked.0.files_read())
+            secret_paths::among(&self.context(&walked), walked.0.files_read())
         } else {
             BTreeSet::new()
         };

@@ -14,7 +14,7 @@ const SHOWN_ITEMS: usize = 20;
 
 /// The answer to an agent that wants to stop.
 #[derive(Default)]
-pub struct Parting {
+pub struct StopReply {
     /// Why it must go on.
     pub block: Option<String>,
     /// For the user alone.
@@ -36,16 +36,16 @@ pub fn session_end(event: &Event) {
         .release(|agent| agent.client == event.agent.client && agent.session == event.agent.session);
 }
 
-pub fn stop(event: &Event, stop: &Stop) -> Parting {
+pub fn stop(event: &Event, stop: &Stop) -> StopReply {
     let store = Store::locate();
-    let parting = super::unless_it_panics(|| by_checklists(event, stop, &store)).unwrap_or_default();
-    if parting.block.is_none() {
+    let reply = super::unless_it_panics(|| by_checklists(event, stop, &store)).unwrap_or_default();
+    if reply.block.is_none() {
         let _ = store.claims().release(|agent| *agent == event.agent);
     }
-    parting
+    reply
 }
 
-fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> Parting {
+fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
     let (policies, sessions) = (Policies::new(&event.cwd), store.sessions());
     let applies = |terms: &crate::policy::rules::Terms| {
         (event.agent.subagent.is_none() || terms.subagents)
@@ -53,7 +53,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> Parting {
     };
     let demands: Vec<_> = policies.here().checklist.in_force().filter(|demand| applies(&demand.terms)).collect();
     if demands.is_empty() {
-        return Parting::default();
+        return StopReply::default();
     }
     let world = World::new(&event.cwd, event.workspace.as_deref());
     let (firm, mild): (Vec<_>, Vec<_>) = demands.into_iter().partition(|demand| demand.terms.action >= Action::Ask);
@@ -68,7 +68,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> Parting {
         let _ = sessions.end_blocks(&event.agent);
     } else {
         // Where blocks cannot be counted, one is all that can safely be given.
-        let uncounted = sessions::StopRuling { blocks: !stop.is_continued, repeated: false };
+        let uncounted = sessions::StopCount { blocks: !stop.is_continued, repeated: false };
         let ruling = sessions.count_stop(&event.agent, &attempt, firm.items.len(), max_blocks).unwrap_or(uncounted);
         let text = if ruling.blocks {
             m::unchecked(firm.items.len(), listed(&firm.items))
@@ -92,7 +92,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> Parting {
     let shown = |text: Message, language: Language| {
         crate::credentials::mask(verdict::finding(Guard::Checklist.name(), text).text(language))
     };
-    Parting {
+    StopReply {
         block: block.map(|text| shown(text, language)),
         notice: (!notices.is_empty()).then(|| shown(Message::lines(notices), language)),
     }

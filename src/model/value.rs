@@ -18,7 +18,7 @@ const RAW_BYTES: u32 = 0x10_fe00;
 
 /// Reads as a `str`, in which [`WILDCARD`] marks each unknown part.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Text {
+pub struct Value {
     chars: String,
     /// How the call spelled the first unknown part, such as `$X`.
     unknown: Option<Rc<str>>,
@@ -26,7 +26,7 @@ pub struct Text {
     listed: bool,
 }
 
-impl Text {
+impl Value {
     pub fn unknown(spelling: &str) -> Self {
         Self { chars: WILDCARD.into(), unknown: Some(spelling.into()), listed: false }
     }
@@ -190,7 +190,7 @@ impl Text {
     }
 }
 
-impl Deref for Text {
+impl Deref for Value {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -198,38 +198,38 @@ impl Deref for Text {
     }
 }
 
-impl From<String> for Text {
+impl From<String> for Value {
     fn from(chars: String) -> Self {
         Self { chars, unknown: None, listed: false }
     }
 }
 
-impl From<&str> for Text {
+impl From<&str> for Value {
     fn from(chars: &str) -> Self {
         chars.to_owned().into()
     }
 }
 
-impl PartialEq<str> for Text {
+impl PartialEq<str> for Value {
     fn eq(&self, other: &str) -> bool {
         self.chars == other
     }
 }
 
-impl PartialEq<&str> for Text {
+impl PartialEq<&str> for Value {
     fn eq(&self, other: &&str) -> bool {
         self.chars == *other
     }
 }
 
-impl fmt::Display for Text {
+impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let spelling = self.unknown_spelling().unwrap_or_default();
         f.write_str(&self.replace(FRESH, "…").replacen(WILDCARD, spelling, 1).replace(WILDCARD, "…"))
     }
 }
 
-impl Argument for Text {
+impl Argument for Value {
     fn render(&self, language: Language) -> String {
         self.to_string().render(language)
     }
@@ -242,12 +242,12 @@ mod tests {
     #[test]
     fn a_name_that_is_not_utf8_keeps_its_bytes() {
         let path = names::from_bytes(b"dir/\x90\xdd\x8cv.md");
-        assert_eq!(Text::from_path(&path).base_name().after("dir/").to_path(), path);
+        assert_eq!(Value::from_path(&path).base_name().after("dir/").to_path(), path);
     }
 
     #[test]
     fn an_unknown_part_could_be_anything_but_the_rest_is_fixed() {
-        let branch = Text::unknown("$X").after("feature/");
+        let branch = Value::unknown("$X").after("feature/");
         assert_eq!(branch.to_string(), "feature/$X");
         for (pattern, possible) in [("main", false), ("feature/a", true), ("release/*", false), ("*/stable", true)] {
             assert_eq!(branch.could_match(pattern), possible, "{pattern}");

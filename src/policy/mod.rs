@@ -203,7 +203,7 @@ impl Policy {
     }
 
     /// Whether the last list that covers an absolute path calls it secret. `None` leaves it to the built-in list.
-    pub fn secret_ruling(&self, path: &Path) -> Option<bool> {
+    pub fn lists_as_secret(&self, path: &Path) -> Option<bool> {
         self.secret_lists.iter().rev().find(|list| list.paths.covers(path, false)).map(|list| list.secret)
     }
 

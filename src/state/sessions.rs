@@ -58,7 +58,7 @@ impl Stop {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StopRuling {
+pub struct StopCount {
     /// False once the agent is to be let go.
     pub blocks: bool,
     /// The hook has fired for this stop already, and that firing got the same ruling.
@@ -115,7 +115,7 @@ impl Sessions {
 
     /// Counts a stop with `unchecked` items left, and rules on it. Fewer items than last time, or a
     /// new turn, start the count again.
-    pub fn count_stop(&self, agent: &Agent, stop: &Stop, unchecked: usize, max_blocks: u32) -> io::Result<StopRuling> {
+    pub fn count_stop(&self, agent: &Agent, stop: &Stop, unchecked: usize, max_blocks: u32) -> io::Result<StopCount> {
         self.0.update(&file_name(agent), |session: &mut Session| {
             let (count, repeated) = match session.blocks.take() {
                 Some(row) if row.stop.is_some() && row.stop == stop.id && row.unchecked == unchecked => {
@@ -129,7 +129,7 @@ impl Sessions {
             // Only one repeat is excused, so the count rises even if the transcript does not.
             let id = stop.id.clone().filter(|_| !repeated);
             session.blocks = Some(Blocks { count, unchecked, continued: stop.continued, stop: id });
-            StopRuling { blocks: count <= max_blocks, repeated }
+            StopCount { blocks: count <= max_blocks, repeated }
         })
     }
 

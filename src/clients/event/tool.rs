@@ -10,7 +10,7 @@ use crate::messages::verdict as m;
 use crate::model::agent::CallId;
 use crate::model::effect::{Effect, Needle, Syntax, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process, grep, patch};
 use crate::sim::shell;
 use crate::sim::world::{Stream, Trace, World};
@@ -87,7 +87,7 @@ impl ToolCall {
         let mut process = Process {
             name: &self.tool,
             args: &[],
-            cwd: Text::from_path(cwd),
+            cwd: Value::from_path(cwd),
             stdin: Stream::default(),
             stdout: Stream::default(),
             nested: Vec::new(),
@@ -104,14 +104,14 @@ impl ToolCall {
     }
 
     fn carry_out(&self, process: &mut Process) -> Result<(), Limit> {
-        let home = process.view.world.home.as_ref().map(Text::from_path);
+        let home = process.view.world.home.as_ref().map(Value::from_path);
         let word = |path: &String| match (path.strip_prefix("~/").or((path == "~").then_some("")), &home) {
             (Some(rest), Some(home)) => home.descend(&rest.into()),
-            _ => Text::from(&**path),
+            _ => Value::from(&**path),
         };
         match &self.act {
             Act::Patch => {
-                process.stdin = Text::from(&*self.input).into();
+                process.stdin = Value::from(&*self.input).into();
                 if let Err(Halt::Limit(limit)) = patch::run(process) {
                     return Err(limit);
                 }
@@ -122,7 +122,7 @@ impl ToolCall {
                     process.record(Effect::Write {
                         target,
                         how: how.clone(),
-                        content: content.as_deref().map(Text::from),
+                        content: content.as_deref().map(Value::from),
                     });
                 }
             }

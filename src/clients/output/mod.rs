@@ -6,7 +6,7 @@ mod codex;
 use serde::Serialize;
 
 use crate::credentials;
-use crate::hook::{Parting, Ruling};
+use crate::hook::{CallReply, StopReply};
 use crate::messages::shortened;
 use crate::messages::{Message, verdict as m};
 use crate::model::agent::Client;
@@ -43,7 +43,7 @@ struct CallAnswer {
 }
 
 /// `None` is no objection. Never `allow`, which would skip the client's own prompt.
-pub fn to_call(client: Client, ruling: &Ruling) -> Option<String> {
+pub fn to_call(client: Client, ruling: &CallReply) -> Option<String> {
     let (findings, language) = (&ruling.verdict.findings, ruling.language);
     let stop = match (ruling.verdict.decision(), client) {
         (Decision::Allow, _) => return None,
@@ -81,7 +81,7 @@ pub fn to_call(client: Client, ruling: &Ruling) -> Option<String> {
 }
 
 /// The same for both clients.
-pub fn to_stop(Parting { block, notice }: Parting) -> Option<String> {
+pub fn to_stop(StopReply { block, notice }: StopReply) -> Option<String> {
     block.as_ref().or(notice.as_ref())?;
     serde_json::to_string(&Answer {
         decision: block.as_ref().map(|_| "block"),

@@ -12,7 +12,7 @@ use super::working_folder;
 use crate::clients::registration::git_hook::git;
 use crate::messages::setup::backstop as m;
 use crate::model::agent::Client;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::model::verdict::{Action, Decision, Finding, Guard, Verdict};
 use crate::platform::command_line;
 use crate::platform::places;
@@ -84,7 +84,7 @@ struct Options {
 
 impl Options {
     fn read(words: &[String]) -> Self {
-        let words: Vec<Text> = words.iter().skip_while(|&word| word != "push").map(|word| (&**word).into()).collect();
+        let words: Vec<Value> = words.iter().skip_while(|&word| word != "push").map(|word| (&**word).into()).collect();
         let given = programs::PUSH_OPTIONS.parse(&words);
         let forced = given.has("f mirror") || given.operands.iter().any(|refspec| refspec.starts_with('+'));
         Self { dry_run: given.has("n"), only_leased: given.has("force-with-lease") && !forced }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Repo {
@@ -27,11 +27,11 @@ pub enum Discard {
     Edits {
         paths: Pathspec,
         staged: bool,
-        source: Option<Text>,
+        source: Option<Value>,
     },
     /// The stash at this position, or every one.
     Stash(Option<usize>),
-    Branch(Text),
+    Branch(Value),
     /// The reflogs, and with them the commits that nothing else holds.
     Reflogs,
 }
@@ -40,7 +40,7 @@ pub enum Discard {
 pub struct Push {
     /// `None` outside a repository, or where the folder is not known.
     pub repo: Option<Repo>,
-    pub remote: Text,
+    pub remote: Value,
     pub updates: Vec<RefUpdate>,
     /// What the flags ask for, even where no ref could be worked out.
     pub force: Force,
@@ -51,14 +51,14 @@ pub struct Push {
 #[derive(Clone, Debug)]
 pub struct RefUpdate {
     /// The full name on the remote.
-    pub reference: Text,
+    pub reference: Value,
     /// What is sent. `None` deletes the ref.
-    pub source: Option<Text>,
+    pub source: Option<Value>,
     pub force: Force,
 }
 
 impl RefUpdate {
-    pub fn branch(&self) -> Option<Text> {
+    pub fn branch(&self) -> Option<Value> {
         self.reference.strip_prefix("refs/heads/").map(|name| self.reference.derive(name))
     }
 }
@@ -82,7 +82,7 @@ impl Pathspec {
         if self.included.is_empty() && self.excluded.is_empty() {
             return true;
         }
-        let path = Text::from_path(relative);
+        let path = Value::from_path(relative);
         let names = |spec: &String| {
             let below = path.strip_prefix(spec.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
             spec.is_empty() || below || (pattern::has_wildcard(spec) && pattern::matches(spec, &path))
@@ -92,7 +92,7 @@ impl Pathspec {
 
     /// Whether anything inside this folder could be selected.
     pub fn reaches_into(&self, folder: &Path) -> bool {
-        let folder = Text::from_path(folder);
+        let folder = Value::from_path(folder);
         self.included.is_empty()
             || self.included.iter().any(|spec| {
                 let fixed = spec.split(['*', '?', '[']).next().unwrap_or_default();
@@ -103,6 +103,6 @@ impl Pathspec {
     /// The paths that were given whole, with no wildcard.
     pub fn literal_paths(&self) -> impl Iterator<Item = PathBuf> {
         let literal = |spec: &&String| !spec.is_empty() && !pattern::has_wildcard(spec);
-        self.included.iter().filter(literal).map(|spec| Text::from(spec.as_str()).to_path())
+        self.included.iter().filter(literal).map(|spec| Value::from(spec.as_str()).to_path())
     }
 }

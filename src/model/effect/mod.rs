@@ -11,7 +11,7 @@ pub use search::{Filter, Needle, Syntax};
 pub use service::{Clue, Impact, Service};
 
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Clone, Debug)]
 pub enum Effect {
@@ -29,7 +29,7 @@ pub enum Effect {
     Write {
         target: Target,
         how: Writing,
-        content: Option<Text>,
+        content: Option<Value>,
     },
     Copy(Copy),
     /// Makes a symbolic link that holds `points_to`.
@@ -51,7 +51,7 @@ pub enum Effect {
     },
     CreateBranch {
         repo: Repo,
-        name: Text,
+        name: Value,
     },
     Discard {
         repo: Repo,
@@ -61,8 +61,8 @@ pub enum Effect {
     Service(Service),
     /// Starts a program. A wrapper and the command inside it are one effect each.
     Run {
-        words: Vec<Text>,
-        folder: Text,
+        words: Vec<Value>,
+        folder: Value,
     },
     /// Part of the call was not followed.
     Unread(Limit),
@@ -82,9 +82,9 @@ pub struct Target {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
     /// The path holds an unknown value, so only its other parts mean anything.
-    Partial(Text),
+    Partial(Value),
     /// The path exists, and is one that the unknown value could turn the word into.
-    Guess(Text),
+    Guess(Value),
 }
 
 impl Doubt {
@@ -140,7 +140,7 @@ pub enum Writing {
     /// `sed -i` and its kin, with the suffix of the backup that the program itself makes.
     InPlace {
         program: String,
-        backup: Option<Text>,
+        backup: Option<Value>,
     },
     /// Replaces it as a copy would, from a source that is not a local file: `ln -f`, `rsync` from afar.
     Overwrite {

@@ -5,7 +5,7 @@ use std::path::Path;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::model::pattern::PathRules;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 /// The default visits everything.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +51,7 @@ pub enum Syntax {
 /// What a `grep` looks for: any one of `patterns`.
 #[derive(Clone, Debug)]
 pub struct Needle {
-    pub patterns: Vec<Text>,
+    pub patterns: Vec<Value>,
     pub syntax: Syntax,
     pub ignores_case: bool,
     pub whole_words: bool,
@@ -61,7 +61,7 @@ pub struct Needle {
 }
 
 impl Needle {
-    pub fn new(patterns: Vec<Text>, syntax: Syntax) -> Self {
+    pub fn new(patterns: Vec<Value>, syntax: Syntax) -> Self {
         Self { patterns, syntax, ignores_case: false, whole_words: false, whole_lines: false, inverted: false }
     }
 

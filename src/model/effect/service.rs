@@ -1,6 +1,6 @@
 //! What a call does to a remote service or a database. Only looking at a cloud is no effect.
 
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Clone, Debug)]
 pub struct Service {
@@ -25,10 +25,10 @@ pub enum Impact {
 pub enum Clue {
     /// A context, workspace, stage, profile, app or database, with the flag, variable or file that names it.
     Name {
-        value: Text,
+        value: Value,
         from: String,
     },
-    Host(Text),
+    Host(Value),
     /// The program's own switch for production, such as `--prod`.
     Production(String),
 }

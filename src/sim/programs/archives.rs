@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::copy::Transfer;
 use super::{Halt, Options, Outcome, Process, Status, remove, unmodelled};
 use crate::model::effect::{Copying, Filter, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 const TAR: Options = Options::new(
@@ -20,28 +20,28 @@ const TAR: Options = Options::new(
 
 pub fn tar(process: &mut Process) -> Outcome {
     let words = with_dashes(process.args);
-    let given = process.parse_words(TAR, &words)?;
+    let parsed = process.parse_words(TAR, &words)?;
     process.print_unknown();
-    if !given.has("c r u") {
+    if !parsed.has("c r u") {
         process.view.world.allow_for_unseen_changes();
-        let folder = given.value("C").filter(|_| given.has("x") && !given.has("O"));
+        let folder = parsed.value("C").filter(|_| parsed.has("x") && !parsed.has("O"));
         folder.into_iter().for_each(|folder| process.write(folder, Writing::Folder));
         return Ok(Status::Likely);
     }
-    let lines = |file: &Text| process.view.read(&process.target(file).path).unwrap_or_default();
-    let excluded = Text::join(
-        given.values("exclude").iter().chain(&given.values("X").iter().map(lines).collect::<Vec<_>>()),
+    let lines = |file: &Value| process.view.read(&process.target(file).path).unwrap_or_default();
+    let excluded = Value::join(
+        parsed.values("exclude").iter().chain(&parsed.values("X").iter().map(lines).collect::<Vec<_>>()),
         "\n",
     );
     let filter = Filter {
         except: excluded.lines().map(|rule| format!("**/{}", rule.trim_start_matches("./"))).collect(),
-        follows_links: given.has("h"),
-        skips_ignored: given.has("exclude-vcs-ignores"),
-        max_depth: given.has("no-recursion").then_some(0),
+        follows_links: parsed.has("h"),
+        skips_ignored: parsed.has("exclude-vcs-ignores"),
+        max_depth: parsed.has("no-recursion").then_some(0),
         ..Filter::default()
     };
-    let mut members = [given.operands.clone(), given.values("add-file")].concat();
-    for list in &given.values("T") {
+    let mut members = [parsed.operands.clone(), parsed.values("add-file")].concat();
+    for list in &parsed.values("T") {
         let list = process.read(list);
         let list = process.text_of(&list)?;
         members.extend(list.split_terminator(['\n', '\0']).map(|line| list.derive(line)));
@@ -54,15 +54,15 @@ pub fn tar(process: &mut Process) -> Outcome {
             .position(|word| word == member)
             .and_then(|end| words.get(..end))
             .filter(|_| members.len() < 1000);
-        let folders = before.map_or_else(|| given.values("C"), |before| TAR.parse(before).values("C"));
+        let folders = before.map_or_else(|| parsed.values("C"), |before| TAR.parse(before).values("C"));
         process.cwd = folders.iter().fold(start.clone(), |cwd, folder| cwd.descend(folder));
         packed.extend(pack(process, member, &filter));
     }
     process.cwd = start;
-    match given.value("f").filter(|archive| **archive != "-") {
+    match parsed.value("f").filter(|archive| **archive != "-") {
         Some(archive) => process.write_stream(
             archive,
-            if given.has("c") { Writing::Whole } else { Writing::Append },
+            if parsed.has("c") { Writing::Whole } else { Writing::Append },
             &Stream::archive_of(packed),
         )?,
         None => process.stdout = Stream::archive_of(packed),
@@ -71,7 +71,7 @@ pub fn tar(process: &mut Process) -> Outcome {
 }
 
 /// Rewrites `tar cfz a.tgz …`, whose first word is options that take their values from the next ones.
-fn with_dashes(words: &[Text]) -> Vec<Text> {
+fn with_dashes(words: &[Value]) -> Vec<Value> {
     let Some((letters, mut rest)) = words.split_first().filter(|(first, _)| !first.starts_with('-')) else {
         return words.to_vec();
     };
@@ -84,7 +84,7 @@ fn with_dashes(words: &[Text]) -> Vec<Text> {
 }
 
 /// Gives the files on disk that the archive now holds.
-fn pack(process: &mut Process, member: &Text, filter: &Filter) -> Vec<PathBuf> {
+fn pack(process: &mut Process, member: &Value, filter: &Filter) -> Vec<PathBuf> {
     if !filter.by_name()(&member.base_name().to_path(), process.is_folder(member)) && filter.max_depth.is_none() {
         return Vec::new();
     }
@@ -101,7 +101,7 @@ pub fn zip(process: &mut Process) -> Outcome {
     // `-x` takes all the words after it.
     let mut parts = process.args.splitn(2, |word| *word == "-x" || *word == "--exclude");
     let (words, excluded) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let given = process.parse_words(
+    let parsed = process.parse_words(
         Options::new("r|R|recurse-paths d|delete b|temp-path= n|suffixes= t= P|password= Z= s= O|out="),
         words,
     )?;
@@ -113,15 +113,15 @@ pub fn zip(process: &mut Process) -> Outcome {
     let filter = Filter {
         except: except.collect(),
         follows_links: true,
-        max_depth: (!given.has("r")).then_some(0),
+        max_depth: (!parsed.has("r")).then_some(0),
         ..Filter::default()
     };
     let packed =
-        given.after(1).iter().filter(|_| !given.has("d")).flat_map(|member| pack(process, member, &filter)).collect();
-    if let Some(archive) = given.operands.first().filter(|archive| **archive != "-") {
+        parsed.after(1).iter().filter(|_| !parsed.has("d")).flat_map(|member| pack(process, member, &filter)).collect();
+    if let Some(archive) = parsed.operands.first().filter(|archive| **archive != "-") {
         process.write_stream(
             archive,
-            if given.has("d") { Writing::Edit } else { Writing::Append },
+            if parsed.has("d") { Writing::Edit } else { Writing::Append },
             &Stream::archive_of(packed),
         )?;
     }
@@ -138,25 +138,25 @@ pub fn unzip(process: &mut Process) -> Outcome {
 
 /// A file gives way to its compressed form, which holds all of it.
 pub fn compress(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new(
+    let parsed = process.parse(Options::new(
         "c|stdout|to-stdout d|decompress|uncompress k|keep l|list t|test S|suffix= o= T|threads= rm",
     ))?;
-    if given.has("d l t") {
+    if parsed.has("d l t") {
         return unmodelled::run(process);
-    } else if given.has("c o") || given.operands.is_empty() {
-        process.read_all(&given.operands)?;
-        given.value("o").into_iter().for_each(|file| process.write(file, Writing::Whole));
+    } else if parsed.has("c o") || parsed.operands.is_empty() {
+        process.read_all(&parsed.operands)?;
+        parsed.value("o").into_iter().for_each(|file| process.write(file, Writing::Whole));
         return unmodelled::harmless(process);
     }
     let suffix = [("gzip", ".gz"), ("bzip2", ".bz2"), ("xz", ".xz"), ("zstd", ".zst")]
         .into_iter()
         .find(|(name, _)| *name == process.name);
     let (_, suffix) = suffix.ok_or(Halt::FAILS)?;
-    for file in &given.operands {
+    for file in &parsed.operands {
         let from = process.target(file);
         if !process.view.is_folder(&from.path) {
             Transfer::new(Copying::Copy).carry_out(process, &from, &file.clone().followed_by(suffix))?;
-            if given.has("rm") || !(given.has("k") || process.name == "zstd") {
+            if parsed.has("rm") || !(parsed.has("k") || process.name == "zstd") {
                 remove::delete(process, file, false)?;
             }
         }

@@ -7,20 +7,20 @@ const OPTIONS: Options =
     Options::new("F|field-separator= v|assign= f|file= e|source= E|exec= i|include= l|load= W= d=? D=? L=? o=? p=?");
 
 pub fn run(process: &mut Process) -> Outcome {
-    let given = process.parse(OPTIONS.in_order())?;
-    let has_program = given.has("f e E");
-    let programs = if has_program { given.values("e") } else { given.operands.iter().take(1).cloned().collect() };
+    let parsed = process.parse(OPTIONS.in_order())?;
+    let has_program = parsed.has("f e E");
+    let programs = if has_program { parsed.values("e") } else { parsed.operands.iter().take(1).cloned().collect() };
     let is_assignment = |word: &str| {
         word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || "_:".contains(c)))
     };
     let (assignments, files): (Vec<_>, Vec<_>) =
-        given.after(usize::from(!has_program)).iter().cloned().partition(|word| is_assignment(word));
+        parsed.after(usize::from(!has_program)).iter().cloned().partition(|word| is_assignment(word));
     for program in &programs {
         inline::awk(process, program)?;
     }
     let includes = programs.iter().any(|program| program.contains("@include \"inplace"));
-    if includes || given.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
-        let mut settings = given.values("v").into_iter().chain(assignments);
+    if includes || parsed.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
+        let mut settings = parsed.values("v").into_iter().chain(assignments);
         let suffix = settings.find_map(|word| {
             Some(word.derive(word.strip_prefix("inplace::suffix=").or(word.strip_prefix("INPLACE_SUFFIX="))?))
         });
@@ -28,7 +28,7 @@ pub fn run(process: &mut Process) -> Outcome {
     } else {
         let input = process.read_all(&files)?;
         let output = if let [program] = &*programs
-            && !given.has("F v f")
+            && !parsed.has("F v f")
         {
             filters::print_field(program, &input)
         } else {

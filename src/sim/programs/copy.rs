@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::{Halt, Options, Outcome, Process, Status};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Target, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
 const CP: Options = Options::new(
@@ -43,7 +43,7 @@ pub struct Transfer {
     pub how: Copying,
     pub replaces: Replaces,
     /// What is added to the name of a file that is put aside.
-    pub backup: Option<Text>,
+    pub backup: Option<Value>,
     /// Whether a link at the destination is written through.
     pub destination_links: Links,
     pub filter: Filter,
@@ -56,32 +56,32 @@ impl Transfer {
     }
 
     /// `precedence` lists the options about existing files, of which the last one given holds.
-    fn from_options(process: &Process, given: &Given, how: Copying, precedence: &str) -> Self {
+    fn from_options(process: &Process, parsed: &ParsedArgs, how: Copying, precedence: &str) -> Self {
         let says_yes = || {
             process.text_of(&process.stdin).map_or(true, |answer| !answer.is_known() || answer.starts_with(['y', 'Y']))
         };
-        let replaces = match (given.last_of(precedence), given.value("update").map(|mode| &**mode)) {
+        let replaces = match (parsed.last_of(precedence), parsed.value("update").map(|mode| &**mode)) {
             (Some("n"), _) | (_, Some("none" | "none-fail")) => Replaces::Never,
             (Some("i"), _) if !says_yes() => Replaces::Never,
             (_, Some("all")) => Replaces::Always,
-            _ if given.has("u update") => Replaces::IfOlder,
+            _ if parsed.has("u update") => Replaces::IfOlder,
             _ => Replaces::Always,
         };
-        let control = given.value("backup").cloned().or_else(|| process.variable("VERSION_CONTROL"));
+        let control = parsed.value("backup").cloned().or_else(|| process.variable("VERSION_CONTROL"));
         let backup = match control.as_deref() {
-            _ if !given.has("b backup suffix") => None,
+            _ if !parsed.has("b backup suffix") => None,
             Some("none" | "off") => None,
-            Some("numbered" | "t") => Some(Text::fresh().after(".~").followed_by("~")),
-            _ => Some(given.value("S B").cloned().unwrap_or_else(|| "~".into())),
+            Some("numbered" | "t") => Some(Value::fresh().after(".~").followed_by("~")),
+            _ => Some(parsed.value("S B").cloned().unwrap_or_else(|| "~".into())),
         };
         Self { replaces, backup, ..Self::new(how) }
     }
 
     /// Puts `from` at exactly the path `to`.
-    pub fn carry_out(&self, process: &mut Process, from: &Target, to: &Text) -> Result<(), Limit> {
+    pub fn carry_out(&self, process: &mut Process, from: &Target, to: &Value) -> Result<(), Limit> {
         for to in process.view.possible_targets(&process.cwd, to, self.destination_links)? {
             if !to.is_guess()
-                || (process.view.kind(&to.path) == Some(Kind::File) && !process.view.world.is_spared(&to.path))
+                || (process.view.kind(&to.path) == Some(Kind::File) && !process.view.world.is_disposable(&to.path))
             {
                 self.merge(process, from, &to)?;
             }
@@ -137,13 +137,13 @@ impl Transfer {
 
     fn put_aside(&self, process: &mut Process, existing: &Target) {
         if let Some(suffix) = self.backup.as_ref().filter(|_| process.view.kind(&existing.path).is_some()) {
-            back_up(process, existing, &Text::join([&Text::from_path(&existing.path), suffix], ""));
+            back_up(process, existing, &Value::join([&Value::from_path(&existing.path), suffix], ""));
         }
     }
 }
 
 /// Records the copy that a program itself makes of a file before it changes it.
-pub fn back_up(process: &mut Process, file: &Target, copy: &Text) {
+pub fn back_up(process: &mut Process, file: &Target, copy: &Value) {
     let (to, program) = (Target { doubt: file.doubt.clone(), ..process.entry(copy) }, process.name.to_owned());
     process.record(Effect::Copy(Copy {
         from: file.clone(),
@@ -155,29 +155,29 @@ pub fn back_up(process: &mut Process, file: &Target, copy: &Text) {
 }
 
 /// Each source with the very path that it goes to.
-pub fn pairs(process: &Process, given: &Given) -> Result<Vec<(Text, Text)>, Halt> {
-    let (destination, sources) = match given.value("t") {
-        Some(folder) => (folder, &*given.operands),
-        None => given.operands.split_last().ok_or(Halt::FAILS)?,
+pub fn pairs(process: &Process, parsed: &ParsedArgs) -> Result<Vec<(Value, Value)>, Halt> {
+    let (destination, sources) = match parsed.value("t") {
+        Some(folder) => (folder, &*parsed.operands),
+        None => parsed.operands.split_last().ok_or(Halt::FAILS)?,
     };
-    let target = if given.has("h") { process.entry(destination) } else { process.target(destination) };
+    let target = if parsed.has("h") { process.entry(destination) } else { process.target(destination) };
     let is_renamed_folder = matches!(sources, [only] if process.is_folder(only));
     let must_be_folder =
-        given.has("t parents") || sources.len() > 1 || (destination.ends_with('/') && !is_renamed_folder);
+        parsed.has("t parents") || sources.len() > 1 || (destination.ends_with('/') && !is_renamed_folder);
     let is_into = match process.view.exists(&target) {
-        _ if given.has("T") => false,
+        _ if parsed.has("T") => false,
         Some(_) if process.view.is_folder(&target.path) => true,
-        Some(_) if must_be_folder && !given.has("D") => return Err(Halt::FAILS),
+        Some(_) if must_be_folder && !parsed.has("D") => return Err(Halt::FAILS),
         _ => must_be_folder,
     };
-    let inside = |source: &Text| match given.has("parents") {
+    let inside = |source: &Value| match parsed.has("parents") {
         true => source.derive(source.trim_start_matches('/')),
         // BSD's `cp -R folder/ there` copies what is in the folder.
         false if cfg!(target_os = "macos") && process.name == "cp" && source.ends_with('/') => ".".into(),
         false => source.base_name(),
     };
     let place =
-        |source: &Text| if is_into { Text::join([destination, &inside(source)], "/") } else { destination.clone() };
+        |source: &Value| if is_into { Value::join([destination, &inside(source)], "/") } else { destination.clone() };
     Ok(sources.iter().map(|source| (source.clone(), place(source))).collect())
 }
 
@@ -185,7 +185,7 @@ pub fn pairs(process: &Process, given: &Given) -> Result<Vec<(Text, Text)>, Halt
 pub fn transfer_all(
     process: &mut Process,
     transfer: &Transfer,
-    pairs: &[(Text, Text)],
+    pairs: &[(Value, Value)],
     links: Links,
     takes_folders: bool,
 ) -> Outcome {
@@ -206,64 +206,64 @@ pub fn transfer_all(
 }
 
 pub fn cp(process: &mut Process) -> Outcome {
-    let given = process.parse(CP.abbreviated().on_bsd("S"))?;
-    let mut transfer = Transfer::from_options(process, &given, Copying::Copy, "n i");
-    let (pairs, is_recursive) = (pairs(process, &given)?, given.has("R a"));
-    if given.has("s l") && !given.has("f remove-destination b backup") {
+    let parsed = process.parse(CP.abbreviated().on_bsd("S"))?;
+    let mut transfer = Transfer::from_options(process, &parsed, Copying::Copy, "n i");
+    let (pairs, is_recursive) = (pairs(process, &parsed)?, parsed.has("R a"));
+    if parsed.has("s l") && !parsed.has("f remove-destination b backup") {
         transfer.replaces = Replaces::Never;
     }
-    if given.has("s") {
+    if parsed.has("s") {
         return symbolic_links(process, &transfer, &pairs, false);
-    } else if given.has("attributes-only") {
+    } else if parsed.has("attributes-only") {
         return Ok(Status::Likely);
-    } else if given.has("remove-destination") {
+    } else if parsed.has("remove-destination") {
         transfer.destination_links = Links::Keep;
     }
-    transfer.filter.follows_links = given.has("L");
-    let keeps_links = given.last_of("L H P d a").map_or(is_recursive, |option| !matches!(option, "L" | "H"));
+    transfer.filter.follows_links = parsed.has("L");
+    let keeps_links = parsed.last_of("L H P d a").map_or(is_recursive, |option| !matches!(option, "L" | "H"));
     transfer_all(process, &transfer, &pairs, if keeps_links { Links::Keep } else { Links::Follow }, is_recursive)
 }
 
 pub fn mv(process: &mut Process) -> Outcome {
-    let given = process.parse(MV.abbreviated())?;
-    if given.has("exchange") {
-        given.operands.iter().for_each(|word| process.write(word, Writing::Edit));
+    let parsed = process.parse(MV.abbreviated())?;
+    if parsed.has("exchange") {
+        parsed.operands.iter().for_each(|word| process.write(word, Writing::Edit));
         return Ok(Status::Likely);
     }
-    let transfer = Transfer::from_options(process, &given, Copying::Move, "f n i");
-    transfer_all(process, &transfer, &pairs(process, &given)?, Links::Keep, true)
+    let transfer = Transfer::from_options(process, &parsed, Copying::Move, "f n i");
+    transfer_all(process, &transfer, &pairs(process, &parsed)?, Links::Keep, true)
 }
 
 pub fn install(process: &mut Process) -> Outcome {
-    let given = process.parse(INSTALL.abbreviated().on_bsd("S"))?;
-    if given.has("d") {
-        given.operands.iter().for_each(|word| super::create::make_folders(process, word));
+    let parsed = process.parse(INSTALL.abbreviated().on_bsd("S"))?;
+    if parsed.has("d") {
+        parsed.operands.iter().for_each(|word| super::create::make_folders(process, word));
         return Ok(Status::Success);
     }
     let transfer =
-        Transfer { destination_links: Links::Keep, ..Transfer::from_options(process, &given, Copying::Copy, "") };
-    transfer_all(process, &transfer, &pairs(process, &given)?, Links::Follow, false)
+        Transfer { destination_links: Links::Keep, ..Transfer::from_options(process, &parsed, Copying::Copy, "") };
+    transfer_all(process, &transfer, &pairs(process, &parsed)?, Links::Follow, false)
 }
 
 pub fn ln(process: &mut Process) -> Outcome {
-    let mut given = process.parse(LN.abbreviated())?;
-    if given.operands.len() == 1 && !given.has("t") {
-        given.operands.push(".".into());
+    let mut parsed = process.parse(LN.abbreviated())?;
+    if parsed.operands.len() == 1 && !parsed.has("t") {
+        parsed.operands.push(".".into());
     }
     let mut transfer =
-        Transfer { destination_links: Links::Keep, ..Transfer::from_options(process, &given, Copying::Copy, "f i") };
-    if !given.has("f i") && transfer.backup.is_none() {
+        Transfer { destination_links: Links::Keep, ..Transfer::from_options(process, &parsed, Copying::Copy, "f i") };
+    if !parsed.has("f i") && transfer.backup.is_none() {
         transfer.replaces = Replaces::Never;
     }
-    let pairs = pairs(process, &given)?;
-    match given.has("s") {
-        true => symbolic_links(process, &transfer, &pairs, given.has("r")),
+    let pairs = pairs(process, &parsed)?;
+    match parsed.has("s") {
+        true => symbolic_links(process, &transfer, &pairs, parsed.has("r")),
         false => transfer_all(process, &transfer, &pairs, Links::Keep, false),
     }
 }
 
 /// `from_here` is for sources that are named from the working folder, not from the link's.
-fn symbolic_links(process: &mut Process, transfer: &Transfer, pairs: &[(Text, Text)], from_here: bool) -> Outcome {
+fn symbolic_links(process: &mut Process, transfer: &Transfer, pairs: &[(Value, Value)], from_here: bool) -> Outcome {
     let mut succeeds = true;
     for (source, destination) in pairs {
         for target in process.view.possible_targets(&process.cwd, destination, Links::Keep)? {

@@ -2,18 +2,18 @@
 
 use super::{Halt, Options, Outcome, Process, Status};
 use crate::model::effect::{Effect, Target, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 pub fn mkdir(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("m|mode= p|parents v|verbose Z context=?").abbreviated())?;
-    let is_taken = given.operands.iter().any(|word| process.view.kind(&process.entry(word).path).is_some());
-    given.operands.iter().for_each(|word| make_folders(process, word));
-    Ok((given.has("p") || !is_taken).into())
+    let parsed = process.parse(Options::new("m|mode= p|parents v|verbose Z context=?").abbreviated())?;
+    let is_taken = parsed.operands.iter().any(|word| process.view.kind(&process.entry(word).path).is_some());
+    parsed.operands.iter().for_each(|word| make_folders(process, word));
+    Ok((parsed.has("p") || !is_taken).into())
 }
 
 /// Makes a folder and those above it.
-pub fn make_folders(process: &mut Process, word: &Text) {
+pub fn make_folders(process: &mut Process, word: &Value) {
     let target = process.target(word);
     let mut missing: Vec<_> =
         target.path.ancestors().take_while(|folder| process.view.kind(folder).is_none()).collect();
@@ -29,43 +29,43 @@ pub fn make_folders(process: &mut Process, word: &Text) {
 }
 
 pub fn touch(process: &mut Process) -> Outcome {
-    let given = process
+    let parsed = process
         .parse(Options::new("a A= c|no-create d|date= f h|no-dereference m r|reference= t= time=").abbreviated())?;
-    given
+    parsed
         .operands
         .iter()
-        .for_each(|word| process.write(word, if given.has("c") { Writing::Mode } else { Writing::Touch }));
+        .for_each(|word| process.write(word, if parsed.has("c") { Writing::Mode } else { Writing::Touch }));
     Ok(Status::Success)
 }
 
 pub fn mktemp(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("d|directory u|dry-run q|quiet suffix= p= tmpdir=? t").abbreviated())?;
-    let template = given.operands.first().cloned().unwrap_or_else(|| "tmp.".into());
+    let parsed = process.parse(Options::new("d|directory u|dry-run q|quiet suffix= p= tmpdir=? t").abbreviated())?;
+    let template = parsed.operands.first().cloned().unwrap_or_else(|| "tmp.".into());
     let stem = template.derive(template.rsplit_once("XXX").map_or(&*template, |(stem, _)| stem.trim_end_matches('X')));
     // The count tells the call's temporary names from one another.
-    let name = Text::join([&stem, &Text::fresh()], "").followed_by(&process.trace.steps.len().to_string());
+    let name = Value::join([&stem, &Value::fresh()], "").followed_by(&process.trace.steps.len().to_string());
     let temporary = || process.variable("TMPDIR").unwrap_or_else(|| "/tmp".into());
-    let path = match given.value("p tmpdir") {
+    let path = match parsed.value("p tmpdir") {
         Some(folder) if folder.is_known() => folder.descend(&name),
-        _ if given.operands.is_empty() || given.has("p tmpdir t") || !name.is_known() => {
+        _ if parsed.operands.is_empty() || parsed.has("p tmpdir t") || !name.is_known() => {
             temporary().descend(&name.base_name())
         }
         _ => name,
     };
-    if !given.has("u") {
-        process.write(&path, if given.has("d") { Writing::Folder } else { Writing::Touch });
+    if !parsed.has("u") {
+        process.write(&path, if parsed.has("d") { Writing::Folder } else { Writing::Touch });
     }
     process.print_lines(&[path]);
     Ok(Status::Success)
 }
 
 pub fn tee(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("a|append i|ignore-interrupts p output-error=?").abbreviated())?;
+    let parsed = process.parse(Options::new("a|append i|ignore-interrupts p output-error=?").abbreviated())?;
     process.stdout = process.stdin.clone();
-    for word in &given.operands {
+    for word in &parsed.operands {
         process.write_stream(
             word,
-            if given.has("a") { Writing::Append } else { Writing::Whole },
+            if parsed.has("a") { Writing::Append } else { Writing::Whole },
             &process.stdin.clone(),
         )?;
     }
@@ -91,17 +91,17 @@ pub fn dd(process: &mut Process) -> Outcome {
 }
 
 pub fn truncate(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("c|no-create o|io-blocks r|reference= s|size=").abbreviated())?;
-    let grows = given.value("s").is_some_and(|size| size.starts_with(['+', '>', '%']));
-    given.operands.iter().for_each(|word| process.write(word, if grows { Writing::Append } else { Writing::Whole }));
+    let parsed = process.parse(Options::new("c|no-create o|io-blocks r|reference= s|size=").abbreviated())?;
+    let grows = parsed.value("s").is_some_and(|size| size.starts_with(['+', '>', '%']));
+    parsed.operands.iter().for_each(|word| process.write(word, if grows { Writing::Append } else { Writing::Whole }));
     Ok(Status::Success)
 }
 
 pub fn change_mode(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("c f h v H L P R|recursive reference= from="))?;
+    let parsed = process.parse(Options::new("c f h v H L P R|recursive reference= from="))?;
     // A mode such as `-x` looks like an option.
-    let has_mode_already = given.has("reference") || given.unknown.iter().any(|word| !word.starts_with("--"));
-    let files = given.after(usize::from(!has_mode_already));
+    let has_mode_already = parsed.has("reference") || parsed.unknown.iter().any(|word| !word.starts_with("--"));
+    let files = parsed.after(usize::from(!has_mode_already));
     for target in files.iter().map(|word| process.target(word)).collect::<Vec<Target>>() {
         process.record(Effect::Write { target, how: Writing::Mode, content: None });
     }

@@ -3,7 +3,7 @@
 use super::{Options, Outcome, Process, Status, remove};
 use crate::model::effect::{Effect, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 const OPTIONS: Options = Options::new(
     "p|strip= i|input= o|output= d|directory= r|reject-file= F|fuzz= D|ifdef= B|prefix= Y|basename-prefix= z|suffix=
@@ -11,22 +11,22 @@ const OPTIONS: Options = Options::new(
 );
 
 pub fn patch(process: &mut Process) -> Outcome {
-    let given = process.parse(OPTIONS)?;
-    if let Some(folder) = given.value("d") {
+    let parsed = process.parse(OPTIONS)?;
+    if let Some(folder) = parsed.value("d") {
         process.change_folder(folder);
     }
-    let diff = process.read_all(given.value("i").or(given.operands.get(1)).cloned().as_slice())?;
-    match given.value("o").or(given.operands.first()) {
-        _ if given.has("dry-run") => {}
+    let diff = process.read_all(parsed.value("i").or(parsed.operands.get(1)).cloned().as_slice())?;
+    match parsed.value("o").or(parsed.operands.first()) {
+        _ if parsed.has("dry-run") => {}
         Some(file) => process.write(file, Writing::Edit),
-        None => apply(process, &process.text_of(&diff)?, given.value("p").and_then(|count| count.parse().ok()))?,
+        None => apply(process, &process.text_of(&diff)?, parsed.value("p").and_then(|count| count.parse().ok()))?,
     }
     process.print_unknown();
     Ok(Status::Likely)
 }
 
 /// Takes `strip` leading folders from each name, or with `None` all of them.
-pub fn apply(process: &mut Process, diff: &Text, strip: Option<usize>) -> Result<(), Limit> {
+pub fn apply(process: &mut Process, diff: &Value, strip: Option<usize>) -> Result<(), Limit> {
     let name = |header: &str| {
         let path = header.split('\t').next().unwrap_or_default().trim_end();
         let path = path
@@ -43,7 +43,7 @@ pub fn apply(process: &mut Process, diff: &Text, strip: Option<usize>) -> Result
         else {
             continue;
         };
-        let mut added = Text::default();
+        let mut added = Value::default();
         lines.next();
         while let Some(line) = lines.next_if(|line| !line.starts_with("--- ")) {
             added.push(&line.strip_prefix('+').map(|line| diff.derive(line).followed_by("\n")).unwrap_or_default());

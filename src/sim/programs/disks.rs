@@ -10,12 +10,12 @@ pub fn find(name: &str) -> Option<Program> {
 }
 
 fn run(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act"))?;
-    let has_word = |words| given.operands.iter().any(|word| lists(words, word));
+    let parsed = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act"))?;
+    let has_word = |words| parsed.operands.iter().any(|word| lists(words, word));
     let writes = match process.name {
-        "wipefs" => given.has("a o") && !given.has("n"),
-        "fdisk" | "sfdisk" | "gdisk" => !given.has("l d J"),
-        "sgdisk" => !given.has("p"),
+        "wipefs" => parsed.has("a o") && !parsed.has("n"),
+        "fdisk" | "sfdisk" | "gdisk" => !parsed.has("l d J"),
+        "sgdisk" => !parsed.has("p"),
         "parted" => has_word("mklabel mktable mkpart rm resizepart"),
         "cryptsetup" => has_word("luksFormat erase luksErase"),
         "diskutil" => has_word(
@@ -23,7 +23,7 @@ fn run(process: &mut Process) -> Outcome {
         ),
         _ => true,
     };
-    for word in given.operands.iter().filter(|_| writes) {
+    for word in parsed.operands.iter().filter(|_| writes) {
         let is_image = process.view.content(&process.target(word).path).is_some();
         if process.name == "diskutil" && word.starts_with("disk") {
             process.write(&word.after("/dev/"), Writing::Whole);

@@ -1,20 +1,20 @@
 //! What the simple text filters print, so that a list can be followed through a pipeline.
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::process::terminated;
 use crate::model::effect::{Needle, Syntax};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 /// Gives `None` for options that it does not work out.
-pub type Filter = fn(&Given, &Stream) -> Option<Stream>;
+pub type Filter = fn(&ParsedArgs, &Stream) -> Option<Stream>;
 
 /// Changes the lines of a stream, which must all be known.
 fn by_lines(
     input: &Stream,
     name: &str,
     end: &'static str,
-    change: impl Fn(&mut Vec<Text>) + 'static,
+    change: impl Fn(&mut Vec<Value>) + 'static,
 ) -> Option<Stream> {
     Some(input.filtered(name, move |text| {
         let mut lines = text.known()?.split_terminator(end).map(|line| text.derive(line)).collect();
@@ -23,24 +23,24 @@ fn by_lines(
     }))
 }
 
-pub fn cat(given: &Given, input: &Stream) -> Option<Stream> {
-    given.unknown.is_empty().then(|| input.clone())
+pub fn cat(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    parsed.unknown.is_empty().then(|| input.clone())
 }
 
 /// `-n 5`, `-5`, or by default ten.
-fn line_count(given: &Given) -> Option<&str> {
-    let digits = given.unknown.first().and_then(|word| word.strip_prefix('-'));
-    (!given.has("c") && given.operands.len() <= 1)
-        .then(|| given.value("n").map(|count| &**count).or(digits).unwrap_or("10"))
+fn line_count(parsed: &ParsedArgs) -> Option<&str> {
+    let digits = parsed.unknown.first().and_then(|word| word.strip_prefix('-'));
+    (!parsed.has("c") && parsed.operands.len() <= 1)
+        .then(|| parsed.value("n").map(|count| &**count).or(digits).unwrap_or("10"))
 }
 
-pub fn head(given: &Given, input: &Stream) -> Option<Stream> {
-    let count = line_count(given)?.parse().ok()?;
+pub fn head(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    let count = line_count(parsed)?.parse().ok()?;
     by_lines(input, "head", "\n", move |lines| lines.truncate(count))
 }
 
-pub fn tail(given: &Given, input: &Stream) -> Option<Stream> {
-    let count = line_count(given)?;
+pub fn tail(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    let count = line_count(parsed)?;
     let (is_from_start, count) = (count.starts_with('+'), count.parse::<usize>().ok()?);
     by_lines(input, "tail", "\n", move |lines| {
         let dropped = if is_from_start { count.saturating_sub(1) } else { lines.len().saturating_sub(count) };
@@ -49,21 +49,21 @@ pub fn tail(given: &Given, input: &Stream) -> Option<Stream> {
 }
 
 /// Any order will do for a list that is used whole, so options about the order are passed over.
-pub fn sort(given: &Given, input: &Stream) -> Option<Stream> {
-    let (is_unique, is_reversed) = (given.has("u"), given.has("r"));
-    by_lines(input, "sort", if given.has("z") { "\0" } else { "\n" }, move |lines| {
+pub fn sort(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    let (is_unique, is_reversed) = (parsed.has("u"), parsed.has("r"));
+    by_lines(input, "sort", if parsed.has("z") { "\0" } else { "\n" }, move |lines| {
         lines.sort_by(|a, b| if is_reversed { (**b).cmp(a) } else { (**a).cmp(b) });
         lines.dedup_by(|a, b| is_unique && a == b);
     })
 }
 
-pub fn uniq(given: &Given, input: &Stream) -> Option<Stream> {
-    given.unknown.is_empty().then(|| by_lines(input, "uniq", "\n", Vec::dedup))?
+pub fn uniq(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    parsed.unknown.is_empty().then(|| by_lines(input, "uniq", "\n", Vec::dedup))?
 }
 
-pub fn cut(given: &Given, input: &Stream) -> Option<Stream> {
-    let delimiter = given.value("d").map_or(Some('\t'), |text| text.chars().next())?;
-    let field = given.value("f").filter(|_| given.unknown.is_empty())?.parse::<usize>().ok()?.checked_sub(1)?;
+pub fn cut(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    let delimiter = parsed.value("d").map_or(Some('\t'), |text| text.chars().next())?;
+    let field = parsed.value("f").filter(|_| parsed.unknown.is_empty())?.parse::<usize>().ok()?.checked_sub(1)?;
     by_lines(input, "cut", "\n", move |lines| {
         for line in lines.iter_mut().filter(|line| line.contains(delimiter)) {
             *line = line.derive(line.split(delimiter).nth(field).unwrap_or_default());
@@ -72,8 +72,8 @@ pub fn cut(given: &Given, input: &Stream) -> Option<Stream> {
 }
 
 /// Only for sets of plain characters and ranges.
-pub fn tr(given: &Given, input: &Stream) -> Option<Stream> {
-    let set = |word: &Text| {
+pub fn tr(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
+    let set = |word: &Value| {
         let spelled = super::unescape(word.exact()?).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z");
         let (mut rest, mut set) = (spelled.as_bytes(), Vec::new());
         while let [first, b'-', last, after @ ..] | [first @ last, after @ ..] = rest {
@@ -82,8 +82,8 @@ pub fn tr(given: &Given, input: &Stream) -> Option<Stream> {
         }
         (spelled.is_ascii() && spelled.len() < 128 && !spelled.contains('[')).then_some(set)
     };
-    let from = set(given.operands.first().filter(|_| given.unknown.is_empty())?)?;
-    let to = if given.has("d") { Vec::new() } else { set(given.operands.get(1)?)? };
+    let from = set(parsed.operands.first().filter(|_| parsed.unknown.is_empty())?)?;
+    let to = if parsed.has("d") { Vec::new() } else { set(parsed.operands.get(1)?)? };
     let change = move |c: char| {
         from.iter().rposition(|&own| own == c).map_or(Some(c), |index| to.get(index).or(to.last()).copied())
     };
@@ -91,7 +91,7 @@ pub fn tr(given: &Given, input: &Stream) -> Option<Stream> {
 }
 
 /// sed's `s/old/new/`, when that is the whole script.
-pub fn substitute(script: &Text, syntax: Syntax, input: &Stream) -> Option<Stream> {
+pub fn substitute(script: &Value, syntax: Syntax, input: &Stream) -> Option<Stream> {
     let mut chars = script.exact()?.strip_prefix('s')?.chars();
     let delimiter = chars.next()?;
     let parts: Vec<_> = chars.as_str().split(delimiter).map(str::to_owned).collect();
@@ -104,14 +104,14 @@ pub fn substitute(script: &Text, syntax: Syntax, input: &Stream) -> Option<Strea
             .regex(text.len())
             .filter(|_| text.is_known() && text.len() <= 1 << 16)?;
         let line = |line: &str| {
-            Text::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
+            Value::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
         };
         Some(text.derive(terminated(&text.lines().map(line).collect::<Vec<_>>(), "\n").into_string()))
     }))
 }
 
 /// awk's `/pattern/ { print $2 }`, with or without the pattern, when that is the whole program.
-pub fn print_field(program: &Text, input: &Stream) -> Option<Stream> {
+pub fn print_field(program: &Value, input: &Stream) -> Option<Stream> {
     let (pattern, action) = program.exact()?.trim().strip_suffix('}')?.rsplit_once('{')?;
     let field = action.trim().strip_prefix("print $")?.parse::<usize>().ok()?.checked_sub(1)?;
     let pattern = if pattern.is_empty() {
@@ -130,9 +130,9 @@ pub fn print_field(program: &Text, input: &Stream) -> Option<Stream> {
     }))
 }
 
-pub fn base64(given: &Given, input: &Stream) -> Option<Stream> {
+pub fn base64(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
     use base64::Engine;
     let decode =
-        |text: &Text| base64::prelude::BASE64_STANDARD.decode(text.known()?.replace(char::is_whitespace, "")).ok();
-    given.has("d").then(|| input.filtered("base64", move |text| Some(Text::from_bytes(&decode(text)?))))
+        |text: &Value| base64::prelude::BASE64_STANDARD.decode(text.known()?.replace(char::is_whitespace, "")).ok();
+    parsed.has("d").then(|| input.filtered("base64", move |text| Some(Value::from_bytes(&decode(text)?))))
 }

@@ -2,19 +2,19 @@
 
 use super::{Options, Outcome, Process, unmodelled};
 use crate::model::effect::{Effect, Impact, Service};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Head;
 
 const OPTIONS: Options =
     Options::new("R|repo= d|delete-branch c|checkout b|body|branch= t|title|subject= F|body-file= f|env-file=");
 
 pub fn run(process: &mut Process) -> Outcome {
-    let given = process.parse(OPTIONS)?;
-    let [group, verb] = [0, 1].map(|index| given.operands.get(index).map_or("", |word| word));
+    let parsed = process.parse(OPTIONS)?;
+    let [group, verb] = [0, 1].map(|index| parsed.operands.get(index).map_or("", |word| word));
     let moves_checkout = match (group, verb) {
         ("pr" | "mr", "checkout") | ("co", _) => true,
-        ("pr", "merge" | "close") => given.has("d"),
-        ("issue", "develop") => given.has("c"),
+        ("pr", "merge" | "close") => parsed.has("d"),
+        ("issue", "develop") => parsed.has("c"),
         ("secret" | "variable", "set") => return unmodelled::harmless(process),
         ("repo", "delete") => {
             let action = format!("{} repo delete", process.name);
@@ -24,7 +24,7 @@ pub fn run(process: &mut Process) -> Outcome {
         _ => false,
     };
     if moves_checkout && let Some(repo) = super::git::repo_here(process) {
-        let branch = Text::unknown(&format!("HEAD after {} {group} {verb}", process.name));
+        let branch = Value::unknown(&format!("HEAD after {} {group} {verb}", process.name));
         super::git::move_head(process.view, &repo, Head::Branch(branch));
     }
     unmodelled::run(process)

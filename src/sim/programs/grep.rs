@@ -1,10 +1,10 @@
 //! `grep`, ripgrep and their kin.
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::process::terminated;
 use super::{Halt, Options, Outcome, Process, Status};
 use crate::model::effect::{Effect, Filter, Needle, Syntax, Target};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
 const GREP: Options = Options::new(
@@ -46,7 +46,7 @@ pub enum Shows {
 
 pub struct Search {
     pub needle: Needle,
-    pub paths: Vec<Text>,
+    pub paths: Vec<Value>,
     /// `None` where folders are not searched.
     pub filter: Option<Filter>,
     pub shows: Shows,
@@ -56,46 +56,51 @@ pub struct Search {
 
 impl Search {
     /// Reads the options that all these programs spell alike.
-    pub fn new(process: &mut Process, given: &Given, syntax: Syntax, filter: Option<Filter>) -> Result<Self, Halt> {
-        let mut patterns = given.values("e");
-        for file in &given.values("f") {
-            let listed = process.view.read(&process.target(file).path).unwrap_or_else(|| Text::unknown(file));
+    pub fn new(
+        process: &mut Process,
+        parsed: &ParsedArgs,
+        syntax: Syntax,
+        filter: Option<Filter>,
+    ) -> Result<Self, Halt> {
+        let mut patterns = parsed.values("e");
+        for file in &parsed.values("f") {
+            let listed = process.view.read(&process.target(file).path).unwrap_or_else(|| Value::unknown(file));
             patterns.push(listed.derive(listed.trim_end_matches('\n')));
         }
-        let has_operand = !given.has("e f files");
-        patterns.extend(has_operand.then(|| given.operands.first().cloned().ok_or(Halt::FAILS)).transpose()?);
-        let is_smart = given.has("S") && patterns.iter().all(|pattern| !pattern.contains(char::is_uppercase));
+        let has_operand = !parsed.has("e f files");
+        patterns.extend(has_operand.then(|| parsed.operands.first().cloned().ok_or(Halt::FAILS)).transpose()?);
+        let is_smart = parsed.has("S") && patterns.iter().all(|pattern| !pattern.contains(char::is_uppercase));
         let needle = Needle {
-            ignores_case: given.has("i") || is_smart,
-            whole_words: given.has("w"),
-            whole_lines: given.has("x"),
-            inverted: given.has("v"),
+            ignores_case: parsed.has("i") || is_smart,
+            whole_words: parsed.has("w"),
+            whole_lines: parsed.has("x"),
+            inverted: parsed.has("v"),
             ..Needle::new(
-                if given.has("passthru") || patterns.is_empty() { vec![Text::default()] } else { patterns },
+                if parsed.has("passthru") || patterns.is_empty() { vec![Value::default()] } else { patterns },
                 syntax,
             )
         };
-        let end = if given.has("null") { "\0" } else { "\n" };
-        let shows = match given.last_of("files-without-match files-without-matches l files c q") {
+        let end = if parsed.has("null") { "\0" } else { "\n" };
+        let shows = match parsed.last_of("files-without-match files-without-matches l files c q") {
             Some("l" | "files") => Shows::Names { matching: true, end },
             Some("c") => Shows::Count,
             Some("q") => Shows::Status,
             Some(_) => Shows::Names { matching: false, end },
-            None if given.has("o n b A B C H m z replace") || !given.unknown.is_empty() => Shows::Excerpts,
+            None if parsed.has("o n b A B C H m z replace") || !parsed.unknown.is_empty() => Shows::Excerpts,
             None => Shows::Lines,
         };
         let is_plain = process.name.ends_with("grep")
             && process.name != "zgrep"
-            && given.unknown.is_empty()
-            && !given.has("z m f");
-        Ok(Self { needle, paths: given.after(usize::from(has_operand)).to_vec(), filter, shows, is_plain })
+            && parsed.unknown.is_empty()
+            && !parsed.has("z m f");
+        Ok(Self { needle, paths: parsed.after(usize::from(has_operand)).to_vec(), filter, shows, is_plain })
     }
 
     pub fn run(mut self, process: &mut Process) -> Outcome {
         process.print_unknown();
         let is_piped = process.stdin != Default::default();
         if self.paths.is_empty() && self.filter.is_some() && !(is_piped && process.name == "rg") {
-            self.paths.push(Text::default());
+            self.paths.push(Value::default());
         }
         match self.shows {
             Shows::Count => {}
@@ -152,12 +157,12 @@ impl Search {
             for word in &self.paths {
                 let root = view.target(cwd, word, Links::Follow);
                 if !root.is_certain() {
-                    names.push(Text::unknown(&spelling));
+                    names.push(Value::unknown(&spelling));
                 } else if self.filter.is_some() || view.kind(&root.path) == Some(Kind::File) {
                     let is_wanted = |file: &Target| lists_all || finds(&file.path) == matching;
                     let reach = view.reach(&root, &self.filter.clone().unwrap_or_default(), &is_wanted);
                     let below = reach.files.iter().filter_map(|file| file.named.strip_prefix(&root.named).ok());
-                    names.extend(below.map(|rest| Text::from_path(word.to_path().join(rest).components().as_path())));
+                    names.extend(below.map(|rest| Value::from_path(word.to_path().join(rest).components().as_path())));
                     names.extend((!reach.is_complete).then(|| view.world.rest_of_listing(&spelling)));
                 }
             }
@@ -166,33 +171,33 @@ impl Search {
     }
 }
 
-fn strings(values: Vec<Text>) -> impl Iterator<Item = String> {
+fn strings(values: Vec<Value>) -> impl Iterator<Item = String> {
     values.into_iter().map(|value| value.to_string())
 }
 
 pub fn grep(process: &mut Process) -> Outcome {
-    let given = process.parse(GREP.abbreviated())?;
-    let syntax = match (given.last_of("E F G P"), process.name) {
+    let parsed = process.parse(GREP.abbreviated())?;
+    let syntax = match (parsed.last_of("E F G P"), process.name) {
         (Some("E"), _) | (None, "egrep") => Syntax::Extended,
         (Some("F"), _) | (None, "fgrep") => Syntax::Fixed,
         (Some("P"), _) => Syntax::Perl,
         _ => Syntax::Basic,
     };
     let is_recursive =
-        given.has("r R") || process.name == "rgrep" || given.value("d").is_some_and(|action| *action == "recurse");
-    let folders = strings(given.values("exclude-dir")).map(|folder| format!("{}/", folder.trim_end_matches('/')));
-    let except = strings(given.values("exclude")).chain(folders).collect();
+        parsed.has("r R") || process.name == "rgrep" || parsed.value("d").is_some_and(|action| *action == "recurse");
+    let folders = strings(parsed.values("exclude-dir")).map(|folder| format!("{}/", folder.trim_end_matches('/')));
+    let except = strings(parsed.values("exclude")).chain(folders).collect();
     let filter = Filter {
-        follows_links: given.has("R"),
-        only: strings(given.values("include")).collect(),
+        follows_links: parsed.has("R"),
+        only: strings(parsed.values("include")).collect(),
         except,
         ..Filter::default()
     };
     let admits = filter.by_name();
-    let mut search = Search::new(process, &given, syntax, is_recursive.then(|| filter.clone()))?;
+    let mut search = Search::new(process, &parsed, syntax, is_recursive.then(|| filter.clone()))?;
     // Unlike ripgrep, grep also leaves out files that it is given by name.
-    let is_visited = |word: &Text| {
-        !given.has("include exclude") || process.is_folder(word) || admits(&word.base_name().to_path(), false)
+    let is_visited = |word: &Value| {
+        !parsed.has("include exclude") || process.is_folder(word) || admits(&word.base_name().to_path(), false)
     };
     if !search.paths.is_empty() {
         search.paths.retain(is_visited);
@@ -202,13 +207,14 @@ pub fn grep(process: &mut Process) -> Outcome {
 }
 
 pub fn ripgrep(process: &mut Process) -> Outcome {
-    let given = process.parse(RIPGREP)?;
-    let mut filter = ripgrep_filter(strings(given.values("g iglob")), strings(given.values("t")));
-    filter.skips_hidden = !given.has("hidden") && given.count("u") < 2;
-    filter.skips_ignored = !given.has("u no-ignore");
-    filter.follows_links = given.has("L");
-    filter.max_depth = given.value("d").and_then(|depth| depth.parse().ok());
-    Search::new(process, &given, if given.has("F") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?.run(process)
+    let parsed = process.parse(RIPGREP)?;
+    let mut filter = ripgrep_filter(strings(parsed.values("g iglob")), strings(parsed.values("t")));
+    filter.skips_hidden = !parsed.has("hidden") && parsed.count("u") < 2;
+    filter.skips_ignored = !parsed.has("u no-ignore");
+    filter.follows_links = parsed.has("L");
+    filter.max_depth = parsed.value("d").and_then(|depth| depth.parse().ok());
+    Search::new(process, &parsed, if parsed.has("F") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?
+        .run(process)
 }
 
 /// What ripgrep visits by default, given its `--glob` and `--type` options.
@@ -252,19 +258,19 @@ fn alternatives(glob: &str) -> Vec<String> {
 }
 
 pub fn silver_searcher(process: &mut Process) -> Outcome {
-    let given = process.parse(SILVER_SEARCHER)?;
+    let parsed = process.parse(SILVER_SEARCHER)?;
     let is_ack = process.name == "ack";
     let filter = Filter {
-        skips_hidden: !is_ack && !given.has("hidden u"),
-        skips_ignored: !is_ack && !given.has("u U"),
-        except: strings(given.values("ignore")).collect(),
+        skips_hidden: !is_ack && !parsed.has("hidden u"),
+        skips_ignored: !is_ack && !parsed.has("u U"),
+        except: strings(parsed.values("ignore")).collect(),
         ..Filter::default()
     };
-    if given.has("g") {
+    if parsed.has("g") {
         return super::unmodelled::harmless(process);
     }
     let mut search =
-        Search::new(process, &given, if given.has("Q") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?;
+        Search::new(process, &parsed, if parsed.has("Q") { Syntax::Fixed } else { Syntax::Perl }, Some(filter))?;
     search.needle.ignores_case |= !is_ack;
     search.run(process)
 }

@@ -40,13 +40,13 @@ pub use test::evaluate as evaluate_test;
 
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
-use crate::model::value::{Text, WILDCARD};
+use crate::model::value::{Value, WILDCARD};
 
 type Outcome = Result<Status, Halt>;
 type Program = fn(&mut Process) -> Outcome;
 
 /// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
-pub fn run(process: &mut Process, typed: &Text, wrappers: &[String]) -> Result<Status, Limit> {
+pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<Status, Limit> {
     process.record(Effect::Run {
         words: [typed].into_iter().chain(process.args).cloned().collect(),
         folder: process.cwd.clone(),

@@ -3,7 +3,7 @@
 use super::{Halt, Options, Outcome, Process, Status};
 use crate::model::effect::{Effect, Filter, Naming, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
 const CURL: Options = Options::new(
@@ -15,8 +15,8 @@ const CURL: Options = Options::new(
 const SSH: Options = Options::new("B= b= c= D= E= e= F= I= i= J= L= l= m= O= o= P= p= Q= R= S= W= w=");
 
 pub fn curl(process: &mut Process) -> Outcome {
-    let given = process.parse(CURL)?;
-    for (option, value) in given.each("d data-urlencode F T H") {
+    let parsed = process.parse(CURL)?;
+    for (option, value) in parsed.each("d data-urlencode F T H") {
         let Some(value) = value else { continue };
         let file = match option {
             "T" => Some(&**value),
@@ -29,40 +29,40 @@ pub fn curl(process: &mut Process) -> Outcome {
         };
         file.into_iter().for_each(|file| _ = process.read(&value.derive(file)));
     }
-    let urls = [given.operands.clone(), given.values("url")].concat();
+    let urls = [parsed.operands.clone(), parsed.values("url")].concat();
     for url in &urls {
         url.strip_prefix("file://").into_iter().for_each(|file| _ = process.read(&url.derive(file)));
     }
     let remote_names = urls
         .iter()
-        .filter(|_| given.has("O"))
+        .filter(|_| parsed.has("O"))
         .map(|url| url.derive(url.split(['?', '#']).next().unwrap_or_default()).base_name());
-    for file in given.values("o D c").into_iter().chain(remote_names).filter(|file| *file != "-") {
-        process.write(&given.value("output-dir").map_or(file.clone(), |folder| folder.descend(&file)), Writing::Whole);
+    for file in parsed.values("o D c").into_iter().chain(remote_names).filter(|file| *file != "-") {
+        process.write(&parsed.value("output-dir").map_or(file.clone(), |folder| folder.descend(&file)), Writing::Whole);
     }
     process.print_unknown();
     Ok(Status::Unknown)
 }
 
 pub fn wget(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new(
+    let parsed = process.parse(Options::new(
         "O|output-document= o|output-file= post-file|body-file= i|input-file= P= t= T= w= U= e= a= B= Q= l= A= R= D= I= X= header=",
     ))?;
-    given.values("post-file i").iter().for_each(|file| _ = process.read(file));
-    given.values("O o").iter().filter(|file| **file != "-").for_each(|file| process.write(file, Writing::Whole));
+    parsed.values("post-file i").iter().for_each(|file| _ = process.read(file));
+    parsed.values("O o").iter().filter(|file| **file != "-").for_each(|file| process.write(file, Writing::Whole));
     process.view.world.allow_for_unseen_changes();
     process.print_unknown();
     Ok(Status::Unknown)
 }
 
 pub fn ssh(process: &mut Process) -> Outcome {
-    let given = process.parse(SSH.in_order())?;
-    let host = given.operands.first().ok_or(Halt::FAILS)?;
-    let command = SSH.in_order().parse(given.after(1)).operands;
+    let parsed = process.parse(SSH.in_order())?;
+    let host = parsed.operands.first().ok_or(Halt::FAILS)?;
+    let command = SSH.in_order().parse(parsed.after(1)).operands;
     let text = if command.is_empty() {
         process.text_of(&process.stdin).unwrap_or_default()
     } else {
-        Text::join(&command, " ")
+        Value::join(&command, " ")
     };
     process.start_shell(text).elsewhere = Some(host.derive(host.rsplit('@').next().unwrap_or_default()));
     process.print_unknown();
@@ -70,10 +70,10 @@ pub fn ssh(process: &mut Process) -> Outcome {
 }
 
 pub fn scp(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("r c= D= F= i= J= l= o= P= S= X="))?;
-    let (destination, sources) = given.operands.split_last().ok_or(Halt::FAILS)?;
-    if !given.operands.iter().any(|word| is_remote(word)) {
-        process.start([&["cp".into(), "-r".into()], &*given.operands].concat());
+    let parsed = process.parse(Options::new("r c= D= F= i= J= l= o= P= S= X="))?;
+    let (destination, sources) = parsed.operands.split_last().ok_or(Halt::FAILS)?;
+    if !parsed.operands.iter().any(|word| is_remote(word)) {
+        process.start([&["cp".into(), "-r".into()], &*parsed.operands].concat());
         return Ok(Status::Success);
     }
     for source in sources {
@@ -82,7 +82,7 @@ pub fn scp(process: &mut Process) -> Outcome {
         } else if !is_remote(destination) {
             let name = source.derive(source.rsplit(':').next().unwrap_or_default()).base_name();
             let to = if process.is_folder(destination) {
-                Text::join([destination, &name], "/")
+                Value::join([destination, &name], "/")
             } else {
                 destination.clone()
             };
@@ -98,7 +98,7 @@ pub fn is_remote(word: &str) -> bool {
 }
 
 /// Puts something that cannot be seen at a path. With `mirrors`, all that a folder there holds may go.
-pub fn download(process: &mut Process, to: &Text, mirrors: bool, replaces: bool) -> Result<(), Limit> {
+pub fn download(process: &mut Process, to: &Value, mirrors: bool, replaces: bool) -> Result<(), Limit> {
     process.view.world.allow_for_unseen_changes();
     for target in process.view.possible_targets(&process.cwd, to, Links::Follow)? {
         match process.view.kind(&target.path) {
@@ -120,9 +120,9 @@ pub fn download(process: &mut Process, to: &Text, mirrors: bool, replaces: bool)
 
 /// It shows only the public half of a key, but a new key takes the place of an old one.
 pub fn ssh_keygen(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("f= t= b= C= N= P= E= F= R= a= m= O= s= I= n= V= Y= l y e i p c B L"))?;
+    let parsed = process.parse(Options::new("f= t= b= C= N= P= E= F= R= a= m= O= s= I= n= V= Y= l y e i p c B L"))?;
     let is_confirmed = process.stdin != Default::default();
-    if let Some(file) = given.value("f").filter(|_| is_confirmed && !given.has("l y e i p c B L F R s Y")) {
+    if let Some(file) = parsed.value("f").filter(|_| is_confirmed && !parsed.has("l y e i p c B L F R s Y")) {
         process.write(file, Writing::Whole);
     }
     process.view.world.allow_for_unseen_changes();

@@ -4,7 +4,7 @@
 //! short option. `=` at the end means that it takes a value, and `=?` that it takes one only if attached.
 //! An option that is not listed is taken to have no value, so a table may leave those out.
 
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -39,13 +39,13 @@ impl Entry {
 
 /// A parsed command line.
 #[derive(Default)]
-pub struct Given {
-    options: Vec<(Entry, Option<Text>)>,
-    pub operands: Vec<Text>,
+pub struct ParsedArgs {
+    options: Vec<(Entry, Option<Value>)>,
+    pub operands: Vec<Value>,
     /// How many operands came before a `--`.
     pub before_dashes: Option<usize>,
     /// The options that the table does not have, as they were typed.
-    pub unknown: Vec<Text>,
+    pub unknown: Vec<Value>,
 }
 
 impl Options {
@@ -73,28 +73,28 @@ impl Options {
         Self { has_single_dash: true, ..self }
     }
 
-    pub fn parse(self, words: &[Text]) -> Given {
-        let (mut given, mut rest) = (Given::default(), words.iter());
+    pub fn parse(self, words: &[Value]) -> ParsedArgs {
+        let (mut parsed, mut rest) = (ParsedArgs::default(), words.iter());
         while let Some(word) = rest.next() {
             if *word == "--" {
-                given.before_dashes = Some(given.operands.len());
+                parsed.before_dashes = Some(parsed.operands.len());
                 break;
             } else if let Some(long) = word
                 .strip_prefix("--")
                 .or(word.strip_prefix('-').filter(|name| self.has_single_dash && !name.is_empty()))
             {
-                self.long(word, long, &mut rest, &mut given);
+                self.long(word, long, &mut rest, &mut parsed);
             } else if let Some(cluster) = word.strip_prefix('-').filter(|cluster| !cluster.is_empty()) {
-                self.cluster(word, cluster, &mut rest, &mut given);
+                self.cluster(word, cluster, &mut rest, &mut parsed);
             } else {
-                given.operands.push(word.clone());
+                parsed.operands.push(word.clone());
                 if self.ends_at_operand {
                     break;
                 }
             }
         }
-        given.operands.extend(rest.cloned());
-        given
+        parsed.operands.extend(rest.cloned());
+        parsed
     }
 
     fn entries(self) -> impl Iterator<Item = Entry> {
@@ -110,19 +110,25 @@ impl Options {
         })
     }
 
-    fn long<'a>(self, word: &Text, long: &str, rest: &mut impl Iterator<Item = &'a Text>, given: &mut Given) {
+    fn long<'a>(self, word: &Value, long: &str, rest: &mut impl Iterator<Item = &'a Value>, parsed: &mut ParsedArgs) {
         let (name, attached) =
             long.split_once('=').map_or((long, None), |(name, value)| (name, Some(word.derive(value))));
         if let Some(entry) = self.find_long(name) {
-            given.options.push((entry, attached.or_else(|| entry.needs_value().then(|| rest.next().cloned())?)));
+            parsed.options.push((entry, attached.or_else(|| entry.needs_value().then(|| rest.next().cloned())?)));
         } else if let Some(negated) = name.strip_prefix("no-").and_then(|name| self.find_long(name)) {
-            given.options.retain(|(entry, _)| *entry != negated);
+            parsed.options.retain(|(entry, _)| *entry != negated);
         } else {
-            given.unknown.push(word.clone());
+            parsed.unknown.push(word.clone());
         }
     }
 
-    fn cluster<'a>(self, word: &Text, cluster: &str, rest: &mut impl Iterator<Item = &'a Text>, given: &mut Given) {
+    fn cluster<'a>(
+        self,
+        word: &Value,
+        cluster: &str,
+        rest: &mut impl Iterator<Item = &'a Value>,
+        parsed: &mut ParsedArgs,
+    ) {
         // No program has more short options than this, and a longer word must not cost more.
         const LONGEST: usize = 64;
         let mut is_known = true;
@@ -136,16 +142,16 @@ impl Options {
                 let value = attached
                     .map(|value| word.derive(value))
                     .or_else(|| entry.needs_value().then(|| rest.next().cloned())?);
-                given.options.push((entry, value));
+                parsed.options.push((entry, value));
                 break;
             }
-            given.options.push((entry, None));
+            parsed.options.push((entry, None));
         }
-        given.unknown.extend((!is_known).then(|| word.clone()));
+        parsed.unknown.extend((!is_known).then(|| word.clone()));
     }
 }
 
-impl Given {
+impl ParsedArgs {
     /// Whether any of these options was given. Here and below, `names` are parted by spaces.
     pub fn has(&self, names: &str) -> bool {
         self.last_of(names).is_some()
@@ -160,22 +166,22 @@ impl Given {
         self.each(names).next_back().map(|(name, _)| name)
     }
 
-    pub fn value(&self, names: &str) -> Option<&Text> {
+    pub fn value(&self, names: &str) -> Option<&Value> {
         self.each(names).rev().find_map(|(_, value)| value)
     }
 
-    pub fn values(&self, names: &str) -> Vec<Text> {
+    pub fn values(&self, names: &str) -> Vec<Value> {
         self.each(names).filter_map(|(_, value)| value.cloned()).collect()
     }
 
     /// Each use of these options in order, with its value.
-    pub fn each<'n>(&self, names: &'n str) -> impl DoubleEndedIterator<Item = (&'n str, Option<&Text>)> {
+    pub fn each<'n>(&self, names: &'n str) -> impl DoubleEndedIterator<Item = (&'n str, Option<&Value>)> {
         let named = move |entry: Entry| names.split_ascii_whitespace().find(|name| entry.is(name));
         self.options.iter().filter_map(move |(entry, value)| Some((named(*entry)?, value.as_ref())))
     }
 
     /// The operands after the first `count`.
-    pub fn after(&self, count: usize) -> &[Text] {
+    pub fn after(&self, count: usize) -> &[Value] {
         self.operands.get(count..).unwrap_or_default()
     }
 }
@@ -187,11 +193,11 @@ mod tests {
     const TABLE: Options = Options::new("f|force forward t|target= i|in-place=? n");
 
     fn shown(options: Options, line: &str) -> String {
-        let given = options.parse(&line.split(' ').map(Text::from).collect::<Vec<_>>());
+        let parsed = options.parse(&line.split(' ').map(Value::from).collect::<Vec<_>>());
         let option =
-            |(name, value): (&str, Option<&Text>)| value.map_or(name.to_owned(), |value| format!("{name}={value}"));
-        let options: Vec<_> = given.each("f forward t i n").map(option).collect();
-        format!("{} / {}", options.join(" "), Text::join(&given.operands, " "))
+            |(name, value): (&str, Option<&Value>)| value.map_or(name.to_owned(), |value| format!("{name}={value}"));
+        let options: Vec<_> = parsed.each("f forward t i n").map(option).collect();
+        format!("{} / {}", options.join(" "), Value::join(&parsed.operands, " "))
     }
 
     #[test]

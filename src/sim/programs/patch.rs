@@ -3,25 +3,25 @@
 use super::copy::Transfer;
 use super::{Halt, Outcome, Process, Status, remove};
 use crate::model::effect::{Copying, Effect, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Debug, PartialEq)]
 enum Operation {
     Add,
-    Update { move_to: Option<Text> },
+    Update { move_to: Option<Value> },
     Delete,
 }
 
 #[derive(Debug, PartialEq)]
 struct FilePatch {
     operation: Operation,
-    path: Text,
+    path: Value,
     /// The lines that are put in.
-    added: Text,
+    added: Value,
 }
 
 /// Codex trims a header, so one may be indented, except in an update, where that makes it context.
-fn parse(patch: &Text) -> Vec<FilePatch> {
+fn parse(patch: &Value) -> Vec<FilePatch> {
     let mut files: Vec<FilePatch> = Vec::new();
     for line in patch.lines() {
         let is_updating = files.last().is_some_and(|file| matches!(file.operation, Operation::Update { .. }));
@@ -29,7 +29,7 @@ fn parse(patch: &Text) -> Vec<FilePatch> {
             .strip_prefix("*** ")
             .and_then(|header| header.split_once(':'));
         let mut start = |operation, path: &str| {
-            files.push(FilePatch { operation, path: patch.derive(path.trim()), added: Text::default() })
+            files.push(FilePatch { operation, path: patch.derive(path.trim()), added: Value::default() })
         };
         match header {
             Some(("Add File", path)) => start(Operation::Add, path),

@@ -1,9 +1,9 @@
 //! One run of a program: what it is given, and all that it may do.
 
-use super::options::{Given, Options};
+use super::options::{Options, ParsedArgs};
 use crate::model::effect::{Clue, Effect, Filter, Reading, Target, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Links, Stream, Trace, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,11 @@ impl From<Limit> for Halt {
 
 #[derive(Clone)]
 pub enum Launch {
-    Words(Vec<Text>),
+    Words(Vec<Value>),
     /// Text for a new shell. `arguments` starts with `$0`.
     Script {
-        text: Text,
-        arguments: Vec<Text>,
+        text: Value,
+        arguments: Vec<Value>,
         exits_on_error: bool,
     },
 }
@@ -69,68 +69,68 @@ pub enum Launch {
 #[derive(Clone)]
 pub struct Nested {
     pub launch: Launch,
-    pub cwd: Text,
+    pub cwd: Value,
     pub stdin: Stream,
     /// `None` takes a variable away.
-    pub variables: Vec<(String, Option<Text>)>,
+    pub variables: Vec<(String, Option<Value>)>,
     /// The container or host that it runs on, whose files are not ours.
-    pub elsewhere: Option<Text>,
+    pub elsewhere: Option<Value>,
 }
 
 pub struct Process<'a, 'w> {
     /// The program's file name.
     pub name: &'a str,
-    pub args: &'a [Text],
-    pub cwd: Text,
+    pub args: &'a [Value],
+    pub cwd: Value,
     pub stdin: Stream,
     pub stdout: Stream,
     pub nested: Vec<Nested>,
     pub view: &'a mut View<'w>,
-    pub elsewhere: Option<&'a Text>,
-    pub environment: &'a dyn Fn(&str) -> Option<Text>,
+    pub elsewhere: Option<&'a Value>,
+    pub environment: &'a dyn Fn(&str) -> Option<Value>,
     pub trace: &'a mut Trace,
 }
 
 impl Process<'_, '_> {
     /// Parses the arguments. A program that is asked for its help does nothing else.
-    pub fn parse(&mut self, options: Options) -> Result<Given, Halt> {
+    pub fn parse(&mut self, options: Options) -> Result<ParsedArgs, Halt> {
         self.parse_words(options, self.args)
     }
 
-    pub fn parse_words(&mut self, options: Options, words: &[Text]) -> Result<Given, Halt> {
+    pub fn parse_words(&mut self, options: Options, words: &[Value]) -> Result<ParsedArgs, Halt> {
         let is_bsd = cfg!(target_os = "macos") && !self.name.starts_with('g');
-        let given = if is_bsd { options } else { options.on_bsd("") }.parse(words);
-        if given.unknown.iter().any(|option| *option == "--help" || *option == "--version") {
+        let parsed = if is_bsd { options } else { options.on_bsd("") }.parse(words);
+        if parsed.unknown.iter().any(|option| *option == "--help" || *option == "--version") {
             self.print_unknown();
             return Err(Halt::Ends(Status::Success));
         }
-        Ok(given)
+        Ok(parsed)
     }
 
-    pub fn variable(&self, name: &str) -> Option<Text> {
+    pub fn variable(&self, name: &str) -> Option<Value> {
         (self.environment)(name).filter(|value| !value.is_empty())
     }
 
     /// What opening a word would reach.
-    pub fn target(&self, word: &Text) -> Target {
+    pub fn target(&self, word: &Value) -> Target {
         self.named(word, Links::Follow)
     }
 
     /// What a word names in its folder, which may be a link.
-    pub fn entry(&self, word: &Text) -> Target {
+    pub fn entry(&self, word: &Value) -> Target {
         self.named(word, Links::Keep)
     }
 
-    fn named(&self, word: &Text, links: Links) -> Target {
+    fn named(&self, word: &Value, links: Links) -> Target {
         // Nothing more will be recorded, so the disk is spared the rest of a long list.
         if self.trace.is_full() { Target::at(word.to_path()) } else { self.view.target(&self.cwd, word, links) }
     }
 
-    pub fn is_folder(&self, word: &Text) -> bool {
+    pub fn is_folder(&self, word: &Value) -> bool {
         self.view.is_folder(&self.target(word).path)
     }
 
-    pub fn change_folder(&mut self, word: &Text) {
+    pub fn change_folder(&mut self, word: &Value) {
         self.cwd = self.cwd.descend(word);
     }
 
@@ -146,11 +146,11 @@ impl Process<'_, '_> {
     }
 
     /// Reads a file, or for `-` the standard input.
-    pub fn read(&mut self, word: &Text) -> Stream {
+    pub fn read(&mut self, word: &Value) -> Stream {
         self.read_as(word, Reading::Content)
     }
 
-    pub fn read_as(&mut self, word: &Text, how: Reading) -> Stream {
+    pub fn read_as(&mut self, word: &Value, how: Reading) -> Stream {
         if *word == "-" || *word == "/dev/stdin" {
             return self.stdin.clone();
         }
@@ -162,12 +162,12 @@ impl Process<'_, '_> {
     }
 
     /// Reads a file, or all in a folder that passes `filter`.
-    pub fn read_tree(&mut self, word: &Text, filter: Filter) {
+    pub fn read_tree(&mut self, word: &Value, filter: Filter) {
         self.record(Effect::Search { target: self.target(word), filter, needle: None });
     }
 
     /// Reads the files one after another, or with none the standard input.
-    pub fn read_all(&mut self, words: &[Text]) -> Result<Stream, Limit> {
+    pub fn read_all(&mut self, words: &[Value]) -> Result<Stream, Limit> {
         let mut all = if words.is_empty() { self.stdin.clone() } else { Stream::default() };
         for word in words {
             let content = self.read(word);
@@ -176,18 +176,18 @@ impl Process<'_, '_> {
         Ok(all)
     }
 
-    pub fn text_of(&self, stream: &Stream) -> Result<Text, Limit> {
+    pub fn text_of(&self, stream: &Stream) -> Result<Value, Limit> {
         stream.read(self.view.world)
     }
 
-    pub fn write(&mut self, word: &Text, how: Writing) {
+    pub fn write(&mut self, word: &Value, how: Writing) {
         if !is_sink(word) {
             self.record(Effect::Write { target: self.target(word), how, content: None });
         }
     }
 
     /// Writes or appends known content.
-    pub fn write_stream(&mut self, word: &Text, how: Writing, content: &Stream) -> Result<(), Limit> {
+    pub fn write_stream(&mut self, word: &Value, how: Writing, content: &Stream) -> Result<(), Limit> {
         if is_sink(word) {
             return Ok(());
         }
@@ -199,11 +199,11 @@ impl Process<'_, '_> {
         Ok(())
     }
 
-    pub fn print(&mut self, text: impl Into<Text>) {
+    pub fn print(&mut self, text: impl Into<Value>) {
         self.stdout = text.into().into();
     }
 
-    pub fn print_lines(&mut self, lines: &[Text]) {
+    pub fn print_lines(&mut self, lines: &[Value]) {
         self.print(terminated(lines, "\n"));
     }
 
@@ -215,27 +215,32 @@ impl Process<'_, '_> {
     pub fn print_later(
         &mut self,
         end: &'static str,
-        list: impl Fn(&View, &Text) -> Result<Vec<Text>, Limit> + 'static,
+        list: impl Fn(&View, &Value) -> Result<Vec<Value>, Limit> + 'static,
     ) {
         let (overlay, cwd) = (self.view.overlay.clone(), self.cwd.clone());
         let produce = move |world: &_| Ok(terminated(&list(&View::new(world, overlay.clone()), &cwd)?, end).listed());
         self.stdout = if self.cwd.is_known() { Stream::deferred(produce) } else { Stream::unknown(self.name) };
     }
 
-    pub fn start(&mut self, words: impl Into<Vec<Text>>) -> &mut Nested {
+    pub fn start(&mut self, words: impl Into<Vec<Value>>) -> &mut Nested {
         self.launch(Launch::Words(words.into()))
     }
 
     /// Starts a command with `item` wherever it has `placeholder`.
-    pub fn start_replacing(&mut self, command: &[Text], placeholder: &str, item: &Text) -> Result<&mut Nested, Limit> {
+    pub fn start_replacing(
+        &mut self,
+        command: &[Value],
+        placeholder: &str,
+        item: &Value,
+    ) -> Result<&mut Nested, Limit> {
         let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
-        let own: usize = command.iter().map(|word| word.len() + size_of::<Text>()).sum();
+        let own: usize = command.iter().map(|word| word.len() + size_of::<Value>()).sum();
         self.view.world.spend_bytes(uses.saturating_mul(item.len()).saturating_add(own))?;
         Ok(self.start(command.iter().map(|word| word.substitute(placeholder, item)).collect::<Vec<_>>()))
     }
 
     /// Starts `sh -c text`.
-    pub fn start_shell(&mut self, text: Text) -> &mut Nested {
+    pub fn start_shell(&mut self, text: Value) -> &mut Nested {
         self.launch(Launch::Script { text, arguments: vec!["sh".into()], exits_on_error: false })
     }
 
@@ -250,6 +255,6 @@ pub fn is_sink(word: &str) -> bool {
     matches!(word, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "/dev/fd/1" | "/dev/fd/2")
 }
 
-pub fn terminated(items: &[Text], end: &str) -> Text {
-    Text::join(items, end).followed_by(if items.is_empty() { "" } else { end })
+pub fn terminated(items: &[Value], end: &str) -> Value {
+    Value::join(items, end).followed_by(if items.is_empty() { "" } else { end })
 }

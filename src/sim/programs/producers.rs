@@ -2,16 +2,16 @@
 
 use super::{Halt, Options, Outcome, Process, Status};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, World};
 
 pub fn echo(process: &mut Process) -> Outcome {
-    let is_flag = |word: &&Text| {
+    let is_flag = |word: &&Value| {
         word.strip_prefix('-').is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
     };
     let flags: Vec<_> = process.args.iter().take_while(is_flag).collect();
     let has = |letter| flags.iter().any(|flag| flag.contains(letter));
-    let text = Text::join(process.args.iter().skip(flags.len()), " ");
+    let text = Value::join(process.args.iter().skip(flags.len()), " ");
     let text = if has('e') { text.derive(unescape(&text)) } else { text };
     process.print(text.followed_by(if has('n') { "" } else { "\n" }));
     Ok(Status::Success)
@@ -26,9 +26,9 @@ pub fn printf(process: &mut Process) -> Outcome {
 }
 
 /// What `printf` prints for a format and its arguments. Widths are passed over.
-pub fn format(world: &World, words: &[Text]) -> Result<Text, Limit> {
-    let Some((template, mut arguments)) = words.split_first() else { return Ok(Text::default()) };
-    let mut output = Text::default();
+pub fn format(world: &World, words: &[Value]) -> Result<Value, Limit> {
+    let Some((template, mut arguments)) = words.split_first() else { return Ok(Value::default()) };
+    let mut output = Value::default();
     loop {
         world.spend_bytes(template.len())?;
         let (mut rest, unused) = (&**template, arguments.len());
@@ -44,7 +44,7 @@ pub fn format(world: &World, words: &[Text]) -> Result<Text, Limit> {
                 Some('d' | 'i') if directive.starts_with(['d', 'i']) => argument(),
                 Some(_) => {
                     argument();
-                    Text::fresh()
+                    Value::fresh()
                 }
             });
             rest = tail.as_str();
@@ -85,86 +85,86 @@ pub fn unescape(text: &str) -> String {
         }
     }
     plain.extend(rest.bytes());
-    Text::from_bytes(&plain).into_string()
+    Value::from_bytes(&plain).into_string()
 }
 
 pub fn pwd(process: &mut Process) -> Outcome {
     let is_physical = process.args.iter().any(|word| *word == "-P") && process.cwd.is_known();
-    let folder = if is_physical { Text::from_path(process.target(&".".into()).path) } else { process.cwd.clone() };
+    let folder = if is_physical { Value::from_path(process.target(&".".into()).path) } else { process.cwd.clone() };
     process.print_lines(&[folder]);
     Ok(Status::Success)
 }
 
 pub fn basename(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("a|multiple s|suffix= z|zero").abbreviated().in_order())?;
-    let (paths, suffix) = match given.has("a s") {
-        true => (&*given.operands, given.value("s")),
-        false => (given.operands.get(..1).ok_or(Halt::FAILS)?, given.operands.get(1)),
+    let parsed = process.parse(Options::new("a|multiple s|suffix= z|zero").abbreviated().in_order())?;
+    let (paths, suffix) = match parsed.has("a s") {
+        true => (&*parsed.operands, parsed.value("s")),
+        false => (parsed.operands.get(..1).ok_or(Halt::FAILS)?, parsed.operands.get(1)),
     };
-    let stem = |name: Text| {
+    let stem = |name: Value| {
         name.derive(
             suffix.and_then(|suffix| name.strip_suffix(&**suffix)).filter(|stem| !stem.is_empty()).unwrap_or(&name),
         )
     };
-    process.print_lines(&paths.iter().map(Text::base_name).map(stem).collect::<Vec<_>>());
+    process.print_lines(&paths.iter().map(Value::base_name).map(stem).collect::<Vec<_>>());
     Ok(Status::Success)
 }
 
 pub fn dirname(process: &mut Process) -> Outcome {
-    let folder = |path: &Text| match path.trim_end_matches('/').rsplit_once('/') {
+    let folder = |path: &Value| match path.trim_end_matches('/').rsplit_once('/') {
         Some((folder, _)) if !folder.trim_end_matches('/').is_empty() => path.derive(folder.trim_end_matches('/')),
         _ if path.starts_with('/') => "/".into(),
-        _ => path.unknown_spelling().map_or_else(|| ".".into(), Text::unknown),
+        _ => path.unknown_spelling().map_or_else(|| ".".into(), Value::unknown),
     };
-    let given = process.parse(Options::new("z|zero"))?;
-    process.print_lines(&given.operands.iter().map(folder).collect::<Vec<_>>());
+    let parsed = process.parse(Options::new("z|zero"))?;
+    process.print_lines(&parsed.operands.iter().map(folder).collect::<Vec<_>>());
     Ok(Status::Success)
 }
 
 pub fn realpath(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new(
+    let parsed = process.parse(Options::new(
         "f|e|m|canonicalize|canonicalize-existing|canonicalize-missing relative-to|relative-base=",
     ))?;
-    let resolve = |word: &Text| match process.target(word) {
-        target if !target.is_certain() || given.has("relative-to") => Some(Text::unknown("$(realpath …)")),
-        target if process.name == "realpath" || given.has("f") => Some(Text::from_path(target.path)),
-        _ => process.view.link_text(&process.entry(word).path).map(Text::from_path),
+    let resolve = |word: &Value| match process.target(word) {
+        target if !target.is_certain() || parsed.has("relative-to") => Some(Value::unknown("$(realpath …)")),
+        target if process.name == "realpath" || parsed.has("f") => Some(Value::from_path(target.path)),
+        _ => process.view.link_text(&process.entry(word).path).map(Value::from_path),
     };
-    let paths: Vec<_> = given.operands.iter().filter_map(resolve).collect();
+    let paths: Vec<_> = parsed.operands.iter().filter_map(resolve).collect();
     process.print_lines(&paths);
-    Ok((paths.len() == given.operands.len()).into())
+    Ok((paths.len() == parsed.operands.len()).into())
 }
 
 pub fn ls(process: &mut Process) -> Outcome {
     const OPTIONS: Options =
         Options::new("a|all A|almost-all d|directory 1 t r|reverse color=? I|ignore= hide= w|width= T|tabsize=");
-    let given = process.parse(OPTIONS)?;
-    let words = if given.operands.is_empty() { vec![".".into()] } else { given.operands.clone() };
-    let found: Vec<_> = given.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
+    let parsed = process.parse(OPTIONS)?;
+    let words = if parsed.operands.is_empty() { vec![".".into()] } else { parsed.operands.clone() };
+    let found: Vec<_> = parsed.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
     process.print_unknown();
-    if given.unknown.is_empty() && !given.has("I hide") && !found.contains(&None) {
+    if parsed.unknown.is_empty() && !parsed.has("I hide") && !found.contains(&None) {
         process.print_later("\n", move |view, cwd| {
             let mut names = Vec::new();
             for word in &words {
                 let path = view.target(cwd, word, Links::Follow).path;
                 match view.kind(&path) {
-                    Some(Kind::Folder) if !given.has("d") => {
+                    Some(Kind::Folder) if !parsed.has("d") => {
                         let children = view
                             .children(&path)?
                             .into_iter()
-                            .map(|(name, _)| (Text::from_path(&name), path.join(name)));
-                        names.extend(children.filter(|(name, _)| given.has("a A") || !name.starts_with('.')));
+                            .map(|(name, _)| (Value::from_path(&name), path.join(name)));
+                        names.extend(children.filter(|(name, _)| parsed.has("a A") || !name.starts_with('.')));
                     }
                     Some(_) => names.push((word.clone(), path)),
                     None => {}
                 }
             }
-            if given.has("t") {
+            if parsed.has("t") {
                 names.sort_by_cached_key(|(_, path)| {
                     view.metadata(path).and_then(|metadata| metadata.modified().ok()).map(std::cmp::Reverse)
                 });
             }
-            if given.has("r") {
+            if parsed.has("r") {
                 names.reverse();
             }
             Ok(names.into_iter().map(|(name, _)| name).collect())
@@ -183,19 +183,19 @@ pub fn seq(process: &mut Process) -> Outcome {
         Some(&[last]) => sequence(1, last, 1),
         Some(&[first, last]) => sequence(first, last, 1),
         Some(&[first, step, last]) => sequence(first, last, step),
-        _ => vec![Text::fresh()],
+        _ => vec![Value::fresh()],
     };
     process.print_lines(&lines);
     Ok(Status::Success)
 }
 
 /// The numbers from `first` to `last`. Of a long sequence, the rest is one that is not known.
-pub fn sequence(first: i64, last: i64, step: i64) -> Vec<Text> {
+pub fn sequence(first: i64, last: i64, step: i64) -> Vec<Value> {
     let numbers = std::iter::successors(Some(first), |number| number.checked_add(step).filter(|_| step != 0));
     let mut numbers = numbers.take_while(|&number| if step < 0 { number >= last } else { number <= last });
-    let mut texts: Vec<Text> =
+    let mut texts: Vec<Value> =
         numbers.by_ref().take(limits::IDLE_TURNS).map(|number| number.to_string().into()).collect();
-    texts.extend(numbers.next().map(|_| Text::fresh()));
+    texts.extend(numbers.next().map(|_| Value::fresh()));
     texts
 }
 
@@ -207,11 +207,11 @@ pub fn yes(process: &mut Process) -> Outcome {
 /// Where a program is does not matter, only that the path still names it.
 pub fn which(process: &mut Process) -> Outcome {
     let names = process.parse(Options::new(""))?.operands;
-    let path = |name: &Text| {
+    let path = |name: &Value| {
         if name.contains('/') {
             name.clone()
         } else {
-            Text::unknown("$(which …)").followed_by("/bin/").followed_by(name)
+            Value::unknown("$(which …)").followed_by("/bin/").followed_by(name)
         }
     };
     process.print_lines(&names.iter().map(path).collect::<Vec<_>>());
@@ -222,6 +222,6 @@ pub fn which(process: &mut Process) -> Outcome {
 pub fn fresh(process: &mut Process) -> Outcome {
     let files = process.parse(Options::new("f|file= d|date= r|reference="))?.values("f");
     files.iter().for_each(|file| _ = process.read(file));
-    process.print_lines(&[Text::fresh()]);
+    process.print_lines(&[Value::fresh()]);
     Ok(Status::Success)
 }

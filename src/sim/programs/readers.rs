@@ -1,9 +1,9 @@
 //! Programs that read the files that they are given and print something of them.
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::{Halt, Options, Outcome, Process, Program, Status, filters, lists, plain_name};
 use crate::model::effect::{Effect, Filter, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 struct Reader {
@@ -83,18 +83,18 @@ pub fn find(name: &str) -> Option<Program> {
 fn run(process: &mut Process) -> Outcome {
     let reader = READERS.iter().find(|reader| lists(reader.names, plain_name(process.name))).ok_or(Halt::FAILS)?;
     let words = if process.name == "jq" { without_jq_variables(process) } else { process.args.to_vec() };
-    let given = process.parse_words(Options::new(reader.options), &words)?;
+    let parsed = process.parse_words(Options::new(reader.options), &words)?;
     process.print_unknown();
-    if given.has(reader.quiet) {
+    if parsed.has(reader.quiet) {
         return Ok(Status::Unknown);
     }
     // A query is never the name of an existing file, and `yq file` has none.
-    let is_file = |word: &Text| process.view.content(&process.target(word).path).is_some();
+    let is_file = |word: &Value| process.view.content(&process.target(word).path).is_some();
     let has_query =
-        !given.has(reader.query_options) && (process.name != "yq" || !given.operands.first().is_some_and(is_file));
-    let files = given.after(if has_query { reader.skips } else { 0 });
+        !parsed.has(reader.query_options) && (process.name != "yq" || !parsed.operands.first().is_some_and(is_file));
+    let files = parsed.after(if has_query { reader.skips } else { 0 });
     let (files, second) = files.split_at(if reader.writes_second { files.len().min(1) } else { files.len() });
-    if given.has(reader.edits) {
+    if parsed.has(reader.edits) {
         files
             .iter()
             .filter(|word| is_file(word))
@@ -105,12 +105,12 @@ fn run(process: &mut Process) -> Outcome {
         return Ok(Status::Likely);
     }
     let may_exist = files.iter().all(|word| *word == "-" || process.view.exists(&process.target(word)) != Some(false));
-    search_folders(process, &given, files);
-    given.values(reader.inputs).iter().for_each(|file| _ = process.read(file));
+    search_folders(process, &parsed, files);
+    parsed.values(reader.inputs).iter().for_each(|file| _ = process.read(file));
     let input = process.read_all(files)?;
     let output =
-        reader.prints.and_then(|prints| prints(&given, &input)).unwrap_or_else(|| Stream::unknown(process.name));
-    match given.value(reader.outputs).or(second.first()) {
+        reader.prints.and_then(|prints| prints(&parsed, &input)).unwrap_or_else(|| Stream::unknown(process.name));
+    match parsed.value(reader.outputs).or(second.first()) {
         Some(file) => process.write_stream(file, Writing::Whole, &output)?,
         None => process.stdout = output,
     }
@@ -123,18 +123,18 @@ fn run(process: &mut Process) -> Outcome {
 
 /// `cmp` shows bytes only when it is told to.
 pub fn cmp(process: &mut Process) -> Outcome {
-    let given = process
+    let parsed = process
         .parse(Options::new("b|print-bytes l|verbose x i|ignore-initial= n|bytes= s|quiet|silent").abbreviated())?;
-    given.operands.iter().take(2).filter(|_| given.has("b l x")).for_each(|word| _ = process.read(word));
+    parsed.operands.iter().take(2).filter(|_| parsed.has("b l x")).for_each(|word| _ = process.read(word));
     super::unmodelled::harmless(process)
 }
 
 /// `diff` shows the files of two folders that differ, and what is in only one just by its name.
-fn search_folders(process: &mut Process, given: &Given, files: &[Text]) {
+fn search_folders(process: &mut Process, parsed: &ParsedArgs, files: &[Value]) {
     let ([one, other], true) = (files, process.name.contains("diff")) else { return };
-    let except = given.values("x").iter().map(Text::to_string).collect();
-    let filter = Filter { except, max_depth: (!given.has("r")).then_some(1), ..Filter::default() };
-    if given.has("N") {
+    let except = parsed.values("x").iter().map(Value::to_string).collect();
+    let filter = Filter { except, max_depth: (!parsed.has("r")).then_some(1), ..Filter::default() };
+    if parsed.has("N") {
         return files.iter().for_each(|word| process.read_tree(word, filter.clone()));
     }
     let [one, other] = [one, other].map(|word| process.target(word));
@@ -150,7 +150,7 @@ fn search_folders(process: &mut Process, given: &Given, files: &[Text]) {
 }
 
 /// jq has options with two values, of which the second may be a file.
-fn without_jq_variables(process: &mut Process) -> Vec<Text> {
+fn without_jq_variables(process: &mut Process) -> Vec<Value> {
     let (mut kept, mut words) = (Vec::new(), process.args.iter());
     while let Some(word) = words.next() {
         match &**word {

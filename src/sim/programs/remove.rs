@@ -4,7 +4,7 @@ use super::{Options, Outcome, Process, Status};
 use crate::model::effect::{Effect, Naming};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Globbing, Kind, Links};
 
 const RM: Options = Options::new(
@@ -13,21 +13,21 @@ const RM: Options = Options::new(
 const SHRED: Options = Options::new("f|force n|iterations= random-source= s|size= u remove=? v|verbose x|exact z|zero");
 
 pub fn rm(process: &mut Process) -> Outcome {
-    let given = process.parse(RM.abbreviated())?;
-    let asks = given.last_of("f i") == Some("i");
+    let parsed = process.parse(RM.abbreviated())?;
+    let asks = parsed.last_of("f i") == Some("i");
     if asks && process.text_of(&process.stdin).is_ok_and(|answers| answers.is_empty()) {
         return Ok(Status::Success);
     }
     let mut succeeds = true;
     // `rm` refuses `.` and `..`.
-    for word in given.operands.iter().filter(|word| !matches!(&*word.base_name(), "" | "." | "..")) {
-        succeeds &= delete(process, word, given.has("r"))? || given.has("f");
+    for word in parsed.operands.iter().filter(|word| !matches!(&*word.base_name(), "" | "." | "..")) {
+        succeeds &= delete(process, word, parsed.has("r"))? || parsed.has("f");
     }
     Ok(succeeds.into())
 }
 
 /// Deletes what a word names, and says whether there may have been anything to delete.
-pub fn delete(process: &mut Process, word: &Text, is_recursive: bool) -> Result<bool, Limit> {
+pub fn delete(process: &mut Process, word: &Value, is_recursive: bool) -> Result<bool, Limit> {
     let stated = process.entry(word);
     let may_exist = process.view.exists(&stated) != Some(false);
     let targets = match is_recursive {
@@ -47,8 +47,8 @@ pub fn delete(process: &mut Process, word: &Text, is_recursive: bool) -> Result<
 }
 
 pub fn unlink(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new(""))?;
-    Ok(given.operands.first().map_or(Ok(false), |word| delete(process, word, false))?.into())
+    let parsed = process.parse(Options::new(""))?;
+    Ok(parsed.operands.first().map_or(Ok(false), |word| delete(process, word, false))?.into())
 }
 
 pub fn rmdir(process: &mut Process) -> Outcome {

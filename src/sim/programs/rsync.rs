@@ -1,11 +1,11 @@
 //! `rsync`.
 
 use super::copy::{Replaces, Transfer};
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::{Halt, Options, Outcome, Process, Status, network};
 use crate::model::effect::{Copying, Effect, Filter, Naming, Target};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
 const OPTIONS: Options = Options::new(
@@ -20,57 +20,57 @@ const OPTIONS: Options = Options::new(
 );
 
 pub fn run(process: &mut Process) -> Outcome {
-    let given = process.parse(OPTIONS)?;
+    let parsed = process.parse(OPTIONS)?;
     process.print_unknown();
-    let (destination, sources) = given.operands.split_last().ok_or(Halt::FAILS)?;
-    if given.has("n list-only") {
+    let (destination, sources) = parsed.operands.split_last().ok_or(Halt::FAILS)?;
+    if parsed.has("n list-only") {
         return Ok(Status::Likely);
     }
-    let replaces = match given.last_of("ignore-existing").or(given.last_of("u")).or(given.last_of("c I")) {
+    let replaces = match parsed.last_of("ignore-existing").or(parsed.last_of("u")).or(parsed.last_of("c I")) {
         Some("ignore-existing") => Replaces::Never,
         Some("u") => Replaces::IfOlder,
         Some(_) => Replaces::Always,
         None => Replaces::IfDifferent,
     };
-    let backup = given.has("b backup-dir").then(|| given.value("suffix").cloned().unwrap_or_else(|| "~".into()));
-    let filter = filter(process, &given);
+    let backup = parsed.has("b backup-dir").then(|| parsed.value("suffix").cloned().unwrap_or_else(|| "~".into()));
+    let filter = filter(process, &parsed);
     let transfer =
         Transfer { replaces, backup, filter, destination_links: Links::Keep, ..Transfer::new(Copying::Copy) };
     for source in sources {
         let from = process.entry(source);
         let is_folder = process.view.is_folder(&from.path);
-        if is_folder && !given.has("a r") {
+        if is_folder && !parsed.has("a r") {
             continue;
         }
         let is_contents = source.ends_with('/') || source.base_name() == ".";
         let is_into = is_folder || sources.len() > 1 || destination.ends_with('/') || process.is_folder(destination);
-        let to = match (given.has("R"), is_contents, is_into) {
+        let to = match (parsed.has("R"), is_contents, is_into) {
             (true, ..) => {
                 // `/./` marks where the part of the path that is kept begins.
                 let kept = source.split_once("/./").map_or(&**source, |(_, kept)| kept);
-                Text::join([destination, &source.derive(kept)], "/")
+                Value::join([destination, &source.derive(kept)], "/")
             }
             (_, true, _) => destination.clone().followed_by("/"),
-            (_, _, true) => Text::join([destination, &source.base_name()], "/"),
+            (_, _, true) => Value::join([destination, &source.base_name()], "/"),
             _ => destination.clone(),
         };
-        let deletes = given.has("del delete-excluded") && transfer.backup.is_none();
+        let deletes = parsed.has("del delete-excluded") && transfer.backup.is_none();
         if network::is_remote(destination) {
             process.record(Effect::Search { target: from, filter: transfer.filter.clone(), needle: None });
         } else if network::is_remote(source) {
             network::download(
                 process,
                 &to,
-                deletes && given.has("a r"),
+                deletes && parsed.has("a r"),
                 replaces != Replaces::Never && transfer.backup.is_none(),
             )?;
         } else if process.view.exists(&from) != Some(false) {
             if deletes && is_folder && (sources.len() == 1 || !is_contents) {
-                let spares = if given.has("delete-excluded") { Filter::default() } else { transfer.filter.clone() };
+                let spares = if parsed.has("delete-excluded") { Filter::default() } else { transfer.filter.clone() };
                 delete_extra(process, &from, &to, &transfer.filter, &spares)?;
             }
             transfer.carry_out(process, &from, &to)?;
-            if given.has("remove-source-files") && !is_folder {
+            if parsed.has("remove-source-files") && !is_folder {
                 process.record(Effect::Delete { target: from, naming: Naming::One, shred: false });
             }
         }
@@ -79,9 +79,9 @@ pub fn run(process: &mut Process) -> Outcome {
 }
 
 /// rsync obeys the first rule that matches and `.gitignore` the last, so the list is reversed.
-fn filter(process: &Process, given: &Given) -> Filter {
-    let mut filter = Filter { follows_links: given.has("L"), ..Filter::default() };
-    for (option, value) in given.each("exclude exclude-from include include-from f") {
+fn filter(process: &Process, parsed: &ParsedArgs) -> Filter {
+    let mut filter = Filter { follows_links: parsed.has("L"), ..Filter::default() };
+    for (option, value) in parsed.each("exclude exclude-from include include-from f") {
         let Some(value) = value else { continue };
         let listed = || process.view.read(&process.target(value).path).unwrap_or_default();
         let lines = if option.ends_with("-from") { listed() } else { value.clone() };
@@ -100,11 +100,17 @@ fn filter(process: &Process, given: &Given) -> Filter {
 }
 
 /// Deletes what the destination has and the source does not send.
-fn delete_extra(process: &mut Process, from: &Target, to: &Text, sent: &Filter, visited: &Filter) -> Result<(), Limit> {
+fn delete_extra(
+    process: &mut Process,
+    from: &Target,
+    to: &Value,
+    sent: &Filter,
+    visited: &Filter,
+) -> Result<(), Limit> {
     let (is_sent, is_visited, skips_ignored) = (sent.by_name(), visited.by_name(), visited.skips_ignored);
     for root in process.view.possible_targets(&process.cwd, to, Links::Follow)? {
         let (view, mut extra) = (&process.view, Vec::new());
-        if view.world.is_spared(&root.path) {
+        if view.world.is_disposable(&root.path) {
             continue;
         }
         view.walk(&root.path, |entry| {
@@ -114,7 +120,7 @@ fn delete_extra(process: &mut Process, from: &Target, to: &Text, sent: &Filter, 
             }
             let stays = view.kind(&from.path.join(&entry.relative)).is_some() && is_sent(&entry.relative, is_folder);
             extra.extend((!stays).then(|| root.join(&entry.relative)));
-            stays && is_folder && !view.world.is_spared(&entry.path)
+            stays && is_folder && !view.world.is_disposable(&entry.path)
         })?;
         for target in extra {
             process.record(Effect::Delete { target, naming: Naming::Recursive, shred: false });

@@ -1,7 +1,7 @@
 //! Package and environment managers, where they run another program: `npx`, `uv run`, `bundle exec`.
 
 use super::{Halt, Options, Outcome, Process, Program, Status, lists, services, unmodelled, wrappers};
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 struct Runner {
     names: &'static str,
@@ -48,17 +48,17 @@ fn run(process: &mut Process) -> Outcome {
     let bare = if starts_with("run") { &after.operands } else { &before.operands };
     let is_tool =
         lists("pnpm yarn bun", process.name) && bare.first().is_some_and(|word| services::find(word).is_some());
-    let (given, command) = match before.operands.iter().position(|word| *word == "--") {
+    let (parsed, command) = match before.operands.iter().position(|word| *word == "--") {
         _ if runner.verbs.is_empty() => (&before, &*before.operands),
         _ if is_tool => (&before, &**bare),
         Some(dashes) if runner.needs_dashes && starts_with(runner.verbs) => (&before, before.after(dashes + 1)),
         _ if starts_with(runner.verbs) => (&after, &*after.operands),
         _ => return unmodelled::run(process),
     };
-    if let Some(folder) = given.value(runner.folder).or(before.value(runner.folder)) {
+    if let Some(folder) = parsed.value(runner.folder).or(before.value(runner.folder)) {
         process.change_folder(folder);
     }
-    if let Some(text) = given.value("call") {
+    if let Some(text) = parsed.value("call") {
         process.start_shell(text.clone());
     } else if let Some((program, arguments)) = command.split_first() {
         let arguments = arguments
@@ -76,7 +76,7 @@ fn run(process: &mut Process) -> Outcome {
 }
 
 /// The program of a package such as `netlify-cli@17`.
-fn command_of(package: &Text) -> Text {
+fn command_of(package: &Value) -> Value {
     let name = package.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(package);
     package.derive(match name {
         "netlify-cli" => "netlify",

@@ -2,7 +2,7 @@
 
 use super::{Options, Outcome, Process, Status, copy, filters};
 use crate::model::effect::{Effect, Syntax, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, Stream};
 
 /// No file system takes a longer one.
@@ -13,10 +13,10 @@ const OPTIONS: Options = Options::new(
 );
 
 pub fn run(process: &mut Process) -> Outcome {
-    let given = process.parse_words(OPTIONS.abbreviated().on_bsd("l"), &with_bsd_suffix_attached(process))?;
-    let has_script = given.has("e f");
-    let scripts = if has_script { given.values("e") } else { given.operands.iter().take(1).cloned().collect() };
-    let files = given.after(usize::from(!has_script));
+    let parsed = process.parse_words(OPTIONS.abbreviated().on_bsd("l"), &with_bsd_suffix_attached(process))?;
+    let has_script = parsed.has("e f");
+    let scripts = if has_script { parsed.values("e") } else { parsed.operands.iter().take(1).cloned().collect() };
+    let files = parsed.after(usize::from(!has_script));
     for (command, operand) in scripts.iter().flat_map(file_commands) {
         match command {
             'r' | 'R' => _ = process.read(&operand),
@@ -24,13 +24,14 @@ pub fn run(process: &mut Process) -> Outcome {
             _ => process.write(&operand, Writing::Whole),
         }
     }
-    if given.has("i") {
-        let links = if given.has("follow-symlinks") { Links::Follow } else { Links::Keep };
-        edit_in_place(process, files, given.value("i"), links, Some(Text::join(&scripts, "\n")));
+    if parsed.has("i") {
+        let links = if parsed.has("follow-symlinks") { Links::Follow } else { Links::Keep };
+        edit_in_place(process, files, parsed.value("i"), links, Some(Value::join(&scripts, "\n")));
     } else {
-        let (input, syntax) = (process.read_all(files)?, if given.has("E") { Syntax::Extended } else { Syntax::Basic });
+        let (input, syntax) =
+            (process.read_all(files)?, if parsed.has("E") { Syntax::Extended } else { Syntax::Basic });
         let output = if let [script] = &*scripts
-            && !given.has("n f z")
+            && !parsed.has("n f z")
         {
             filters::substitute(script, syntax, &input)
         } else {
@@ -42,17 +43,17 @@ pub fn run(process: &mut Process) -> Outcome {
 }
 
 /// BSD takes the suffix as a word of its own, which to GNU would be a script or a file.
-fn with_bsd_suffix_attached(process: &Process) -> Vec<Text> {
+fn with_bsd_suffix_attached(process: &Process) -> Vec<Value> {
     let is_bare = |word: &str| {
         word.strip_prefix('-')
             .and_then(|word| word.strip_suffix(['i', 'I']))
             .is_some_and(|flags| flags.chars().all(|c| "nErsuzal".contains(c)))
     };
-    let is_suffix = |word: &Text| {
+    let is_suffix = |word: &Value| {
         let is_like_one = word.starts_with(['.', '~', '_']) && !word.contains(['/', ' ']);
         word.is_empty() || (is_like_one && process.view.kind(&process.entry(word).path).is_none())
     };
-    let mut words: Vec<Text> = Vec::new();
+    let mut words: Vec<Value> = Vec::new();
     let mut follows_bare = false;
     for (index, word) in process.args.iter().enumerate() {
         match words.last_mut() {
@@ -65,7 +66,13 @@ fn with_bsd_suffix_attached(process: &Process) -> Vec<Text> {
 }
 
 /// `suffix` names the backup, with `*` for the file's name. `script` holds any text that is put in.
-pub fn edit_in_place(process: &mut Process, files: &[Text], suffix: Option<&Text>, links: Links, script: Option<Text>) {
+pub fn edit_in_place(
+    process: &mut Process,
+    files: &[Value],
+    suffix: Option<&Value>,
+    links: Links,
+    script: Option<Value>,
+) {
     let mut script = script;
     for word in files {
         let target = process.view.target(&process.cwd, word, links);
@@ -75,11 +82,11 @@ pub fn edit_in_place(process: &mut Process, files: &[Text], suffix: Option<&Text
         }
         let backup = suffix.filter(|suffix| !suffix.is_empty() && **suffix != "*").cloned();
         if let Some(suffix) = backup.as_ref().filter(|_| kind.is_some()) {
-            let path = Text::from_path(&target.path);
+            let path = Value::from_path(&target.path);
             let name = if suffix.contains('*') && suffix.len() <= LONGEST_NAME {
                 suffix.substitute("*", &path.base_name())
             } else {
-                Text::join([&path.base_name(), suffix], "")
+                Value::join([&path.base_name(), suffix], "")
             };
             copy::back_up(process, &target, &path.followed_by("/..").descend(&name));
         }
@@ -93,7 +100,7 @@ pub fn edit_in_place(process: &mut Process, files: &[Text], suffix: Option<&Text
 }
 
 /// The commands of a script that read or write a file or start a process, with their operands.
-fn file_commands(script: &Text) -> Vec<(char, Text)> {
+fn file_commands(script: &Value) -> Vec<(char, Value)> {
     let (mut found, mut rest) = (Vec::new(), &**script);
     let line = |text: &mut &str| {
         let (line, rest) = text.split_once('\n').unwrap_or((text, ""));

@@ -4,7 +4,7 @@ use super::{Options, Outcome, Process};
 use crate::model::effect::{Needle, Syntax};
 use crate::model::limits;
 use crate::model::pattern;
-use crate::model::value::{Text, WILDCARD};
+use crate::model::value::{Value, WILDCARD};
 use crate::platform::files;
 use crate::sim::world::{Kind, Links, View};
 
@@ -16,16 +16,16 @@ pub fn run(process: &mut Process) -> Outcome {
 
 /// `stat`, which is often only asked whether a file is there.
 pub fn stat(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("c|format= printf= f= L|dereference").abbreviated())?;
+    let parsed = process.parse(Options::new("c|format= printf= f= L|dereference").abbreviated())?;
     process.print_unknown();
-    let found: Option<Vec<_>> = given.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
+    let found: Option<Vec<_>> = parsed.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
     // `-f` takes a format on BSD alone, and `-c` is GNU's, so either may fail.
-    let is_portable = !given.has("f") && (cfg!(target_os = "linux") || !given.has("c printf"));
+    let is_portable = !parsed.has("f") && (cfg!(target_os = "linux") || !parsed.has("c printf"));
     Ok(found.filter(|found| is_portable && !found.is_empty()).map(|found| !found.contains(&false)).into())
 }
 
 /// `None` where the result cannot be told. With `has_patterns`, the right of `==` is a wildcard pattern.
-pub fn evaluate(view: &View, cwd: &Text, words: &[Text], has_patterns: bool) -> Option<bool> {
+pub fn evaluate(view: &View, cwd: &Value, words: &[Value], has_patterns: bool) -> Option<bool> {
     let mut condition = Condition { view, cwd, words, has_patterns };
     let result = condition.any(0);
     result.filter(|_| condition.words.is_empty())
@@ -33,8 +33,8 @@ pub fn evaluate(view: &View, cwd: &Text, words: &[Text], has_patterns: bool) -> 
 
 struct Condition<'a> {
     view: &'a View<'a>,
-    cwd: &'a Text,
-    words: &'a [Text],
+    cwd: &'a Value,
+    words: &'a [Value],
     has_patterns: bool,
 }
 
@@ -87,7 +87,7 @@ impl Condition<'_> {
         result
     }
 
-    fn unary(&self, operator: &str, word: &Text) -> Option<bool> {
+    fn unary(&self, operator: &str, word: &Value) -> Option<bool> {
         match operator {
             "-n" => return has_text(word),
             "-z" => return has_text(word).map(|result| !result),
@@ -114,7 +114,7 @@ impl Condition<'_> {
         }
     }
 
-    fn compare(&self, left: &Text, operator: &str, right: &Text) -> Option<bool> {
+    fn compare(&self, left: &Value, operator: &str, right: &Value) -> Option<bool> {
         let numbers = || Some(left.exact()?.trim().parse::<i64>().ok()?.cmp(&right.exact()?.trim().parse().ok()?));
         let is_equal = || match (left.exact(), right.exact()) {
             (Some(left), Some(right)) if self.has_patterns => Some(pattern::matches(right, left)),
@@ -139,6 +139,6 @@ impl Condition<'_> {
     }
 }
 
-fn has_text(word: &Text) -> Option<bool> {
+fn has_text(word: &Value) -> Option<bool> {
     if word.chars().any(|c| c != WILDCARD) { Some(true) } else { word.is_empty().then_some(false) }
 }

@@ -2,7 +2,7 @@
 
 use super::{Outcome, Process, Status, lists};
 use crate::model::effect::{Effect, Reading};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Kind;
 
 /// Options whose file a program uses without showing it.
@@ -31,7 +31,7 @@ pub fn sleep(process: &mut Process) -> Outcome {
     Ok(Status::Success)
 }
 
-pub fn hand_over(process: &mut Process, words: &[Text]) {
+pub fn hand_over(process: &mut Process, words: &[Value]) {
     const LONGEST_PATH: usize = 1024;
     let mut previous = "";
     for word in words {

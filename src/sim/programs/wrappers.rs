@@ -1,7 +1,7 @@
 //! Programs that run another command, changing at most its folder and variables.
 
 use super::{Halt, Options, Outcome, Process, Program, Status, lists, modelled, plain_name};
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 struct Wrapper {
     names: &'static str,
@@ -61,23 +61,23 @@ pub fn find(name: &str) -> Option<Program> {
 fn listed(process: &mut Process) -> Outcome {
     let wrapper = WRAPPERS.iter().find(|wrapper| lists(wrapper.names, plain_name(process.name))).ok_or(Halt::FAILS)?;
     let options = Options::new(wrapper.options).in_order();
-    let given = process.parse(options)?;
-    if given.has(wrapper.inert) {
+    let parsed = process.parse(options)?;
+    if parsed.has(wrapper.inert) {
         return if process.name == "command" {
             super::producers::which(process)
         } else {
             super::unmodelled::harmless(process)
         };
     }
-    if let Some(folder) = given.value(wrapper.folder) {
+    if let Some(folder) = parsed.value(wrapper.folder) {
         process.change_folder(folder);
     }
-    let command = given.after(wrapper.skips);
+    let command = parsed.after(wrapper.skips);
     // `su root -c …` and `flock file -c …` take the option after an operand.
-    let later = options.parse(given.after(1 + usize::from(given.operands.first().is_some_and(|word| *word == "-"))));
-    match given.value(wrapper.script).or(later.value(wrapper.script)) {
+    let later = options.parse(parsed.after(1 + usize::from(parsed.operands.first().is_some_and(|word| *word == "-"))));
+    match parsed.value(wrapper.script).or(later.value(wrapper.script)) {
         Some(text) => _ = process.start_shell(text.clone()),
-        None if wrapper.joins && !given.has("x") => _ = process.start_shell(Text::join(command, " ")),
+        None if wrapper.joins && !parsed.has("x") => _ = process.start_shell(Value::join(command, " ")),
         None => start_with_variables(process, command, Vec::new()),
     }
     Ok(Status::Success)
@@ -88,18 +88,18 @@ fn env(process: &mut Process) -> Outcome {
         "i|ignore-environment 0|null u|unset= C|chdir= S|split-string= a|argv0= P= v|debug block-signal=? default-signal=?
          ignore-signal=? list-signal-handling",
     );
-    let given = process.parse(OPTIONS.abbreviated().in_order())?;
-    if let Some(folder) = given.value("C") {
+    let parsed = process.parse(OPTIONS.abbreviated().in_order())?;
+    if let Some(folder) = parsed.value("C") {
         process.change_folder(folder);
     }
-    let mut words = given.value("S").map(split).unwrap_or_default();
-    words.extend(given.operands.iter().skip_while(|word| **word == "-").cloned());
-    start_with_variables(process, &words, given.values("u").iter().map(|name| (name.to_string(), None)).collect());
+    let mut words = parsed.value("S").map(split).unwrap_or_default();
+    words.extend(parsed.operands.iter().skip_while(|word| **word == "-").cloned());
+    start_with_variables(process, &words, parsed.values("u").iter().map(|name| (name.to_string(), None)).collect());
     Ok(Status::Success)
 }
 
 /// Splits a command line that no shell will see.
-pub fn split(line: &Text) -> Vec<Text> {
+pub fn split(line: &Value) -> Vec<Value> {
     // No system starts a program with more.
     const LONGEST: usize = 1 << 20;
     shell_words::split(&line[..line.floor_char_boundary(LONGEST)])
@@ -110,7 +110,7 @@ pub fn split(line: &Text) -> Vec<Text> {
 }
 
 /// Starts `NAME=value… command`.
-pub fn start_with_variables(process: &mut Process, mut words: &[Text], mut variables: Vec<(String, Option<Text>)>) {
+pub fn start_with_variables(process: &mut Process, mut words: &[Value], mut variables: Vec<(String, Option<Value>)>) {
     while let Some((word, rest)) = words.split_first() {
         match word.split_once('=') {
             Some((name, value)) if !name.contains('/') => variables.push((name.to_owned(), Some(word.derive(value)))),
@@ -128,11 +128,11 @@ pub fn start_with_variables(process: &mut Process, mut words: &[Text], mut varia
 
 /// An output filter with a few subcommands of its own.
 fn rtk(process: &mut Process) -> Outcome {
-    let given = process.parse(Options::new("").in_order())?;
-    match given.operands.first().map(|word| &**word) {
-        Some("proxy" | "err" | "test" | "summary") => _ = process.start(given.after(1)),
-        Some("read" | "smart" | "json" | "log") => _ = process.start([&["cat".into()], given.after(1)].concat()),
-        _ => _ = process.start(given.operands),
+    let parsed = process.parse(Options::new("").in_order())?;
+    match parsed.operands.first().map(|word| &**word) {
+        Some("proxy" | "err" | "test" | "summary") => _ = process.start(parsed.after(1)),
+        Some("read" | "smart" | "json" | "log") => _ = process.start([&["cat".into()], parsed.after(1)].concat()),
+        _ => _ = process.start(parsed.operands),
     }
     Ok(Status::Success)
 }

@@ -2,29 +2,29 @@
 
 use super::state::{Flow, Scope, State};
 use super::syntax::Assignment;
-use super::{States, Walk, expand};
+use super::{Interpreter, States, expand};
 use crate::model::effect::Reading;
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{self, Options, Status};
 use crate::sim::world::{Links, tidy};
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn builtin_or_program(
         &mut self,
         mut state: State,
-        words: &[Text],
+        words: &[Value],
         declared: &[Assignment],
     ) -> Result<States, Limit> {
         // These only keep a function of the same name from being called.
-        let is_prefix = |word: &Text| *word == "builtin" || *word == "command";
+        let is_prefix = |word: &Value| *word == "builtin" || *word == "command";
         let prefixes = words.array_windows().take_while(|[word, next]| is_prefix(word) && !next.starts_with('-'));
         let words = words.get(prefixes.count()..).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));
         let status = match &**name {
             "cd" | "pushd" | "popd" => return Ok(self.change_folder(state, name, arguments)),
-            "eval" => return Ok(self.text(state.with_status(Status::Success), &Text::join(arguments, " "))),
+            "eval" => return Ok(self.text(state.with_status(Status::Success), &Value::join(arguments, " "))),
             "source" | "." => return self.source(state, arguments),
             "exec" => return self.exec(state, arguments),
             "export" | "local" | "declare" | "typeset" | "readonly" => {
@@ -52,9 +52,9 @@ impl Walk<'_> {
                     .take(1)
                     .map(|name| &**name)
                     .chain(["OPTARG"])
-                    .for_each(|name| scope.set(name, Text::unknown("$(getopts)")));
+                    .for_each(|name| scope.set(name, Value::unknown("$(getopts)")));
                 let has_options = scope.arguments.first().is_some_and(|word| word.starts_with('-'));
-                scope.set("OPTIND", if has_options { Text::fresh() } else { "1".into() });
+                scope.set("OPTIND", if has_options { Value::fresh() } else { "1".into() });
                 if has_options { Status::Unknown } else { Status::Failure }
             }
             "shift" => shift(state.scope_mut(), number.unwrap_or(Some(1))),
@@ -76,7 +76,7 @@ impl Walk<'_> {
         Ok(vec![state.with_status(status)])
     }
 
-    fn change_folder(&mut self, mut state: State, builtin: &str, arguments: &[Text]) -> States {
+    fn change_folder(&mut self, mut state: State, builtin: &str, arguments: &[Value]) -> States {
         let given = Options::new("L P e n").parse(arguments);
         let scope = &state.scope;
         let word = match (builtin, given.operands.first()) {
@@ -88,7 +88,7 @@ impl Walk<'_> {
             (_, Some(word)) if *word == "-" => scope.value("OLDPWD"),
             (_, Some(word)) => self.on_cdpath(&state, word).or_else(|| Some(word.clone())),
         };
-        let (word, view) = (word.unwrap_or_else(|| Text::unknown("$OLDPWD")), self.view(&state));
+        let (word, view) = (word.unwrap_or_else(|| Value::unknown("$OLDPWD")), self.view(&state));
         let target = view.target(&scope.cwd, &word, Links::Follow);
         // `cd` takes `..` off the path as it was typed, whatever links are in it.
         let logical = view.resolve(&tidy(&target.named), Links::Follow);
@@ -99,9 +99,9 @@ impl Walk<'_> {
         };
         let (cwd, status) = match view.exists(&target) {
             _ if !target.is_certain() => (scope.cwd.descend(&word), Status::Likely),
-            _ if view.is_folder(resolved) => (Text::from_path(folder), Status::Success),
+            _ if view.is_folder(resolved) => (Value::from_path(folder), Status::Success),
             // An earlier program may well have made it.
-            None => (Text::from_path(&target.named), Status::Likely),
+            None => (Value::from_path(&target.named), Status::Likely),
             Some(_) => return vec![state.with_status(Status::Failure)],
         };
         let stayed =
@@ -119,7 +119,7 @@ impl Walk<'_> {
         [state.with_status(Status::Success)].into_iter().chain(stayed).collect()
     }
 
-    fn on_cdpath(&self, state: &State, word: &Text) -> Option<Text> {
+    fn on_cdpath(&self, state: &State, word: &Value) -> Option<Value> {
         let (folders, view) =
             (state.scope.value("CDPATH").filter(|_| !word.starts_with(['/', '.']))?, self.view(state));
         let mut candidates = folders
@@ -129,7 +129,7 @@ impl Walk<'_> {
         candidates.find(|path| view.is_folder(&view.target(&state.scope.cwd, path, Links::Follow).path))
     }
 
-    fn source(&mut self, mut state: State, arguments: &[Text]) -> Result<States, Limit> {
+    fn source(&mut self, mut state: State, arguments: &[Value]) -> Result<States, Limit> {
         let Some((file, arguments)) = arguments.split_first() else {
             return Ok(vec![state.with_status(Status::Failure)]);
         };
@@ -151,7 +151,7 @@ impl Walk<'_> {
         Ok(states)
     }
 
-    fn exec(&mut self, state: State, arguments: &[Text]) -> Result<States, Limit> {
+    fn exec(&mut self, state: State, arguments: &[Value]) -> Result<States, Limit> {
         let command = Options::new("a= c l").in_order().parse(arguments).operands;
         let flow = if command.is_empty() { Flow::Normal } else { Flow::Exit };
         Ok(self
@@ -166,12 +166,12 @@ fn shift(scope: &mut Scope, count: Option<usize>) -> Status {
     match count.map(|count| scope.arguments.get(count..)) {
         Some(Some(rest)) => scope.arguments = rest.into(),
         Some(None) => return Status::Failure,
-        None => scope.arguments = [Text::unknown("$@")].into(),
+        None => scope.arguments = [Value::unknown("$@")].into(),
     }
     Status::Success
 }
 
-fn configure(scope: &mut Scope, builtin: &str, arguments: &[Text]) {
+fn configure(scope: &mut Scope, builtin: &str, arguments: &[Value]) {
     let given = Options::new("f s u").in_order().parse(arguments);
     match builtin {
         "set" => set(scope, arguments),
@@ -200,7 +200,7 @@ fn configure(scope: &mut Scope, builtin: &str, arguments: &[Text]) {
     }
 }
 
-fn set(scope: &mut Scope, mut words: &[Text]) {
+fn set(scope: &mut Scope, mut words: &[Value]) {
     while let Some((word, rest)) = words.split_first() {
         if *word == "--" || !word.starts_with(['-', '+']) {
             scope.arguments = if *word == "--" { rest } else { words }.into();

@@ -2,10 +2,10 @@
 
 use super::state::{Flow, State};
 use super::syntax::{Arm, Chain, Command, Joint, Kind, List, Part, Pipeline, Word, bare};
-use super::{States, Walk};
+use super::{Interpreter, States};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{self, Status};
 
 /// The ways on which a condition holds, and the others.
@@ -25,19 +25,19 @@ pub(super) fn split(states: States, wanted: Status) -> (States, States) {
     (taken, others)
 }
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn list(&mut self, mut states: States, list: &List) -> States {
         for chain in list {
             if self.is_spent() {
                 break;
             }
-            states = self.each(states, |walk, state| match chain.is_background {
-                true => walk
-                    .subshell(state, |walk, state| walk.chain(state, chain))
+            states = self.each(states, |interpreter, state| match chain.is_background {
+                true => interpreter
+                    .subshell(state, |interpreter, state| interpreter.chain(state, chain))
                     .into_iter()
                     .map(|end| end.with_status(Status::Success))
                     .collect(),
-                false => walk.chain(state, chain),
+                false => interpreter.chain(state, chain),
             });
         }
         states
@@ -69,14 +69,16 @@ impl Walk<'_> {
                 |state: State| if state.status == Status::Success { state.with_status(Status::Likely) } else { state };
             let likely = self.link(likely, pipeline, is_last).into_iter().map(doubt);
             let all = self.link(taken, pipeline, is_last).into_iter().chain(likely).chain(others).collect();
-            states = self.settle(all);
+            states = self.merge_branches(all);
         }
         states
     }
 
     /// One pipeline of a chain. Under `set -e`, only the last can end the shell.
     fn link(&mut self, states: States, pipeline: &Pipeline, is_last: bool) -> States {
-        let run = |walk: &mut Self| walk.each(states, |walk, state| walk.pipeline(state, pipeline));
+        let run = |interpreter: &mut Self| {
+            interpreter.each(states, |interpreter, state| interpreter.pipeline(state, pipeline))
+        };
         if !is_last || pipeline.is_negated {
             return self.as_condition(run);
         }
@@ -102,10 +104,11 @@ impl Walk<'_> {
             Some((last, earlier)) => {
                 let (stdin, mut may_fail) = (state.stdin.clone(), false);
                 for command in earlier {
-                    state.stdin = self.capture(&mut state, |walk, state| walk.command(state, command)).into();
+                    state.stdin =
+                        self.capture(&mut state, |interpreter, state| interpreter.command(state, command)).into();
                     may_fail |= state.status != Status::Success;
                 }
-                let ends = self.subshell(state, |walk, state| walk.command(state, last));
+                let ends = self.subshell(state, |interpreter, state| interpreter.command(state, last));
                 // Under `pipefail` an earlier command may fail the pipeline.
                 let status =
                     |end: &State| if may_fail && end.status == Status::Success { Status::Likely } else { end.status };
@@ -122,10 +125,10 @@ impl Walk<'_> {
         let before = state.clone();
         let result = self.spend_steps(1).and_then(|()| match &command.kind {
             Kind::Simple(simple) => self.simple(state, simple, &command.redirects),
-            kind => self.redirected(state, &command.redirects, true, |walk, state| {
-                Ok(walk.nested(state, |walk, state| {
+            kind => self.redirected(state, &command.redirects, true, |interpreter, state| {
+                Ok(interpreter.nested(state, |interpreter, state| {
                     let before = state.clone();
-                    walk.compound(state, kind).unwrap_or_else(|limit| walk.stopped_by(limit, before))
+                    interpreter.compound(state, kind).unwrap_or_else(|limit| interpreter.stopped_by(limit, before))
                 }))
             }),
         });
@@ -135,7 +138,9 @@ impl Walk<'_> {
     fn compound(&mut self, mut state: State, kind: &Kind) -> Result<States, Limit> {
         let status = match kind {
             Kind::Simple(simple) => return self.simple(state, simple, &[]),
-            Kind::Subshell(list) => return Ok(self.subshell(state, |walk, state| walk.list(vec![state], list))),
+            Kind::Subshell(list) => {
+                return Ok(self.subshell(state, |interpreter, state| interpreter.list(vec![state], list)));
+            }
             Kind::Group(list) => return Ok(self.list(vec![state], list)),
             Kind::If { branches, otherwise } => return Ok(self.conditional(state, branches, otherwise)),
             Kind::While { is_until, condition, body } => return Ok(self.while_loop(state, *is_until, condition, body)),
@@ -154,14 +159,15 @@ impl Walk<'_> {
     fn conditional(&mut self, state: State, branches: &[(List, List)], otherwise: &List) -> States {
         let (mut untested, mut ends) = (vec![state], States::new());
         for (condition, body) in branches {
-            let (taken, others) = split(self.as_condition(|walk| walk.list(untested, condition)), Status::Success);
+            let (taken, others) =
+                split(self.as_condition(|interpreter| interpreter.list(untested, condition)), Status::Success);
             ends.extend(self.list(taken, body));
-            (untested, ends) = (others, self.settle(ends));
+            (untested, ends) = (others, self.merge_branches(ends));
         }
         let passed_over =
             |state: State| if state.flow == Flow::Normal { state.with_status(Status::Success) } else { state };
         ends.extend(self.list(untested.into_iter().map(passed_over).collect(), otherwise));
-        self.settle(ends)
+        self.merge_branches(ends)
     }
 
     fn case(&mut self, mut state: State, word: &Word, arms: &[Arm]) -> Result<States, Limit> {
@@ -185,19 +191,19 @@ impl Walk<'_> {
             falling.extend(may_match.then(|| state.clone().with_status(Status::Success)));
             falling = self.list(falling, &arm.body);
             ends.extend(if arm.goes_on { falling.clone() } else { std::mem::take(&mut falling) });
-            ends = self.settle(ends);
+            ends = self.merge_branches(ends);
         }
         ends.extend((!is_matched).then(|| state.with_status(Status::Success)));
-        Ok(self.settle(ends))
+        Ok(self.merge_branches(ends))
     }
 
     fn test(&mut self, state: &mut State, words: &[Word]) -> Result<Status, Limit> {
-        let (mut texts, mut previous) = (Vec::<Text>::new(), None);
+        let (mut texts, mut previous) = (Vec::<Value>::new(), None);
         for word in words {
             // Quotes make part of a regular expression literal, which is not followed.
             let is_quoted = word.iter().any(|part| matches!(part, Part::Quoted(_) | Part::DoubleQuoted(_)));
             texts.push(if previous == Some("=~") && is_quoted {
-                Text::unknown("=~")
+                Value::unknown("=~")
             } else if matches!(previous, Some("=" | "==" | "!=")) {
                 self.one_pattern(state, word)?
             } else {

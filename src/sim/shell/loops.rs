@@ -3,7 +3,7 @@
 use super::control::split;
 use super::state::{Flow, State};
 use super::syntax::{List, Word};
-use super::{States, Walk};
+use super::{Interpreter, States};
 use crate::model::limits::{self, Limit};
 use crate::sim::programs::Status;
 use crate::sim::world::{Overlay, Stream};
@@ -13,7 +13,7 @@ const UNDECIDED_TURNS: usize = 2;
 /// Turns of a loop that goes on for certain and reads no input.
 const DECIDED_TURNS: usize = 32;
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     /// Runs the body once. The ways that leave the loop go to `ends`, and the others are given back.
     fn turn(&mut self, states: States, body: &List, ends: &mut States) -> States {
         let mut again = States::new();
@@ -28,8 +28,8 @@ impl Walk<'_> {
             state.flow = flow;
             if stays { &mut again } else { &mut *ends }.push(state);
         }
-        *ends = self.settle(std::mem::take(ends));
-        self.settle(again)
+        *ends = self.merge_branches(std::mem::take(ends));
+        self.merge_branches(again)
     }
 
     /// Whether a long run of turns has changed no file, so that one more with an unknown value can stand for the rest.
@@ -62,7 +62,7 @@ impl Walk<'_> {
             }
         }
         ends.extend(states);
-        Ok(self.settle(ends))
+        Ok(self.merge_branches(ends))
     }
 
     pub(super) fn while_loop(&mut self, state: State, is_until: bool, condition: &List, body: &List) -> States {
@@ -77,7 +77,7 @@ impl Walk<'_> {
                 undecided = UNDECIDED_TURNS;
             }
             let before = states.clone();
-            let tested = self.as_condition(|walk| walk.list(states, condition));
+            let tested = self.as_condition(|interpreter| interpreter.list(states, condition));
             let (taken, others) = split(tested, if is_until { Status::Failure } else { Status::Success });
             let has_read = taken
                 .iter()
@@ -94,6 +94,6 @@ impl Walk<'_> {
             ends.extend(states.extract_if(.., |state| before.iter().any(|earlier| earlier.is_like(state))));
         }
         ends.extend(states);
-        self.settle(ends)
+        self.merge_branches(ends)
     }
 }

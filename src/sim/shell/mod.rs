@@ -20,13 +20,13 @@ use state::{Flow, State};
 
 use crate::model::effect::Effect;
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::Status;
 use crate::sim::world::{Stream, Trace, View, World};
 
 type States = Vec<State>;
 
-struct Walk<'a> {
+struct Interpreter<'a> {
     world: &'a World,
     trace: Trace,
     wrappers: &'a [String],
@@ -40,7 +40,7 @@ struct Walk<'a> {
 
 /// All that a command would do if it were run in `cwd`. `wrappers` are programs that just run their arguments.
 pub fn trace(world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> Trace {
-    let mut walk = Walk {
+    let mut interpreter = Interpreter {
         world,
         trace: Trace::default(),
         wrappers,
@@ -50,20 +50,21 @@ pub fn trace(world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> T
         most_paths: limits::PATHS,
         conditions: 0,
     };
-    let ends = walk.subshell(State::new(Text::from_path(cwd)), |walk, state| walk.text(state, &command.into()));
-    walk.trace.ends = ends.into_iter().map(|state| state.overlay).collect();
-    walk.trace
+    let ends = interpreter
+        .subshell(State::new(Value::from_path(cwd)), |interpreter, state| interpreter.text(state, &command.into()));
+    interpreter.trace.ends = ends.into_iter().map(|state| state.overlay).collect();
+    interpreter.trace
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Interpreter<'a> {
     /// Parses text and runs it in this shell.
-    fn text(&mut self, state: State, text: &Text) -> States {
+    fn text(&mut self, state: State, text: &Value) -> States {
         if let Err(limit) = self.world.spend_bytes(text.len()) {
             return self.stopped_by(limit, state);
         }
         let (list, limit) = parse::parse(text, &self.syntax);
         limit.into_iter().for_each(|limit| self.trace.give_up(limit));
-        self.nested(state, |walk, state| walk.list(vec![state], &list))
+        self.nested(state, |interpreter, state| interpreter.list(vec![state], &list))
     }
 
     fn stopped_by(&mut self, limit: Limit, state: State) -> States {
@@ -104,7 +105,7 @@ impl<'a> Walk<'a> {
             let (traps, status) = (end.scope.traps.clone(), end.status);
             let mut states = vec![State { flow: Flow::Normal, ..end }];
             for text in traps.values() {
-                states = self.each(states, |walk, state| walk.text(state, text));
+                states = self.each(states, |interpreter, state| interpreter.text(state, text));
             }
             ends.extend(states.into_iter().map(|state| State {
                 scope: outer.clone(),
@@ -113,13 +114,13 @@ impl<'a> Walk<'a> {
                 ..state
             }));
         }
-        self.settle(ends)
+        self.merge_branches(ends)
     }
 
     /// Runs something in a subshell, and gives what it prints.
     fn capture(&mut self, state: &mut State, run: impl FnOnce(&mut Self, State) -> States) -> Stream {
         let inner = State { stdout: Some(Stream::default()), ..state.clone() };
-        let ends = self.subshell(inner, |walk, inner| walk.nested(inner, run));
+        let ends = self.subshell(inner, |interpreter, inner| interpreter.nested(inner, run));
         let Some(end) = self.merged(ends) else { return Stream::default() };
         (state.overlay, state.status, state.stdin) = (end.overlay, end.status, end.stdin);
         end.stdout.unwrap_or_default()
@@ -135,11 +136,11 @@ impl<'a> Walk<'a> {
                 next.push(state);
             }
         }
-        self.settle(next)
+        self.merge_branches(next)
     }
 
     /// Joins the ways that have come out alike, and all of a kind once there are too many.
-    fn settle(&mut self, states: States) -> States {
+    fn merge_branches(&mut self, states: States) -> States {
         if states.len() <= 1 {
             return states;
         }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::state::State;
 use super::syntax::{Redirect, Redirection, Word};
-use super::{States, Walk};
+use super::{Interpreter, States};
 use crate::model::effect::{Effect, Reading, Writing};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::is_sink;
 use crate::sim::world::{Links, Stream};
 
@@ -25,7 +25,7 @@ enum Output {
     File(OutputFile),
 }
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn redirected(
         &mut self,
         mut state: State,
@@ -52,7 +52,7 @@ impl Walk<'_> {
             Output::File(_) => Some(state.stdout.replace(Stream::default())),
         };
         let mut states = run(self, state)?;
-        let mut spelled = Text::default();
+        let mut spelled = Value::default();
         for state in &mut states {
             if let (Output::File(file), Some(printed)) = (&output, &state.stdout) {
                 let (mut view, mut whole) = (self.view(state), file.kept.clone());
@@ -73,7 +73,7 @@ impl Walk<'_> {
     fn open(&mut self, state: &mut State, redirection: &Redirection, shows_input: bool) -> Result<Opened, Limit> {
         Ok(match redirection {
             Redirection::Heredoc(word) => {
-                Opened::Input(word.get().map_or(Ok(Text::default()), |word| self.one_text(state, word))?.into())
+                Opened::Input(word.get().map_or(Ok(Value::default()), |word| self.one_text(state, word))?.into())
             }
             Redirection::HereString(word) => Opened::Input(self.one_text(state, word)?.followed_by("\n").into()),
             Redirection::Read(word) => {
@@ -98,11 +98,11 @@ impl Walk<'_> {
         })
     }
 
-    fn file_name(&mut self, state: &mut State, word: &Word) -> Result<Text, Limit> {
+    fn file_name(&mut self, state: &mut State, word: &Word) -> Result<Value, Limit> {
         Ok(self.words(state, std::slice::from_ref(word))?.into_iter().next().unwrap_or_default())
     }
 
-    pub(super) fn read_file(&mut self, state: &mut State, file: &Text, how: Reading) -> Stream {
+    pub(super) fn read_file(&mut self, state: &mut State, file: &Value, how: Reading) -> Stream {
         if *file == "/dev/stdin" {
             return state.stdin.rest();
         }
@@ -114,7 +114,7 @@ impl Walk<'_> {
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown("cat") })
     }
 
-    fn write_file(&mut self, state: &mut State, file: &Text, appends: bool) -> Output {
+    fn write_file(&mut self, state: &mut State, file: &Value, appends: bool) -> Output {
         if *file == "/dev/stdout" {
             return Output::Unchanged;
         } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") || state.scope.elsewhere.is_some() {

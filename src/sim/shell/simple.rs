@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::state::{Flow, Scope, State, Variable};
 use super::syntax::{Command, Redirect, Simple};
-use super::{States, Walk};
+use super::{Interpreter, States};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{self, Launch, Nested, Process, Status};
 use crate::sim::world::Stream;
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn simple(
         &mut self,
         mut state: State,
@@ -25,14 +25,14 @@ impl Walk<'_> {
             if self.steps == steps {
                 state.status = Status::Success;
             }
-            return self.redirected(state, redirects, true, |walk, mut state| {
+            return self.redirected(state, redirects, true, |interpreter, mut state| {
                 // `$(<file)`
                 let input = if simple.assignments.is_empty() && !redirects.is_empty() {
                     state.stdin.rest()
                 } else {
                     Stream::default()
                 };
-                walk.print(&mut state, &input).map(|()| vec![state])
+                interpreter.print(&mut state, &input).map(|()| vec![state])
             });
         }
         let hidden: Vec<_> = simple
@@ -47,22 +47,23 @@ impl Walk<'_> {
         let shows_input = !words
             .first()
             .is_some_and(|name| programs::shows_no_input(name) && !state.scope.functions.contains_key(&**name));
-        let mut states =
-            self.redirected(state, redirects, shows_input, |walk, state| walk.dispatch(state, &words, simple))?;
+        let mut states = self.redirected(state, redirects, shows_input, |interpreter, state| {
+            interpreter.dispatch(state, &words, simple)
+        })?;
         for state in &mut states {
             hidden.iter().for_each(|(name, earlier)| state.scope_mut().restore(name, earlier.clone()));
         }
         Ok(states)
     }
 
-    fn dispatch(&mut self, mut state: State, words: &[Text], simple: &Simple) -> Result<States, Limit> {
+    fn dispatch(&mut self, mut state: State, words: &[Value], simple: &Simple) -> Result<States, Limit> {
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let is_unquoted = simple.words.first().and_then(super::syntax::bare).is_some();
         if let Some(alias) = state.scope.aliases.get(&**name).cloned().filter(|_| is_unquoted) {
             // An alias is not expanded inside itself.
             state.scope_mut().aliases.remove_mut(&**name);
             let quoted: Vec<_> = arguments.iter().map(|word| word.derive(shell_words::quote(word))).collect();
-            let mut states = self.text(state, &Text::join([&alias].into_iter().chain(&quoted), " "));
+            let mut states = self.text(state, &Value::join([&alias].into_iter().chain(&quoted), " "));
             states.iter_mut().for_each(|state| state.scope_mut().aliases.insert_mut(name.to_string(), alias.clone()));
             return Ok(states);
         }
@@ -72,11 +73,11 @@ impl Walk<'_> {
         }
     }
 
-    fn call(&mut self, mut state: State, body: &Command, arguments: &[Text]) -> States {
+    fn call(&mut self, mut state: State, body: &Command, arguments: &[Value]) -> States {
         let scope = state.scope_mut();
         let outer =
             (std::mem::replace(&mut scope.arguments, arguments.into()), scope.hidden.replace(Default::default()));
-        let mut states = self.nested(state, |walk, state| walk.command(state, body));
+        let mut states = self.nested(state, |interpreter, state| interpreter.command(state, body));
         for state in &mut states {
             state.flow = if state.flow == Flow::Exit { Flow::Exit } else { Flow::Normal };
             let scope = state.scope_mut();
@@ -87,7 +88,7 @@ impl Walk<'_> {
         states
     }
 
-    pub(super) fn program(&mut self, mut state: State, words: &[Text]) -> Result<States, Limit> {
+    pub(super) fn program(&mut self, mut state: State, words: &[Value]) -> Result<States, Limit> {
         let Some((typed, args)) = words.split_first() else { return Ok(vec![state]) };
         let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.base_name());
         let mut process = Process {
@@ -117,13 +118,13 @@ impl Walk<'_> {
                 let rest = self.world.rest_of_listing(&format!("$({name} …)"));
                 let words =
                     words.iter().map(|word| if word.is_listed() { rest.clone() } else { word.clone() }).collect();
-                states = self.each(states, |walk, state| {
-                    walk.start(state, &Nested { launch: Launch::Words(Vec::clone(&words)), ..nested.clone() })
+                states = self.each(states, |interpreter, state| {
+                    interpreter.start(state, &Nested { launch: Launch::Words(Vec::clone(&words)), ..nested.clone() })
                 });
                 break;
             }
             self.spend_steps(1)?;
-            states = self.each(states, |walk, state| walk.start(state, nested));
+            states = self.each(states, |interpreter, state| interpreter.start(state, nested));
         }
         // A program that has a status of its own is more than a wrapper.
         Ok(states
@@ -135,18 +136,20 @@ impl Walk<'_> {
     fn start(&mut self, mut state: State, nested: &Nested) -> States {
         let (stdin, overlay) =
             (std::mem::replace(&mut state.stdin, nested.stdin.clone().into()), state.overlay.clone());
-        let ends = self.subshell(state, |walk, mut state| {
-            if let Err(limit) = walk.enter(&mut state, nested) {
-                return walk.stopped_by(limit, state);
+        let ends = self.subshell(state, |interpreter, mut state| {
+            if let Err(limit) = interpreter.enter(&mut state, nested) {
+                return interpreter.stopped_by(limit, state);
             }
             match &nested.launch {
-                Launch::Words(words) => walk.nested(state, |walk, state| {
-                    walk.program(state.clone(), words).unwrap_or_else(|limit| walk.stopped_by(limit, state))
+                Launch::Words(words) => interpreter.nested(state, |interpreter, state| {
+                    interpreter
+                        .program(state.clone(), words)
+                        .unwrap_or_else(|limit| interpreter.stopped_by(limit, state))
                 }),
                 Launch::Script { text, .. } => {
-                    let conditions = std::mem::take(&mut walk.conditions);
-                    let states = walk.text(state, text);
-                    walk.conditions = conditions;
+                    let conditions = std::mem::take(&mut interpreter.conditions);
+                    let states = interpreter.text(state, text);
+                    interpreter.conditions = conditions;
                     states
                 }
             }
@@ -168,7 +171,7 @@ impl Walk<'_> {
             state.scope = Rc::new(Scope { elsewhere: nested.elsewhere.clone(), ..Scope::default() });
         }
         let scope = state.scope_mut();
-        scope.cwd = if scope.elsewhere.is_some() { Text::unknown("$PWD") } else { nested.cwd.clone() };
+        scope.cwd = if scope.elsewhere.is_some() { Value::unknown("$PWD") } else { nested.cwd.clone() };
         for (name, value) in &nested.variables {
             scope
                 .variables

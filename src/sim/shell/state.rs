@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap, Vector};
 
 use super::syntax::Command;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::Status;
 use crate::sim::world::{Globbing, Overlay, Stream, World};
 
@@ -33,22 +33,22 @@ pub enum Flow {
 /// All that a subshell keeps to itself.
 #[derive(Clone, Default)]
 pub struct Scope {
-    pub cwd: Text,
-    pub pushed_folders: List<Text>,
+    pub cwd: Value,
+    pub pushed_folders: List<Value>,
     pub variables: RedBlackTreeMap<String, Variable>,
     /// What the function that is running has hidden with `local`.
     pub hidden: Option<List<(String, Option<Variable>)>>,
     /// With whether each is exported.
     pub functions: RedBlackTreeMap<String, (Rc<Command>, bool)>,
-    pub aliases: RedBlackTreeMap<String, Text>,
+    pub aliases: RedBlackTreeMap<String, Value>,
     /// By signal.
-    pub traps: RedBlackTreeMap<String, Text>,
+    pub traps: RedBlackTreeMap<String, Value>,
     /// `$0`, and the script that is being read.
-    pub name: Text,
-    pub source: Text,
-    pub arguments: Rc<[Text]>,
+    pub name: Value,
+    pub source: Value,
+    pub arguments: Rc<[Value]>,
     pub flags: Flags,
-    pub elsewhere: Option<Text>,
+    pub elsewhere: Option<Value>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,7 +63,7 @@ pub struct Flags {
 /// One that is known to be unset has no items. A plain value is the first item.
 #[derive(Clone, Default, PartialEq)]
 pub struct Variable {
-    pub items: Vector<Text>,
+    pub items: Vector<Value>,
     pub is_exported: bool,
 }
 
@@ -71,7 +71,7 @@ pub struct Variable {
 #[derive(Clone, Default)]
 pub struct Input {
     stream: Stream,
-    opened: Option<(Rc<Text>, usize)>,
+    opened: Option<(Rc<Value>, usize)>,
 }
 
 impl From<Stream> for Input {
@@ -91,7 +91,7 @@ impl Input {
     }
 
     /// The next line, and whether it has its end.
-    pub fn read_line(&mut self, world: &World, end: char) -> (Text, bool) {
+    pub fn read_line(&mut self, world: &World, end: char) -> (Value, bool) {
         let (text, position) = self.opened.get_or_insert_with(|| {
             (Rc::new(self.stream.read(world).unwrap_or_else(|_| world.rest_of_listing("$(read)"))), 0)
         });
@@ -112,29 +112,29 @@ impl Scope {
             "BASH" => Some(one("/bin/bash".into(), false)),
             "IFS" => Some(one(" \t\n".into(), false)),
             "RANDOM" | "SRANDOM" | "SECONDS" | "EPOCHSECONDS" | "BASHPID" | "PPID" | "LINENO" | "UID" | "EUID" => {
-                Some(one(Text::fresh(), false))
+                Some(one(Value::fresh(), false))
             }
             // The hook's values of these say nothing of the agent's shell.
             "OLDPWD" | "_" | "SHLVL" => None,
             _ if name.is_empty() || name.contains(['=', '\0']) || self.elsewhere.is_some() => None,
-            _ => std::env::var_os(name).map(|value| one(Text::from_path(value), true)),
+            _ => std::env::var_os(name).map(|value| one(Value::from_path(value), true)),
         })
     }
 
-    pub fn value(&self, name: &str) -> Option<Text> {
+    pub fn value(&self, name: &str) -> Option<Value> {
         self.variable(name)?.items.first().cloned()
     }
 
-    pub fn exported(&self, name: &str) -> Option<Text> {
+    pub fn exported(&self, name: &str) -> Option<Value> {
         self.variable(name).filter(|variable| variable.is_exported)?.items.first().cloned()
     }
 
-    pub fn set_items(&mut self, name: &str, items: impl IntoIterator<Item = Text>) {
+    pub fn set_items(&mut self, name: &str, items: impl IntoIterator<Item = Value>) {
         let is_exported = self.flags.exports_all || self.variable(name).is_some_and(|variable| variable.is_exported);
         self.variables.insert_mut(name.to_owned(), Variable { items: items.into_iter().collect(), is_exported });
     }
 
-    pub fn set(&mut self, name: &str, value: Text) {
+    pub fn set(&mut self, name: &str, value: Value) {
         self.set_items(name, [value]);
     }
 
@@ -144,7 +144,7 @@ impl Scope {
         } else if !name.is_empty() {
             self.variables.insert_mut(
                 name.to_owned(),
-                Variable { items: Vector::new().push_back(Text::unknown(&format!("${name}"))), is_exported: true },
+                Variable { items: Vector::new().push_back(Value::unknown(&format!("${name}"))), is_exported: true },
             );
         }
     }
@@ -172,16 +172,16 @@ impl Scope {
     /// Forgets whatever `other` has differently.
     fn merge(&mut self, other: &Self) {
         if self.cwd != other.cwd {
-            self.cwd = Text::unknown("$PWD");
+            self.cwd = Value::unknown("$PWD");
         }
         if self.arguments != other.arguments {
-            self.arguments = [Text::unknown("$@")].into();
+            self.arguments = [Value::unknown("$@")].into();
         }
         let mine = self.variables.clone();
         for (name, variable) in
             mine.iter().chain(&other.variables).filter(|(name, _)| mine.get(*name) != other.variables.get(*name))
         {
-            let items = Vector::new().push_back(Text::unknown(&format!("${name}")));
+            let items = Vector::new().push_back(Value::unknown(&format!("${name}")));
             self.variables.insert_mut(name.clone(), Variable { items, is_exported: variable.is_exported });
         }
         other.functions.iter().for_each(|(name, function)| self.functions.insert_mut(name.clone(), function.clone()));
@@ -190,7 +190,7 @@ impl Scope {
 }
 
 impl State {
-    pub fn new(cwd: Text) -> Self {
+    pub fn new(cwd: Value) -> Self {
         let scope = Rc::new(Scope { cwd, name: "bash".into(), ..Scope::default() });
         Self {
             overlay: Overlay::default(),

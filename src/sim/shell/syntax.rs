@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 pub type List = Vec<Chain>;
 
@@ -75,10 +75,10 @@ pub struct Assignment {
     pub name: String,
     pub index: Option<Word>,
     pub appends: bool,
-    pub value: Value,
+    pub value: Assigned,
 }
 
-pub enum Value {
+pub enum Assigned {
     One(Word),
     Array(Vec<Word>),
 }
@@ -112,8 +112,8 @@ pub type Word = Vec<Part>;
 
 pub enum Part {
     /// Unquoted text, in which braces, `~` and globs are active.
-    Bare(Text),
-    Quoted(Text),
+    Bare(Value),
+    Quoted(Value),
     DoubleQuoted(Vec<Part>),
     Parameter(Box<Parameter>),
     Substitution {

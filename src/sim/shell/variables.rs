@@ -1,20 +1,20 @@
 //! Assignments, and the builtins that set variables.
 
-use super::Walk;
+use super::Interpreter;
 use super::parse::name_length;
 use super::state::{Scope, State, Variable};
-use super::syntax::{Assignment, Value, Word};
+use super::syntax::{Assigned, Assignment, Word};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Options, Status};
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn assign(&mut self, state: &mut State, assignment: &Assignment) -> Result<(), Limit> {
         let name = &assignment.name;
         let old = state.scope.variable(name);
         let mut items = old.clone().unwrap_or_default().items;
         match &assignment.value {
-            Value::Array(words) => {
+            Assigned::Array(words) => {
                 items = if assignment.appends { items } else { Default::default() };
                 for word in self.words(state, words)? {
                     let keyed = word
@@ -25,7 +25,7 @@ impl Walk<'_> {
                     items.push_back_mut(keyed.map_or(word.clone(), |(_, value)| word.derive(value)));
                 }
             }
-            Value::One(word) => {
+            Assigned::One(word) => {
                 let value = self.one_text(state, word)?;
                 let index =
                     assignment.index.as_ref().map_or(Ok(Some(0)), |index| self.index(state, name, index, true))?;
@@ -33,13 +33,13 @@ impl Walk<'_> {
                     Some(index) => {
                         let start = items.get(index).filter(|_| assignment.appends).cloned().unwrap_or_default();
                         self.world.spend_bytes(start.len())?;
-                        let value = Text::join([&start, &value], "");
+                        let value = Value::join([&start, &value], "");
                         if !items.set_mut(index, value.clone()) {
                             items.push_back_mut(value);
                         }
                     }
                     // A sparse array is not followed.
-                    None => items = [Text::unknown(&format!("${name}"))].into_iter().collect(),
+                    None => items = [Value::unknown(&format!("${name}"))].into_iter().collect(),
                 }
             }
         }
@@ -67,7 +67,7 @@ impl Walk<'_> {
         &mut self,
         state: &mut State,
         builtin: &str,
-        arguments: &[Text],
+        arguments: &[Value],
         declared: &[Assignment],
     ) -> Result<Status, Limit> {
         let given = Options::new("x g f|F p n A").parse(arguments);
@@ -101,7 +101,7 @@ impl Walk<'_> {
             if given.has("n") && builtin != "export" {
                 // A reference is not followed, so neither it nor what it names is known any more.
                 for name in state.scope.value(&assignment.name).iter().map(|name| &**name).chain([&*assignment.name]) {
-                    state.scope_mut().set(name, Text::unknown(&format!("${name}")));
+                    state.scope_mut().set(name, Value::unknown(&format!("${name}")));
                 }
             }
             finish(state.scope_mut(), &assignment.name, earlier);
@@ -122,11 +122,14 @@ impl Walk<'_> {
         Ok(Status::Success)
     }
 
-    pub(super) fn read(&mut self, state: &mut State, arguments: &[Text]) -> Status {
+    pub(super) fn read(&mut self, state: &mut State, arguments: &[Value]) -> Status {
         let given = Options::new("a= d= i= n= N= p= t= u=").parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
-        let (line, is_whole) =
-            if given.has("u n N") { (Text::unknown("$(read)"), false) } else { state.stdin.read_line(self.world, end) };
+        let (line, is_whole) = if given.has("u n N") {
+            (Value::unknown("$(read)"), false)
+        } else {
+            state.stdin.read_line(self.world, end)
+        };
         let separators = state.scope.value("IFS").unwrap_or_else(|| " \t\n".into());
         let is_blank = |c: char| c.is_ascii_whitespace() && separators.contains(c);
         let (scope, mut rest) = (state.scope_mut(), line.trim_matches(is_blank));
@@ -150,7 +153,7 @@ impl Walk<'_> {
             scope.set(
                 name,
                 if value.is_empty() && !line.is_known() {
-                    Text::unknown(&format!("${name}"))
+                    Value::unknown(&format!("${name}"))
                 } else {
                     line.derive(value)
                 },
@@ -160,7 +163,7 @@ impl Walk<'_> {
         if line.is_known() { is_whole.into() } else { Status::Unknown }
     }
 
-    pub(super) fn read_array(&mut self, state: &mut State, arguments: &[Text]) -> Result<Status, Limit> {
+    pub(super) fn read_array(&mut self, state: &mut State, arguments: &[Value]) -> Result<Status, Limit> {
         let given = Options::new("d= n= O= s= u= C= c=").parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
         let text = state.stdin.rest().read(self.world).unwrap_or_else(|_| self.world.rest_of_listing("$(mapfile)"));
@@ -176,7 +179,7 @@ pub(super) fn keys_of(name: &str) -> String {
     format!("{name}[]")
 }
 
-fn position_of(state: &mut State, name: &str, key: &Text, adds: bool) -> Option<usize> {
+fn position_of(state: &mut State, name: &str, key: &Value, adds: bool) -> Option<usize> {
     let keys = &mut state.scope_mut().variables.get_mut(&keys_of(name))?.items;
     let (key, count) = (key.known()?, keys.len());
     let found = keys.iter().take(limits::IDLE_TURNS).position(|known| known == key);

@@ -69,13 +69,13 @@ pub(super) struct Cache {
 }
 
 impl World {
-    pub fn is_spared(&self, path: &Path) -> bool {
+    pub fn is_disposable(&self, path: &Path) -> bool {
         self.is_temporary(path) || self.is_build_output(path)
     }
 
     /// Whether a path is in a temporary folder, and not part of a project, worktree or home that is kept there.
     pub fn is_temporary(&self, path: &Path) -> bool {
-        let roots = self.spared.temporary_folders.get_or_init(|| {
+        let roots = self.disposable.temporary_folders.get_or_init(|| {
             let usual = TEMPORARY.map(PathBuf::from);
             let own = std::env::var_os("TMPDIR").map(PathBuf::from).filter(|root| root.is_absolute());
             usual.into_iter().chain(own.map(|root| self.real(&root)).filter(|root| root.parent().is_some())).collect()
@@ -105,12 +105,12 @@ impl World {
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {
-        if let Some(&known) = self.spared.output_folders.borrow().get(folder.as_os_str()) {
+        if let Some(&known) = self.disposable.output_folders.borrow().get(folder.as_os_str()) {
             return known;
         }
         let is_output = self.is_named_as_build_output(folder)
             || (self.kind(folder) == Some(Kind::Folder) && self.kind(&folder.join("CACHEDIR.TAG")).is_some());
-        self.spared.output_folders.borrow_mut().insert(folder.into(), is_output);
+        self.disposable.output_folders.borrow_mut().insert(folder.into(), is_output);
         is_output
     }
 

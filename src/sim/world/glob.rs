@@ -6,7 +6,7 @@ use super::{Kind, Links, View};
 use crate::model::effect::{Doubt, Target};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::{Text, WILDCARD};
+use crate::model::value::{Value, WILDCARD};
 
 /// The shell options that change what a glob matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,8 +18,8 @@ pub struct Globbing {
 
 impl View<'_> {
     /// The paths that match a pattern, spelled as the shell would. A backslash quotes the next character.
-    pub fn glob(&self, cwd: &Text, wildcards: &str, options: Globbing) -> Result<Vec<Text>, Limit> {
-        let mut found = vec![Text::default()];
+    pub fn glob(&self, cwd: &Value, wildcards: &str, options: Globbing) -> Result<Vec<Value>, Limit> {
+        let mut found = vec![Value::default()];
         let mut parts = wildcards.split('/').peekable();
         while let Some(part) = parts.next() {
             let slash = if parts.peek().is_some() { "/" } else { "" };
@@ -37,25 +37,25 @@ impl View<'_> {
             let kind = self.kind(&self.target(cwd, word, Links::Keep).path);
             !word.is_empty() && kind.is_some_and(|kind| kind == Kind::Folder || !word.ends_with('/'))
         });
-        Ok(found.into_iter().map(Text::listed).collect())
+        Ok(found.into_iter().map(Value::listed).collect())
     }
 
     fn glob_in(
         &self,
-        cwd: &Text,
-        base: &Text,
+        cwd: &Value,
+        base: &Value,
         part: &str,
         slash: &str,
         options: Globbing,
-        found: &mut Vec<Text>,
+        found: &mut Vec<Value>,
     ) -> Result<(), Limit> {
         let folder = self.target(cwd, base, Links::Follow).path;
         let is_visible = |name: &str| options.hidden || !name.starts_with('.') || part.starts_with('.');
-        let spelled = |rest: &Text| base.clone().followed_by(rest).followed_by(slash);
+        let spelled = |rest: &Value| base.clone().followed_by(rest).followed_by(slash);
         if part == "**" && options.recursive {
             found.push(base.clone());
             return self.walk(&folder, |entry| {
-                let relative = Text::from_path(&entry.relative);
+                let relative = Value::from_path(&entry.relative);
                 let is_wanted = is_visible(&relative.base_name()) && (slash.is_empty() || entry.kind == Kind::Folder);
                 found.extend(is_wanted.then(|| spelled(&relative)));
                 is_wanted
@@ -63,7 +63,7 @@ impl View<'_> {
         }
         let matches = if options.ignores_case { pattern::matches_ignoring_case } else { pattern::matches };
         for (name, kind) in self.children(&folder)? {
-            let name = Text::from_path(name);
+            let name = Value::from_path(name);
             if is_visible(&name) && (slash.is_empty() || kind != Kind::File) && matches(part, &name) {
                 found.push(spelled(&name));
             }
@@ -73,18 +73,18 @@ impl View<'_> {
 
     /// What a word names, for a command where that matters: itself, or else every existing path
     /// that its unknown value could well make of it, after the word as it stands.
-    pub fn possible_targets(&self, cwd: &Text, word: &Text, links: Links) -> Result<Vec<Target>, Limit> {
+    pub fn possible_targets(&self, cwd: &Value, word: &Value, links: Links) -> Result<Vec<Target>, Limit> {
         let stated = self.target(cwd, word, links);
         let Some(Doubt::Partial(whole)) = stated.doubt.clone() else { return Ok(vec![stated]) };
-        let mut spellings = vec![Text::from(whole.replace(WILDCARD, "")), whole.clone()];
+        let mut spellings = vec![Value::from(whole.replace(WILDCARD, "")), whole.clone()];
         // A value at the start may be any folder. The ones that matter are where the work is, and home.
         if let Some(rest) = whole.strip_prefix(WILDCARD).filter(|rest| rest.is_empty() || rest.starts_with('/')) {
             let folders =
-                [Some(&self.world.project), self.world.home.as_ref()].into_iter().flatten().map(Text::from_path);
+                [Some(&self.world.project), self.world.home.as_ref()].into_iter().flatten().map(Value::from_path);
             let folders = folders.chain(cwd.is_known().then(|| cwd.clone()));
             spellings.extend(folders.map(|folder| whole.derive(format!("{folder}{rest}"))));
         }
-        let base = if cwd.is_known() { cwd.clone() } else { Text::from_path(&self.world.project) };
+        let base = if cwd.is_known() { cwd.clone() } else { Value::from_path(&self.world.project) };
         let mut targets = vec![stated];
         for spelling in spellings {
             let options = Globbing { hidden: !whole.starts_with(WILDCARD), ..Globbing::default() };

@@ -8,11 +8,11 @@ use super::{Kind, Overlay, Step, View, World};
 use crate::model::effect::{Discard, Doubt, Effect, Pathspec, Repo, Target, Writing};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 /// Build output and temporary files are never part of it.
 #[derive(Default)]
-pub struct Toll {
+pub struct Losses {
     pub files: Vec<Doomed>,
     /// What no copy of a file can bring back.
     pub history: Vec<History>,
@@ -37,7 +37,7 @@ pub enum OnlyCopy {
 pub enum History {
     Stashes(Vec<usize>),
     Branch {
-        name: Text,
+        name: Value,
         commits: usize,
     },
     Repository {
@@ -55,12 +55,12 @@ pub enum History {
 }
 
 impl Step {
-    pub fn toll(&self, world: &World) -> &Toll {
-        self.toll.get_or_init(|| {
+    pub fn losses(&self, world: &World) -> &Losses {
+        self.losses.get_or_init(|| {
             let mut count =
-                Count { view: View::new(world, self.before.clone()), after: &self.after, toll: Toll::default() };
-            count.toll.limit = count.effect(&self.effect).err();
-            count.toll
+                Count { view: View::new(world, self.before.clone()), after: &self.after, losses: Losses::default() };
+            count.losses.limit = count.effect(&self.effect).err();
+            count.losses
         })
     }
 }
@@ -68,7 +68,7 @@ impl Step {
 struct Count<'a> {
     view: View<'a>,
     after: &'a Overlay,
-    toll: Toll,
+    losses: Losses,
 }
 
 impl Count<'_> {
@@ -86,22 +86,22 @@ impl Count<'_> {
             Effect::Copy(copy) => self.file(&copy.to.path, copy.to.is_guess() || copy.from.is_guess()),
             Effect::Delete { target, .. } => self.tree(&target.path, target.is_guess())?,
             Effect::Discard { repo, .. } if self.view.is_unreadable(repo) => {
-                self.toll.history.push(History::Unreadable(repo.top.clone()));
+                self.losses.history.push(History::Unreadable(repo.top.clone()));
             }
             Effect::Discard { repo, what: Discard::Edits { paths, staged, source } } => {
                 self.edits(repo, paths, *staged, source.as_ref())?;
             }
             Effect::Discard { repo, what: Discard::Stash(position) } => {
                 let lost = self.view.unapplied_stashes(repo, *position);
-                self.toll.history.extend((!lost.is_empty()).then_some(History::Stashes(lost)));
+                self.losses.history.extend((!lost.is_empty()).then_some(History::Stashes(lost)));
             }
             Effect::Discard { repo, what: Discard::Branch(name) } => {
                 let commits = self.view.commits_only_on(repo, name);
-                self.toll.history.extend((commits > 0).then(|| History::Branch { name: name.clone(), commits }));
+                self.losses.history.extend((commits > 0).then(|| History::Branch { name: name.clone(), commits }));
             }
             Effect::Discard { repo, what: Discard::Reflogs } => {
                 let commits = self.view.commits_only_in_reflog(repo);
-                self.toll.history.extend((commits > 0).then_some(History::Reflogs { commits }));
+                self.losses.history.extend((commits > 0).then_some(History::Reflogs { commits }));
             }
             _ => {}
         }
@@ -112,22 +112,22 @@ impl Count<'_> {
     fn file(&mut self, path: &Path, is_guess: bool) {
         for original in self.view.originals(path) {
             let is_kept = if is_guess { self.after.has_copy_of(&original) } else { self.after.keeps(&original) };
-            if !is_kept && !self.view.world.is_spared(&original) {
+            if !is_kept && !self.view.world.is_disposable(&original) {
                 let is_held_anew = path != original && self.view.holder_of_new(path).is_some();
                 let only_copy = self.only_copy(&original, None).filter(|_| !is_held_anew);
-                self.toll.files.push(Doomed { path: original, only_copy });
+                self.losses.files.push(Doomed { path: original, only_copy });
             }
         }
     }
 
     /// The project's files that a word with an unknown value could name.
-    fn all_that_could_be(&mut self, word: &Text) -> Result<(), Limit> {
+    fn all_that_could_be(&mut self, word: &Value) -> Result<(), Limit> {
         let (world, wildcards, mut found) = (self.view.world, word.to_pattern(), Vec::new());
         self.view.walk(&world.project, |entry| {
-            if entry.kind == Kind::File && pattern::matches(&wildcards, &Text::from_path(&entry.path)) {
+            if entry.kind == Kind::File && pattern::matches(&wildcards, &Value::from_path(&entry.path)) {
                 found.push(entry.path.clone());
             }
-            entry.kind == Kind::Folder && !entry.path.ends_with(".git") && !world.is_spared(&entry.path)
+            entry.kind == Kind::Folder && !entry.path.ends_with(".git") && !world.is_disposable(&entry.path)
         })?;
         found.iter().for_each(|path| self.file(path, true));
         Ok(())
@@ -162,7 +162,7 @@ impl Count<'_> {
                 self.file(&path, is_guess);
             } else if self.is_repository(&path) {
                 self.repository(&path, !is_guess);
-            } else if self.view.original(&path).is_some_and(|original| self.view.world.is_spared(&original)) {
+            } else if self.view.original(&path).is_some_and(|original| self.view.world.is_disposable(&original)) {
                 // Only what the call itself has moved here can matter.
                 let moved =
                     self.view.overlay.below(&path).filter(|(_, node)| matches!(node, Node::Disk(_) | Node::File(_)));
@@ -184,20 +184,21 @@ impl Count<'_> {
     }
 
     fn repository(&mut self, git_dir: &Path, may_be_kept: bool) {
-        let is_lost =
-            |original: &PathBuf| !(may_be_kept && self.after.keeps(original) || self.view.world.is_spared(original));
+        let is_lost = |original: &PathBuf| {
+            !(may_be_kept && self.after.keeps(original) || self.view.world.is_disposable(original))
+        };
         let Some(git_dir) = self.view.original(git_dir).filter(is_lost) else { return };
         let disk = self.view.world.untouched();
         let repo = disk.repo_in(&git_dir);
         let (commits, stashes) = (disk.unpushed_commits(&repo), disk.stash_count(&repo));
         if disk.is_unreadable(&repo) && disk.is_folder(&git_dir.join("objects")) {
-            self.toll.history.push(History::Unreadable(repo.top));
+            self.losses.history.push(History::Unreadable(repo.top));
         } else if commits + stashes > 0 {
-            self.toll.history.push(History::Repository { git_dir, commits, stashes });
+            self.losses.history.push(History::Repository { git_dir, commits, stashes });
         }
     }
 
-    fn edits(&mut self, repo: &Repo, paths: &Pathspec, staged: bool, source: Option<&Text>) -> Result<(), Limit> {
+    fn edits(&mut self, repo: &Repo, paths: &Pathspec, staged: bool, source: Option<&Value>) -> Result<(), Limit> {
         let mut candidates = self.view.changed_files(repo, paths, staged);
         if staged {
             candidates.extend(self.view.newly_tracked(repo)?);
@@ -211,10 +212,10 @@ impl Count<'_> {
                 // Taking files from another commit is an edit. Moving the whole checkout there is not.
                 let is_edit = !paths.included.is_empty() && from_source.contains(relative);
                 let is_changed = is_edit || only_copy.is_some() || standing.holder.is_none();
-                self.toll.files.extend(is_changed.then(|| Doomed { path: path.clone(), only_copy }));
+                self.losses.files.extend(is_changed.then(|| Doomed { path: path.clone(), only_copy }));
             }
             if staged && standing.has_staged_version {
-                self.toll.history.push(History::Staged(path));
+                self.losses.history.push(History::Staged(path));
             }
         }
         Ok(())

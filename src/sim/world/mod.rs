@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use git::{Head, Holder, RepoChanges, Saving, config_key};
 pub use glob::Globbing;
-pub use losses::{History, OnlyCopy, Toll};
+pub use losses::{History, Losses, OnlyCopy};
 pub use overlay::Overlay;
 pub use stream::Stream;
 pub use trace::{Step, Trace};
@@ -26,7 +26,7 @@ pub use view::{Entry, Links, View, tidy};
 
 use crate::messages::{Message, verdict as m};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::platform::places;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub struct World {
     words_left: Cell<usize>,
     has_unseen_changes: Cell<bool>,
     has_cut_listing: Cell<bool>,
-    spared: disposable::Cache,
+    disposable: disposable::Cache,
     checkouts: git::Checkouts,
 }
 
@@ -85,7 +85,7 @@ impl World {
             words_left: Cell::new(limits::WORDS),
             has_unseen_changes: Cell::new(false),
             has_cut_listing: Cell::new(false),
-            spared: disposable::Cache::default(),
+            disposable: disposable::Cache::default(),
             checkouts: git::Checkouts::default(),
         };
         let cwd = world.real(cwd);
@@ -136,9 +136,9 @@ impl World {
     }
 
     /// The unknown value that stands for the rest of a list that is too long to follow.
-    pub fn rest_of_listing(&self, spelling: &str) -> Text {
+    pub fn rest_of_listing(&self, spelling: &str) -> Value {
         self.has_cut_listing.set(true);
-        Text::unknown(spelling).listed()
+        Value::unknown(spelling).listed()
     }
 
     /// Takes from the bytes that one call may expand or read.
@@ -147,7 +147,7 @@ impl World {
     }
 
     /// Takes from the words that one call may expand.
-    pub fn spend_words(&self, words: &[Text]) -> Result<(), Limit> {
+    pub fn spend_words(&self, words: &[Value]) -> Result<(), Limit> {
         spend(&self.words_left, words.len(), Limit::Words)?;
         self.spend_bytes(words.iter().map(|word| word.len()).sum())
     }

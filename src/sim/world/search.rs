@@ -8,7 +8,7 @@ use super::{Kind, Links, View};
 use crate::model::effect::{Filter, Needle, Target};
 use crate::model::limits;
 use crate::model::pattern::PathRules;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 /// The files of a search, and whether the limit left some unseen.
 pub struct Reach {
@@ -86,7 +86,7 @@ impl View<'_> {
         const USUAL_BYTES: usize = 1 << 16;
         let usual = needle.compile(USUAL_BYTES).map(Rc::new);
         move |path| {
-            let Some(text) = self.read(path).filter(Text::is_known) else { return true };
+            let Some(text) = self.read(path).filter(Value::is_known) else { return true };
             let selects = usual.clone().filter(|_| text.len() <= USUAL_BYTES);
             let selects = selects.or_else(|| needle.compile(text.len()).map(Rc::new));
             selects.is_none_or(|selects| text.split_terminator('\n').any(|line| selects(line.as_bytes())))

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::World;
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::platform::files;
 
 /// What keeping a piece of text apart counts for, in bytes.
@@ -24,7 +24,7 @@ pub struct Stream {
 
 #[derive(Clone)]
 enum Piece {
-    Text(Rc<Text>),
+    Text(Rc<Value>),
     /// All of a file, as the disk has it now.
     Disk(Rc<Path>),
     Deferred(Rc<Deferred>),
@@ -32,11 +32,11 @@ enum Piece {
     Packed(Rc<BTreeSet<PathBuf>>),
 }
 
-type Produce = dyn Fn(&World) -> Result<Text, Limit>;
+type Produce = dyn Fn(&World) -> Result<Value, Limit>;
 
 struct Deferred {
     produce: Box<Produce>,
-    result: OnceCell<Result<Text, Limit>>,
+    result: OnceCell<Result<Value, Limit>>,
 }
 
 impl PartialEq for Piece {
@@ -51,8 +51,8 @@ impl PartialEq for Piece {
     }
 }
 
-impl From<Text> for Stream {
-    fn from(text: Text) -> Self {
+impl From<Value> for Stream {
+    fn from(text: Value) -> Self {
         Self::of(Piece::Text(Rc::new(text)), 0)
     }
 }
@@ -65,7 +65,7 @@ impl Stream {
 
     /// The output of a program that is not worked out.
     pub fn unknown(program: &str) -> Self {
-        Text::unknown(&format!("$({program} …)")).into()
+        Value::unknown(&format!("$({program} …)")).into()
     }
 
     pub(super) fn on_disk(path: PathBuf) -> Self {
@@ -77,12 +77,12 @@ impl Stream {
     }
 
     /// Output that costs something to work out, such as a listing.
-    pub fn deferred(produce: impl Fn(&World) -> Result<Text, Limit> + 'static) -> Self {
+    pub fn deferred(produce: impl Fn(&World) -> Result<Value, Limit> + 'static) -> Self {
         Self::of(Piece::Deferred(Rc::new(Deferred { produce: Box::new(produce), result: OnceCell::new() })), 1)
     }
 
     /// This stream through a filter, which gives `None` where it cannot tell the result.
-    pub fn filtered(&self, program: &str, filter: impl Fn(&Text) -> Option<Text> + 'static) -> Self {
+    pub fn filtered(&self, program: &str, filter: impl Fn(&Value) -> Option<Value> + 'static) -> Self {
         if self.depth >= limits::NESTING {
             return Self::unknown(program);
         }
@@ -91,7 +91,7 @@ impl Stream {
             let text = input.read(world)?;
             // A filter works line by line, and a line costs far more than its bytes.
             world.spend_bytes(text.bytes().filter(|&byte| byte == b'\n').count().saturating_mul(COST_OF_A_PIECE))?;
-            Ok(filter(&text).unwrap_or_else(|| Text::unknown(&spelling)))
+            Ok(filter(&text).unwrap_or_else(|| Value::unknown(&spelling)))
         };
         Self { depth: self.depth + 1, ..Self::deferred(produce) }
     }
@@ -117,8 +117,8 @@ impl Stream {
         self.pieces.len() <= FEW && self == other
     }
 
-    pub fn read(&self, world: &World) -> Result<Text, Limit> {
-        let mut text = Text::default();
+    pub fn read(&self, world: &World) -> Result<Value, Limit> {
+        let mut text = Value::default();
         for piece in &self.pieces {
             let from_disk;
             let part = match piece {
@@ -126,7 +126,7 @@ impl Stream {
                 Piece::Deferred(later) => {
                     later.result.get_or_init(|| (later.produce)(world)).as_ref().map_err(|&limit| limit)?
                 }
-                Piece::Packed(_) => &Text::unknown("$(tar …)"),
+                Piece::Packed(_) => &Value::unknown("$(tar …)"),
                 Piece::Disk(path) => {
                     from_disk = read_file(world, path)?;
                     &from_disk
@@ -139,7 +139,7 @@ impl Stream {
     }
 
     /// All of the text, if it is cheap to get and none of it is an estimate, as a listing is.
-    pub fn short_and_certain(&self, world: &World) -> Option<Text> {
+    pub fn short_and_certain(&self, world: &World) -> Option<Value> {
         const MOST_BYTES: u64 = 1 << 16;
         const MOST_PIECES: usize = 64;
         let is_at_hand = |piece: &Piece| match piece {
@@ -152,8 +152,8 @@ impl Stream {
     }
 
     /// The part of the stream that the call itself spells out.
-    pub fn spelled_out(&self, world: &World) -> Option<Text> {
-        let mut text = Text::default();
+    pub fn spelled_out(&self, world: &World) -> Option<Value> {
+        let mut text = Value::default();
         for piece in &self.pieces {
             if let Piece::Text(part) = piece {
                 world.spend_bytes(part.len()).ok()?;
@@ -192,12 +192,12 @@ impl Stream {
     }
 }
 
-fn read_file(world: &World, path: &Path) -> Result<Text, Limit> {
+fn read_file(world: &World, path: &Path) -> Result<Value, Limit> {
     world.files_read.borrow_mut().insert(path.to_owned());
     match files::read_regular(path, limits::FILE_BYTES) {
-        Ok(_) if world.concealed.contains(path) => Ok(Text::unknown(&format!("$(cat {})", path.display()))),
-        Ok(bytes) => Ok(Text::from_bytes(&bytes)),
+        Ok(_) if world.concealed.contains(path) => Ok(Value::unknown(&format!("$(cat {})", path.display()))),
+        Ok(bytes) => Ok(Value::from_bytes(&bytes)),
         Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => Err(Limit::FileBytes),
-        Err(_) => Ok(Text::unknown(&format!("$(cat {})", path.display()))),
+        Err(_) => Ok(Value::unknown(&format!("$(cat {})", path.display()))),
     }
 }

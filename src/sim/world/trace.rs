@@ -4,16 +4,16 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::overlay::Node;
-use super::{Kind, Overlay, Saving, Stream, Toll, View};
+use super::{Kind, Losses, Overlay, Saving, Stream, View};
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 pub struct Step {
     pub effect: Effect,
     pub before: Overlay,
     pub after: Overlay,
-    pub(super) toll: OnceCell<Toll>,
+    pub(super) losses: OnceCell<Losses>,
 }
 
 /// Where a condition could not be decided, the steps of both branches are here.
@@ -53,14 +53,14 @@ impl Trace {
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);
         }
-        self.steps.push(Step { effect, before, after: view.overlay.clone(), toll: OnceCell::new() });
+        self.steps.push(Step { effect, before, after: view.overlay.clone(), losses: OnceCell::new() });
         if self.is_full() {
             self.give_up(Limit::Effects);
         }
     }
 
     /// Tells a redirection's step what the command went on to write there.
-    pub fn set_content(&mut self, step: usize, text: Option<Text>) {
+    pub fn set_content(&mut self, step: usize, text: Option<Value>) {
         if let Some(Step { effect: Effect::Write { content, .. }, .. }) = self.steps.get_mut(step) {
             *content = text;
         }
@@ -80,7 +80,7 @@ impl Trace {
         if !self.limits_met.contains(&limit) {
             self.limits_met.push(limit);
             let (before, after) = Default::default();
-            self.steps.push(Step { effect: Effect::Unread(limit), before, after, toll: OnceCell::new() });
+            self.steps.push(Step { effect: Effect::Unread(limit), before, after, losses: OnceCell::new() });
         }
     }
 }

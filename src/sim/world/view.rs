@@ -9,7 +9,7 @@ use super::overlay::Node;
 use super::{Kind, Overlay, Stream, World};
 use crate::model::effect::{Doubt, Target};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::platform::names;
 
 /// Whether a program acts on a symbolic link at the end of a path, or on what it points to.
@@ -39,7 +39,7 @@ impl<'w> View<'w> {
     }
 
     /// What a word names, seen from the folder `cwd`.
-    pub fn target(&self, cwd: &Text, word: &Text, links: Links) -> Target {
+    pub fn target(&self, cwd: &Value, word: &Value, links: Links) -> Target {
         // No system takes a longer path.
         const LONGEST: usize = 4096;
         let whole = cwd.descend(&word.derive(&word[..word.floor_char_boundary(LONGEST)]));
@@ -156,7 +156,7 @@ impl<'w> View<'w> {
     }
 
     /// The text of a small file, such as a program's settings.
-    pub fn read(&self, path: &Path) -> Option<Text> {
+    pub fn read(&self, path: &Path) -> Option<Value> {
         self.content(&self.resolve(path, Links::Follow))?.read(self.world).ok()
     }
 

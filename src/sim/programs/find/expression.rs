@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use crate::model::effect::{Needle, Syntax};
 use crate::model::limits::{self, Limit};
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::lists;
 use crate::sim::world::{Kind, Links, View};
 
@@ -18,9 +18,9 @@ const WITH_VALUE: &str =
     -inum -links -lname -perm -samefile -uid -used -user -xtype -files0-from";
 
 pub struct File<'a> {
-    pub cwd: &'a Text,
+    pub cwd: &'a Value,
     /// As `find` prints it.
-    pub spelled: Text,
+    pub spelled: Value,
     pub path: PathBuf,
     pub kind: Kind,
     pub depth: usize,
@@ -31,10 +31,10 @@ pub enum Action {
     Print(&'static str),
     /// Prints something else.
     Describe,
-    Write(Text),
+    Write(Value),
     Delete,
     Execute {
-        command: Vec<Text>,
+        command: Vec<Value>,
         is_batched: bool,
         is_in_folder: bool,
     },
@@ -45,19 +45,19 @@ enum Test {
     Any(Vec<Test>),
     Not(Box<Test>),
     Name {
-        wildcards: Text,
+        wildcards: Value,
         is_whole_path: bool,
         ignores_case: bool,
     },
     Regex(Regex),
-    Type(Text),
+    Type(Value),
     Empty,
     /// `-mtime` or `-mmin`: a count such as `+7`, of this unit.
-    Age(Text, Duration),
+    Age(Value, Duration),
     /// A count such as `+1M`.
-    Size(Text),
+    Size(Value),
     /// The file to compare with, as it was spelled.
-    Newer(Text),
+    Newer(Value),
     Constant(Option<bool>),
     Prune,
     Act(usize),
@@ -79,14 +79,14 @@ pub struct Verdict {
 }
 
 struct Parser<'a> {
-    words: &'a [Text],
+    words: &'a [Value],
     expression: Expression,
     regex_syntax: Syntax,
 }
 
 impl Expression {
     /// `None` for one that `find` would refuse.
-    pub fn parse(words: &[Text]) -> Result<Option<Self>, Limit> {
+    pub fn parse(words: &[Value]) -> Result<Option<Self>, Limit> {
         let expression =
             Self { test: Test::Prune, actions: Vec::new(), min_depth: 0, max_depth: usize::MAX, size: words.len() };
         let mut parser = Parser { words, expression, regex_syntax: Syntax::Basic };
@@ -194,7 +194,7 @@ impl Test {
 }
 
 impl Parser<'_> {
-    fn next(&mut self) -> Text {
+    fn next(&mut self) -> Value {
         self.words.split_off_first().cloned().unwrap_or_default()
     }
 
@@ -299,8 +299,8 @@ impl Parser<'_> {
     }
 
     fn execute(&mut self, is_in_folder: bool) -> Test {
-        let mut command: Vec<Text> = Vec::new();
-        let end_after = |last: Option<&Text>| if last.is_some_and(|word| *word == "{}") { "; +" } else { ";" };
+        let mut command: Vec<Value> = Vec::new();
+        let end_after = |last: Option<&Value>| if last.is_some_and(|word| *word == "{}") { "; +" } else { ";" };
         while !self.words.is_empty() && !self.is_at(end_after(command.last())) {
             command.push(self.next());
         }

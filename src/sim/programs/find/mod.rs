@@ -11,14 +11,14 @@ use expression::{Action, Expression, File};
 use super::{Halt, Outcome, Process, Status};
 use crate::model::effect::{Effect, Naming, Writing};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, View};
 
 /// An action, by its place in the expression, and a file that reaches it.
-type Hit = (usize, Text);
+type Hit = (usize, Value);
 
 struct Find {
-    roots: Vec<Text>,
+    roots: Vec<Value>,
     links: Links,
     expression: Expression,
 }
@@ -63,7 +63,7 @@ pub fn run(process: &mut Process) -> Outcome {
     Ok(Status::Likely)
 }
 
-fn act(process: &mut Process, action: &Action, files: &[Text]) -> Result<(), Limit> {
+fn act(process: &mut Process, action: &Action, files: &[Value]) -> Result<(), Limit> {
     match action {
         Action::Print(_) | Action::Describe => {}
         Action::Write(file) => process.write(file, Writing::Whole),
@@ -96,7 +96,7 @@ fn act(process: &mut Process, action: &Action, files: &[Text]) -> Result<(), Lim
 }
 
 impl Find {
-    fn hits(&self, view: &View, cwd: &Text) -> Result<Vec<Hit>, Limit> {
+    fn hits(&self, view: &View, cwd: &Value) -> Result<Vec<Hit>, Limit> {
         let (mut hits, mut left) = (Vec::new(), limits::TREE_ENTRIES / self.expression.weight());
         let mut pending = VecDeque::new();
         for word in &self.roots {
@@ -106,7 +106,7 @@ impl Find {
                 let project = view.world.project.clone();
                 pending.push_back(File {
                     cwd,
-                    spelled: Text::from_path(&project),
+                    spelled: Value::from_path(&project),
                     path: project,
                     kind: Kind::Folder,
                     depth: 0,
@@ -137,7 +137,7 @@ impl Find {
                     .spelled
                     .derive(file.spelled.trim_end_matches('/'))
                     .followed_by("/")
-                    .followed_by(&Text::from_path(&name));
+                    .followed_by(&Value::from_path(&name));
                 pending.push_back(File {
                     cwd,
                     spelled,

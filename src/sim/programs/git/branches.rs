@@ -2,7 +2,7 @@
 
 use super::Git;
 use crate::model::effect::{Discard, Effect, Repo};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Halt, Outcome, Status};
 use crate::sim::world::Head;
 
@@ -14,40 +14,42 @@ const LISTS: &str =
 
 impl Git<'_, '_, '_> {
     pub(super) fn branch(&mut self) -> Outcome {
-        let given = self.parse(BRANCH)?;
-        match (given.last_of("show-current d D m M c C u"), &*given.operands) {
+        let parsed = self.parse(BRANCH)?;
+        match (parsed.last_of("show-current d D m M c C u"), &*parsed.operands) {
             (Some("show-current"), _) => {
                 self.process.print_lines(self.branch_here().as_slice());
                 return Ok(self.repo().is_some().into());
             }
-            (Some("d" | "D"), _) if given.has("r") => {}
-            (Some("d" | "D"), names) => names.iter().try_for_each(|name| self.delete_branch(name, given.has("D f")))?,
+            (Some("d" | "D"), _) if parsed.has("r") => {}
+            (Some("d" | "D"), names) => {
+                names.iter().try_for_each(|name| self.delete_branch(name, parsed.has("D f")))?
+            }
             (Some("u"), names) => {
                 let branch = names.first().cloned().or_else(|| self.branch_here()).ok_or(Halt::FAILS)?;
-                self.set_upstream(&self.needs_repo()?, &branch, given.value("u").ok_or(Halt::FAILS)?, true);
+                self.set_upstream(&self.needs_repo()?, &branch, parsed.value("u").ok_or(Halt::FAILS)?, true);
             }
             (Some(option), [new]) => self.rename_branch(&self.branch_here().ok_or(Halt::FAILS)?, new, option)?,
             (Some(option), [old, new]) => self.rename_branch(old, new, option)?,
-            (None, [name, start @ ..]) if !given.has(LISTS) => {
-                if !given.has("f") && self.has_ref(&name.after("refs/heads/")) {
+            (None, [name, start @ ..]) if !parsed.has(LISTS) => {
+                if !parsed.has("f") && self.has_ref(&name.after("refs/heads/")) {
                     return Err(Halt::FAILS);
                 }
                 self.create_branch(
                     &self.needs_repo()?,
                     name,
-                    start.first().filter(|_| !given.has("no-track")),
-                    given.has("t"),
+                    start.first().filter(|_| !parsed.has("no-track")),
+                    parsed.has("t"),
                 );
             }
-            (None, []) if !given.has("v r a contains no-contains merged no-merged points-at") => {
-                self.print_refs(&["refs/heads".into()], given.value("format"))?;
+            (None, []) if !parsed.has("v r a contains no-contains merged no-merged points-at") => {
+                self.print_refs(&["refs/heads".into()], parsed.value("format"))?;
             }
             _ => {}
         }
         Ok(Status::Likely)
     }
 
-    pub(super) fn create_branch(&mut self, repo: &Repo, name: &Text, start: Option<&Text>, tracks: bool) {
+    pub(super) fn create_branch(&mut self, repo: &Repo, name: &Value, start: Option<&Value>, tracks: bool) {
         let is_new = !self.has_ref(&name.after("refs/heads/"));
         // A local copy of a remote branch has a name that somebody else chose.
         let is_copy = start.is_some_and(|start| {
@@ -69,7 +71,7 @@ impl Git<'_, '_, '_> {
     }
 
     /// A local branch is an upstream only where that is asked for.
-    fn set_upstream(&mut self, repo: &Repo, branch: &Text, upstream: &Text, may_be_local: bool) {
+    fn set_upstream(&mut self, repo: &Repo, branch: &Value, upstream: &Value, may_be_local: bool) {
         let (remote, merge) = match upstream.split_once('/') {
             Some(parts) if self.has_ref(&upstream.after("refs/remotes/")) => parts,
             _ if may_be_local => (".", &**upstream),
@@ -83,7 +85,7 @@ impl Git<'_, '_, '_> {
     }
 
     /// Unless it is forced, git deletes only a branch that is merged.
-    fn delete_branch(&mut self, name: &Text, is_forced: bool) -> Result<(), Halt> {
+    fn delete_branch(&mut self, name: &Value, is_forced: bool) -> Result<(), Halt> {
         let repo = self.needs_repo()?;
         if is_forced {
             self.process.record(Effect::Discard { repo: repo.clone(), what: Discard::Branch(name.clone()) });
@@ -95,7 +97,7 @@ impl Git<'_, '_, '_> {
         Ok(())
     }
 
-    fn rename_branch(&mut self, old: &Text, new: &Text, option: &str) -> Result<(), Halt> {
+    fn rename_branch(&mut self, old: &Value, new: &Value, option: &str) -> Result<(), Halt> {
         let repo = self.needs_repo()?;
         if old == new {
             return Ok(());
@@ -118,9 +120,9 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn tag(&mut self) -> Outcome {
-        let given = self.parse_some("l|list|contains|no-contains|merged|no-merged|points-at|v|verify n=? d|delete m|message= F|file= u|local-user= sort= format=")?;
-        if let Some(name) = given.operands.first().filter(|_| !given.has("l n")) {
-            let (repo, exists) = (self.needs_repo()?, !given.has("d"));
+        let parsed = self.parse_some("l|list|contains|no-contains|merged|no-merged|points-at|v|verify n=? d|delete m|message= F|file= u|local-user= sort= format=")?;
+        if let Some(name) = parsed.operands.first().filter(|_| !parsed.has("l n")) {
+            let (repo, exists) = (self.needs_repo()?, !parsed.has("d"));
             self.process
                 .view
                 .change_repo(&repo, |changes| changes.refs.insert_mut(name.after("refs/tags/").into_string(), exists));
@@ -129,12 +131,12 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn update_ref(&mut self) -> Outcome {
-        let given = self.parse_some("d m=")?;
-        let Some(name) = given.operands.first() else { return Ok(Status::Likely) };
+        let parsed = self.parse_some("d m=")?;
+        let Some(name) = parsed.operands.first() else { return Ok(Status::Likely) };
         match name.strip_prefix("refs/heads/").map(|branch| name.derive(branch)) {
-            Some(branch) if given.has("d") => self.delete_branch(&branch, true)?,
+            Some(branch) if parsed.has("d") => self.delete_branch(&branch, true)?,
             Some(branch) => self.create_branch(&self.needs_repo()?, &branch, None, false),
-            None if *name == "refs/stash" && given.has("d") => {
+            None if *name == "refs/stash" && parsed.has("d") => {
                 self.process.record(Effect::Discard { repo: self.needs_repo()?, what: Discard::Stash(None) });
             }
             None => {}
@@ -143,9 +145,9 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn reflog(&mut self) -> Outcome {
-        let given = self.parse_some("expire|expire-unreachable= n|dry-run")?;
-        let is_at_once = given.values("expire").iter().any(|time| matches!(&**time, "now" | "all" | "0"));
-        if given.operands.first().is_some_and(|verb| *verb == "expire") && is_at_once && !given.has("n") {
+        let parsed = self.parse_some("expire|expire-unreachable= n|dry-run")?;
+        let is_at_once = parsed.values("expire").iter().any(|time| matches!(&**time, "now" | "all" | "0"));
+        if parsed.operands.first().is_some_and(|verb| *verb == "expire") && is_at_once && !parsed.has("n") {
             self.process.record(Effect::Discard { repo: self.repo_at_stake()?, what: Discard::Reflogs });
         }
         Ok(Status::Likely)

@@ -13,10 +13,10 @@ use std::cell::OnceCell;
 pub use push::OPTIONS as PUSH_OPTIONS;
 pub use switch::move_head;
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::{Halt, Launch, Options, Outcome, Process, Status, lists, unmodelled, wrappers};
 use crate::model::effect::{Pathspec, Repo};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Head, config_key, tidy};
 
 const GLOBAL: Options =
@@ -33,9 +33,9 @@ const UNSEEN: &str =
 
 struct Git<'p, 'a, 'w> {
     process: &'p mut Process<'a, 'w>,
-    globals: Given,
+    globals: ParsedArgs,
     /// The words after the subcommand.
-    args: &'p [Text],
+    args: &'p [Value],
     repo: OnceCell<Option<Repo>>,
 }
 
@@ -107,16 +107,16 @@ pub fn dashed(process: &mut Process) -> Outcome {
 
 /// The repository that a program other than git would work on.
 pub fn repo_here(process: &mut Process) -> Option<Repo> {
-    Git { process, globals: Given::default(), args: &[], repo: OnceCell::new() }.repo()
+    Git { process, globals: ParsedArgs::default(), args: &[], repo: OnceCell::new() }.repo()
 }
 
 impl Git<'_, '_, '_> {
-    fn parse(&mut self, table: &'static str) -> Result<Given, Halt> {
+    fn parse(&mut self, table: &'static str) -> Result<ParsedArgs, Halt> {
         self.process.parse_words(Options::new(table).abbreviated(), self.args)
     }
 
     /// For a table that does not have every long option.
-    fn parse_some(&mut self, table: &'static str) -> Result<Given, Halt> {
+    fn parse_some(&mut self, table: &'static str) -> Result<ParsedArgs, Halt> {
         self.process.parse_words(Options::new(table), self.args)
     }
 
@@ -160,7 +160,7 @@ impl Git<'_, '_, '_> {
         self.repo().ok_or(Halt::FAILS)
     }
 
-    fn branch_here(&self) -> Option<Text> {
+    fn branch_here(&self) -> Option<Value> {
         match self.process.view.head(&self.repo()?) {
             Head::Branch(name) => Some(name),
             Head::Detached => None,
@@ -172,7 +172,7 @@ impl Git<'_, '_, '_> {
     }
 
     /// Every value of a setting, with those from `-c` and the environment last.
-    fn settings(&self, key: &str) -> Vec<Text> {
+    fn settings(&self, key: &str) -> Vec<Value> {
         let process = &*self.process;
         let count = process.variable("GIT_CONFIG_COUNT").and_then(|count| count.parse().ok()).unwrap_or(0_u8);
         let numbered = (0..count).filter_map(|n| {
@@ -184,15 +184,15 @@ impl Git<'_, '_, '_> {
             let value = if option == "c" {
                 setting.derive(value)
             } else {
-                process.variable(value).unwrap_or_else(|| Text::unknown(value))
+                process.variable(value).unwrap_or_else(|| Value::unknown(value))
             };
             Some((setting.derive(name), value))
         });
-        let given = numbered.chain(on_line).filter(|(name, _)| config_key(name) == config_key(key));
-        process.view.config(self.repo().as_ref(), key).into_iter().chain(given.map(|(_, value)| value)).collect()
+        let parsed = numbered.chain(on_line).filter(|(name, _)| config_key(name) == config_key(key));
+        process.view.config(self.repo().as_ref(), key).into_iter().chain(parsed.map(|(_, value)| value)).collect()
     }
 
-    fn setting(&self, key: &str) -> Option<Text> {
+    fn setting(&self, key: &str) -> Option<Value> {
         self.settings(key).pop()
     }
 
@@ -201,14 +201,14 @@ impl Git<'_, '_, '_> {
     }
 
     /// The paths that a command was given, as operands or in a file.
-    fn given_paths(&mut self, given: &Given, operands: &[Text]) -> Result<Vec<Text>, Halt> {
-        let Some(file) = given.value("pathspec-from-file") else { return Ok(operands.to_vec()) };
+    fn given_paths(&mut self, parsed: &ParsedArgs, operands: &[Value]) -> Result<Vec<Value>, Halt> {
+        let Some(file) = parsed.value("pathspec-from-file") else { return Ok(operands.to_vec()) };
         let list = self.process.read(file);
         let list = self.process.text_of(&list)?;
         Ok(list.split_terminator(['\n', '\0']).map(|line| list.derive(line)).collect())
     }
 
-    fn pathspec(&self, repo: &Repo, words: &[Text]) -> Pathspec {
+    fn pathspec(&self, repo: &Repo, words: &[Value]) -> Pathspec {
         let here = self.process.target(&".".into()).path;
         let here = if here.starts_with(&repo.top) { here } else { repo.top.clone() };
         let mut paths = Pathspec::default();
@@ -220,7 +220,7 @@ impl Git<'_, '_, '_> {
             };
             let base = if magic.contains('/') || magic.contains("top") { &repo.top } else { &here };
             let rest = word.derive(rest);
-            let path = tidy(&base.join(Text::from(rest.replace(crate::model::value::WILDCARD, "*")).to_path()));
+            let path = tidy(&base.join(Value::from(rest.replace(crate::model::value::WILDCARD, "*")).to_path()));
             let resolved = self.process.view.resolve(&path, crate::sim::world::Links::Keep);
             let Some(relative) = [&path, &resolved].into_iter().find_map(|path| path.strip_prefix(&repo.top).ok())
             else {
@@ -230,7 +230,7 @@ impl Git<'_, '_, '_> {
             };
             let is_excluded = magic.contains(['!', '^']) || magic.contains("exclude");
             if is_excluded { &mut paths.excluded } else { &mut paths.included }
-                .push(Text::from_path(relative).into_string());
+                .push(Value::from_path(relative).into_string());
         }
         paths
     }
@@ -241,7 +241,7 @@ impl Git<'_, '_, '_> {
             Some(script) => {
                 let text = alias.derive(script).followed_by(if self.args.is_empty() { "" } else { " \"$@\"" });
                 let arguments = [&["git".into()], self.args].concat();
-                let top = self.repo().map(|repo| Text::from_path(repo.top));
+                let top = self.repo().map(|repo| Value::from_path(repo.top));
                 let nested = self.process.launch(Launch::Script { text, arguments, exits_on_error: false });
                 nested.cwd = top.unwrap_or_else(|| nested.cwd.clone());
             }

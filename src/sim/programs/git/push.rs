@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Git;
 use crate::model::effect::{Effect, Force, Push, RefUpdate};
-use crate::model::value::{Text, WILDCARD};
-use crate::sim::programs::options::Given;
+use crate::model::value::{Value, WILDCARD};
+use crate::sim::programs::options::ParsedArgs;
 use crate::sim::programs::{Options, Outcome, Status};
 
 pub const OPTIONS: Options = Options::new(
@@ -20,7 +20,7 @@ const TAGS: &str = "refs/tags/";
 /// One push while its refs are worked out.
 struct Plan<'g, 'p, 'a, 'w> {
     git: &'g Git<'p, 'a, 'w>,
-    remote: Text,
+    remote: Value,
     force: Force,
     prunes: bool,
     updates: Vec<RefUpdate>,
@@ -28,22 +28,22 @@ struct Plan<'g, 'p, 'a, 'w> {
 
 impl Git<'_, '_, '_> {
     pub(super) fn push(&mut self) -> Outcome {
-        let given = self.process.parse_words(OPTIONS, self.args)?;
-        let remote = given.operands.first().or(given.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
-        if given.has("n") || remote == "." || self.is_scratch(&remote) {
+        let parsed = self.process.parse_words(OPTIONS, self.args)?;
+        let remote = parsed.operands.first().or(parsed.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
+        if parsed.has("n") || remote == "." || self.is_scratch(&remote) {
             return Ok(Status::Likely);
         }
-        let mirrors = given.has("mirror")
-            || (given.after(1).is_empty() && self.is_on(&format!("remote.{remote}.mirror")) == Some(true));
-        let force = match given.has("f") || mirrors {
+        let mirrors = parsed.has("mirror")
+            || (parsed.after(1).is_empty() && self.is_on(&format!("remote.{remote}.mirror")) == Some(true));
+        let force = match parsed.has("f") || mirrors {
             true => Force::Always,
-            false if given.has("force-with-lease") => Force::WithLease,
+            false if parsed.has("force-with-lease") => Force::WithLease,
             false => Force::No,
         };
-        let mut plan = Plan { git: self, remote, force, prunes: given.has("prune"), updates: Vec::new() };
-        plan.work_out(&given, mirrors);
+        let mut plan = Plan { git: self, remote, force, prunes: parsed.has("prune"), updates: Vec::new() };
+        plan.work_out(&parsed, mirrors);
         let (remote, updates) = (plan.remote, plan.updates);
-        let skips_hook = given.last_of("verify no-verify") == Some("no-verify")
+        let skips_hook = parsed.last_of("verify no-verify") == Some("no-verify")
             || self.settings("core.hooksPath")
                 != self.process.view.world.untouched().config(self.repo().as_ref(), "core.hooksPath");
         self.process.record(Effect::Push(Push { repo: self.repo(), remote, updates, force, skips_hook }));
@@ -51,8 +51,8 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn subtree(&mut self) -> Outcome {
-        let given = self.parse_some("P|prefix= b|branch= m|message= annotate= onto=")?;
-        if let [verb, remote, refspec] = &*given.operands
+        let parsed = self.parse_some("P|prefix= b|branch= m|message= annotate= onto=")?;
+        if let [verb, remote, refspec] = &*parsed.operands
             && *verb == "push"
         {
             let branch = refspec.derive(refspec.rsplit(':').next().unwrap_or_default().trim_start_matches('+'));
@@ -64,9 +64,9 @@ impl Git<'_, '_, '_> {
     }
 
     /// Whether a remote is a folder that this very call has made, as in an experiment.
-    fn is_scratch(&self, remote: &Text) -> bool {
+    fn is_scratch(&self, remote: &Value) -> bool {
         let view = &self.process.view;
-        let is_made = |url: &Text| {
+        let is_made = |url: &Value| {
             let path = self.process.target(&url.derive(url.trim_start_matches("file://"))).path;
             url.is_known() && !url.is_empty() && view.is_folder(&path) && view.original(&path).is_none()
         };
@@ -82,11 +82,11 @@ impl Git<'_, '_, '_> {
             })
     }
 
-    fn branch_setting(&self, branch: &Text, name: &str) -> Option<Text> {
+    fn branch_setting(&self, branch: &Value, name: &str) -> Option<Value> {
         self.setting(&format!("branch.{}.{name}", branch.known()?))
     }
 
-    fn default_remote(&self) -> Text {
+    fn default_remote(&self) -> Value {
         let branch = self.branch_here().unwrap_or_default();
         let for_pushes = self.branch_setting(&branch, "pushRemote").or_else(|| self.setting("remote.pushDefault"));
         for_pushes.or_else(|| self.branch_setting(&branch, "remote")).unwrap_or_else(|| "origin".into())
@@ -94,13 +94,13 @@ impl Git<'_, '_, '_> {
 }
 
 impl Plan<'_, '_, '_, '_> {
-    fn work_out(&mut self, given: &Given, mirrors: bool) {
-        let mut refspecs = given.after(1).iter();
+    fn work_out(&mut self, parsed: &ParsedArgs, mirrors: bool) {
+        let mut refspecs = parsed.after(1).iter();
         if mirrors {
             return self.mirror();
-        } else if given.has("all") {
+        } else if parsed.has("all") {
             return self.refspec(&"refs/heads/*:refs/heads/*".into());
-        } else if given.has("tags") {
+        } else if parsed.has("tags") {
             self.refspec(&"refs/tags/*:refs/tags/*".into());
         } else if refspecs.len() == 0 {
             self.by_default();
@@ -113,12 +113,12 @@ impl Plan<'_, '_, '_, '_> {
             };
             match word.strip_prefix('^') {
                 Some(_) => {}
-                None if given.has("d") => self.refspec(&word.after(":")),
+                None if parsed.has("d") => self.refspec(&word.after(":")),
                 None => self.refspec(&self.mapped(&word)),
             }
         }
-        for excluded in given.after(1).iter().filter_map(|word| word.strip_prefix('^')) {
-            let is_excluded = |source: &Text| {
+        for excluded in parsed.after(1).iter().filter_map(|word| word.strip_prefix('^')) {
+            let is_excluded = |source: &Value| {
                 [excluded, &format!("{HEADS}{excluded}")].iter().any(|name| starred(name, source).is_some())
             };
             self.updates.retain(|update| !update.source.as_ref().is_some_and(is_excluded));
@@ -134,11 +134,11 @@ impl Plan<'_, '_, '_, '_> {
         }
     }
 
-    fn configured(&self) -> Vec<Text> {
+    fn configured(&self) -> Vec<Value> {
         self.remote.known().map(|remote| self.git.settings(&format!("remote.{remote}.push"))).unwrap_or_default()
     }
 
-    fn mode(&self) -> Text {
+    fn mode(&self) -> Value {
         self.git.setting("push.default").unwrap_or_else(|| "simple".into())
     }
 
@@ -146,7 +146,7 @@ impl Plan<'_, '_, '_, '_> {
         let (configured, view) = (self.configured(), &self.git.process.view);
         let is_rewritten = |file: &std::path::Path| view.kind(file).is_some() && view.original(file).is_none();
         if self.git.repo().is_some_and(|repo| is_rewritten(&repo.git_dir.join("config"))) {
-            return self.update(Some("HEAD".into()), Text::unknown(".git/config").after(HEADS), self.force);
+            return self.update(Some("HEAD".into()), Value::unknown(".git/config").after(HEADS), self.force);
         } else if !configured.is_empty() {
             return configured.iter().for_each(|refspec| self.refspec(refspec));
         }
@@ -166,7 +166,7 @@ impl Plan<'_, '_, '_, '_> {
     }
 
     /// A branch that is named alone goes where the settings send it.
-    fn mapped(&self, word: &Text) -> Text {
+    fn mapped(&self, word: &Value) -> Value {
         let (sign, name) = word.strip_prefix('+').map_or(("", &**word), |name| ("+", name));
         if word.contains([':', '*']) || matches!(name, "HEAD" | "@") {
             return word.clone();
@@ -175,17 +175,17 @@ impl Plan<'_, '_, '_, '_> {
         let by_remote = self.configured().into_iter().find_map(|refspec| {
             let (from, to) = refspec.trim_start_matches('+').split_once(':')?;
             let to = to.replacen('*', starred(from, &source)?, 1);
-            Some(Text::join([&source, &to.into()], ":").after(if refspec.starts_with('+') { "+" } else { sign }))
+            Some(Value::join([&source, &to.into()], ":").after(if refspec.starts_with('+') { "+" } else { sign }))
         });
         let by_upstream = || {
             let branch =
                 source.derive(source.strip_prefix(HEADS).filter(|_| matches!(&*self.mode(), "upstream" | "tracking"))?);
-            Some(Text::join([&source, &self.git.branch_setting(&branch, "merge")?], ":").after(sign))
+            Some(Value::join([&source, &self.git.branch_setting(&branch, "merge")?], ":").after(sign))
         };
         by_remote.or_else(by_upstream).unwrap_or_else(|| word.clone())
     }
 
-    fn refspec(&mut self, refspec: &Text) {
+    fn refspec(&mut self, refspec: &Value) {
         let (force, rest) = refspec.strip_prefix('+').map_or((self.force, &**refspec), |rest| (Force::Always, rest));
         let (from, to) = rest.rsplit_once(':').map_or((rest, None), |(from, to)| (from, Some(refspec.derive(to))));
         match (refspec.derive(from), to) {
@@ -210,7 +210,7 @@ impl Plan<'_, '_, '_, '_> {
         }
     }
 
-    fn starred_refspec(&mut self, from: &Text, to: &Text, force: Force) {
+    fn starred_refspec(&mut self, from: &Value, to: &Value, force: Force) {
         let sources = self.local_refs(from.split('*').next().unwrap_or_default());
         for source in &sources {
             if let Some(middle) = starred(from, source) {
@@ -225,10 +225,10 @@ impl Plan<'_, '_, '_, '_> {
     }
 
     /// Where the refs cannot be listed, one unknown branch stands for them.
-    fn local_refs(&self, prefix: &str) -> Vec<Text> {
+    fn local_refs(&self, prefix: &str) -> Vec<Value> {
         let view = &self.git.process.view;
         let Some(repo) = self.git.repo() else { return Vec::new() };
-        let mut names: Vec<Text> =
+        let mut names: Vec<Value> =
             view.refs_under(&repo, prefix).iter().map(|rest| format!("{prefix}{rest}").into()).collect();
         let current = self.git.branch_here().map(|branch| branch.after(HEADS));
         names.extend(current.filter(|current| current.starts_with(prefix) && !names.contains(current)));
@@ -236,7 +236,7 @@ impl Plan<'_, '_, '_, '_> {
     }
 
     /// The remote's branches as of the last fetch, by their full names there.
-    fn remote_branches(&self) -> Vec<Text> {
+    fn remote_branches(&self) -> Vec<Value> {
         let listed = self
             .git
             .repo()
@@ -245,7 +245,7 @@ impl Plan<'_, '_, '_, '_> {
     }
 
     /// The full name of a local ref. A name that none has is taken for a branch that is yet to come.
-    fn source(&self, name: &Text) -> Text {
+    fn source(&self, name: &Value) -> Value {
         if matches!(&**name, "HEAD" | "@") {
             return self.git.branch_here().map_or_else(|| name.clone(), |branch| branch.after(HEADS));
         }
@@ -261,7 +261,7 @@ impl Plan<'_, '_, '_, '_> {
         })
     }
 
-    fn destination(&self, name: &Text, source: Option<&Text>) -> Text {
+    fn destination(&self, name: &Value, source: Option<&Value>) -> Value {
         let is_tag = source.map_or_else(|| self.git.has_ref(&name.after(TAGS)), |source| source.starts_with(TAGS));
         match name {
             _ if name.starts_with("refs/") => name.clone(),
@@ -276,7 +276,7 @@ impl Plan<'_, '_, '_, '_> {
         }
     }
 
-    fn update(&mut self, source: Option<Text>, reference: Text, force: Force) {
+    fn update(&mut self, source: Option<Value>, reference: Value, force: Force) {
         let could_be_branch = reference.strip_prefix("refs/").is_some_and(|rest| rest.starts_with(WILDCARD));
         let reference =
             if could_be_branch { reference.derive(reference.replacen("refs/", HEADS, 1)) } else { reference };

@@ -3,7 +3,7 @@
 use super::Git;
 use crate::model::effect::{Filter, Stage, Syntax, Writing};
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::grep::Search;
 use crate::sim::programs::{Halt, Outcome, Status};
 use crate::sim::world::{Head, View};
@@ -17,21 +17,21 @@ const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|
 
 impl Git<'_, '_, '_> {
     pub(super) fn rev_parse(&mut self) -> Outcome {
-        let given = self.parse_some(
+        let parsed = self.parse_some(
             "abbrev-ref=? symbolic-full-name show-toplevel show-cdup git-dir|absolute-git-dir q|quiet verify short=?",
         )?;
         let repo = self.needs_repo()?;
-        let is_head = matches!(&*given.operands, [name] if *name == "HEAD" || *name == "@");
-        let printed = match given.last_of("abbrev-ref symbolic-full-name show-toplevel git-dir") {
-            _ if !given.unknown.is_empty() || !self.process.cwd.is_known() => return Ok(Status::Unknown),
-            Some(_) if is_head && given.has("abbrev-ref") => self.branch_here().unwrap_or_else(|| "HEAD".into()),
+        let is_head = matches!(&*parsed.operands, [name] if *name == "HEAD" || *name == "@");
+        let printed = match parsed.last_of("abbrev-ref symbolic-full-name show-toplevel git-dir") {
+            _ if !parsed.unknown.is_empty() || !self.process.cwd.is_known() => return Ok(Status::Unknown),
+            Some(_) if is_head && parsed.has("abbrev-ref") => self.branch_here().unwrap_or_else(|| "HEAD".into()),
             Some("symbolic-full-name") if is_head => {
                 self.branch_here().map_or_else(|| "HEAD".into(), |name| name.after("refs/heads/"))
             }
-            Some("show-toplevel") => Text::from_path(repo.top),
-            Some("git-dir") => Text::from_path(repo.git_dir),
+            Some("show-toplevel") => Value::from_path(repo.top),
+            Some("git-dir") => Value::from_path(repo.git_dir),
             // An object's name is one that no branch or file has.
-            None if !given.has("verify show-cdup") => Text::fresh(),
+            None if !parsed.has("verify show-cdup") => Value::fresh(),
             _ => return Ok(Status::Unknown),
         };
         self.process.print_lines(&[printed]);
@@ -39,8 +39,8 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn symbolic_ref(&mut self) -> Outcome {
-        let (given, repo) = (self.parse_some("short q|quiet d|delete m=")?, self.needs_repo()?);
-        let full = match &*given.operands {
+        let (parsed, repo) = (self.parse_some("short q|quiet d|delete m=")?, self.needs_repo()?);
+        let full = match &*parsed.operands {
             [name] if *name == "HEAD" => self.branch_here().ok_or(Halt::FAILS)?.after("refs/heads/"),
             [name] => self.process.view.symbolic_ref(&repo, name).ok_or(Halt::Ends(Status::Unknown))?,
             [name, target] if *name == "HEAD" => {
@@ -54,21 +54,23 @@ impl Git<'_, '_, '_> {
             _ => return Ok(Status::Unknown),
         };
         let short =
-            full.strip_prefix("refs/heads/").or(full.strip_prefix("refs/remotes/")).filter(|_| given.has("short"));
+            full.strip_prefix("refs/heads/").or(full.strip_prefix("refs/remotes/")).filter(|_| parsed.has("short"));
         self.process.print_lines(&[full.derive(short.unwrap_or(&full))]);
         Ok(Status::Success)
     }
 
     pub(super) fn for_each_ref(&mut self) -> Outcome {
-        let given = self.parse_some("format= sort=")?;
-        if let Some(format) = given.value("format").filter(|_| given.unknown.is_empty() && !given.operands.is_empty()) {
-            self.print_refs(&given.operands, Some(format))?;
+        let parsed = self.parse_some("format= sort=")?;
+        if let Some(format) =
+            parsed.value("format").filter(|_| parsed.unknown.is_empty() && !parsed.operands.is_empty())
+        {
+            self.print_refs(&parsed.operands, Some(format))?;
         }
         Ok(Status::Likely)
     }
 
     /// With no format, as `git branch` lists them.
-    pub(super) fn print_refs(&mut self, patterns: &[Text], format: Option<&Text>) -> Result<(), Halt> {
+    pub(super) fn print_refs(&mut self, patterns: &[Value], format: Option<&Value>) -> Result<(), Halt> {
         let (repo, patterns, format) = (self.needs_repo()?, patterns.to_vec(), format.cloned());
         self.process.print_later("\n", move |view, _| {
             let head = view.head(&repo);
@@ -83,7 +85,7 @@ impl Git<'_, '_, '_> {
                 let line = format.as_ref().map_or(format!("{mark}{short}"), |format| {
                     format.replace("%(refname:short)", short).replace("%(refname)", &name)
                 });
-                if line.contains("%(") { Text::unknown("$(git …)") } else { line.into() }
+                if line.contains("%(") { Value::unknown("$(git …)") } else { line.into() }
             };
             let known = view
                 .refs_under(&repo, "refs/")
@@ -94,7 +96,7 @@ impl Git<'_, '_, '_> {
             // The branch that a program has moved to may be one more.
             Ok(known
                 .chain(
-                    matches!(&head, Head::Branch(name) if !name.is_known()).then(|| Text::unknown("HEAD").after("* ")),
+                    matches!(&head, Head::Branch(name) if !name.is_known()).then(|| Value::unknown("HEAD").after("* ")),
                 )
                 .collect())
         });
@@ -102,25 +104,25 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn ls_files(&mut self) -> Outcome {
-        let given = self.parse_some("z c|cached o|others i|ignored m|modified exclude-standard error-unmatch")?;
+        let parsed = self.parse_some("z c|cached o|others i|ignored m|modified exclude-standard error-unmatch")?;
         let repo = self.needs_repo()?;
-        if !given.unknown.is_empty() {
+        if !parsed.unknown.is_empty() {
             return Ok(Status::Unknown);
         }
         let paths =
-            self.pathspec(&repo, &if given.operands.is_empty() { vec![".".into()] } else { given.operands.clone() });
+            self.pathspec(&repo, &if parsed.operands.is_empty() { vec![".".into()] } else { parsed.operands.clone() });
         let (here, status) = (
             self.process.target(&".".into()).path,
-            if given.has("error-unmatch") { Status::Unknown } else { Status::Success },
+            if parsed.has("error-unmatch") { Status::Unknown } else { Status::Success },
         );
-        self.process.print_later(if given.has("z") { "\0" } else { "\n" }, move |view, _| {
+        self.process.print_later(if parsed.has("z") { "\0" } else { "\n" }, move |view, _| {
             let mut files =
-                if given.has("c") || !given.has("o m") { view.tracked_files(&repo, &paths)? } else { Vec::new() };
-            if given.has("m") {
+                if parsed.has("c") || !parsed.has("o m") { view.tracked_files(&repo, &paths)? } else { Vec::new() };
+            if parsed.has("m") {
                 files.extend(view.changed_files(&repo, &paths, false));
             }
-            if given.has("o") {
-                let ignored = given.has("i") || !given.has("exclude-standard");
+            if parsed.has("o") {
+                let ignored = parsed.has("i") || !parsed.has("exclude-standard");
                 files.extend(view.untracked_files(&Stage {
                     repo: repo.clone(),
                     paths: paths.clone(),
@@ -131,68 +133,68 @@ impl Git<'_, '_, '_> {
             let whole = files
                 .iter()
                 .map(|relative| repo.top.join(relative))
-                .filter(|path| !given.has("i") || view.is_ignored(path));
-            Ok(whole.map(|path| Text::from_path(path.strip_prefix(&here).unwrap_or(&path))).collect())
+                .filter(|path| !parsed.has("i") || view.is_ignored(path));
+            Ok(whole.map(|path| Value::from_path(path.strip_prefix(&here).unwrap_or(&path))).collect())
         });
         Ok(status)
     }
 
     pub(super) fn grep(&mut self) -> Outcome {
-        let given = self.parse_some(GREP)?;
-        let syntax = match given.last_of("F E P G") {
+        let parsed = self.parse_some(GREP)?;
+        let syntax = match parsed.last_of("F E P G") {
             Some("F") => Syntax::Fixed,
             Some("E" | "P") => Syntax::Extended,
             _ => Syntax::Basic,
         };
-        let skips_ignored = given.has("untracked exclude-standard") && !given.has("no-exclude-standard");
-        let mut search = Search::new(self.process, &given, syntax, None)?;
+        let skips_ignored = parsed.has("untracked exclude-standard") && !parsed.has("no-exclude-standard");
+        let mut search = Search::new(self.process, &parsed, syntax, None)?;
         // Besides paths, the operands may be revisions and patterns for paths.
         let (only, mut paths): (Vec<_>, Vec<_>) = search.paths.into_iter().partition(|word| word.contains('*'));
         paths.retain(|word| self.process.view.kind(&self.process.target(word).path).is_some());
         let only =
             only.iter().filter(|word| !word.starts_with(':')).map(|word| word.base_name().into_string()).collect();
         search.filter =
-            Some(Filter { only_tracked: !given.has("untracked no-index"), skips_ignored, only, ..Filter::default() });
-        search.paths = paths.into_iter().map(Text::listed).collect();
+            Some(Filter { only_tracked: !parsed.has("untracked no-index"), skips_ignored, only, ..Filter::default() });
+        search.paths = paths.into_iter().map(Value::listed).collect();
         search.run(self.process)
     }
 
     /// Given two paths of which one is outside the checkout, `git diff` compares them as `diff` does.
-    fn leaves_checkout(&self, operands: &[Text]) -> bool {
+    fn leaves_checkout(&self, operands: &[Value]) -> bool {
         let is_outside = |word| self.repo().is_none_or(|repo| !self.process.entry(word).path.starts_with(repo.top));
         operands.len() == 2 && operands.iter().any(is_outside)
     }
 
     /// The subcommands that may print a file that they are given.
     pub(super) fn show(&mut self, subcommand: &str) -> Outcome {
-        let given = self.parse_some(SHOW)?;
-        given.value("contents").into_iter().for_each(|file| _ = self.process.read(file));
-        given.value("output").into_iter().for_each(|file| self.process.write(file, Writing::Whole));
+        let parsed = self.parse_some(SHOW)?;
+        parsed.value("contents").into_iter().for_each(|file| _ = self.process.read(file));
+        parsed.value("output").into_iter().for_each(|file| self.process.write(file, Writing::Whole));
         let is_quiet =
-            (subcommand == "log" || given.has("stat name-only") || (subcommand == "cat-file" && given.has("e")))
-                && !given.has("p");
-        let is_all_paths = given.operands.is_empty() || given.before_dashes == Some(0);
+            (subcommand == "log" || parsed.has("stat name-only") || (subcommand == "cat-file" && parsed.has("e")))
+                && !parsed.has("p");
+        let is_all_paths = parsed.operands.is_empty() || parsed.before_dashes == Some(0);
         let lists_edits = subcommand == "diff"
             && is_all_paths
-            && given.unknown.is_empty()
+            && parsed.unknown.is_empty()
             && self.args.iter().any(|word| *word == "--name-only");
         if let Some(repo) =
             lists_edits.then(|| self.repo()).flatten().filter(|_| !self.process.view.world.has_unseen_changes())
         {
-            let paths = self.pathspec(&repo, &given.operands);
-            let list = move |view: &View, _: &Text| {
-                Ok(view.changed_files(&repo, &paths, false).iter().map(Text::from_path).collect())
+            let paths = self.pathspec(&repo, &parsed.operands);
+            let list = move |view: &View, _: &Value| {
+                Ok(view.changed_files(&repo, &paths, false).iter().map(Value::from_path).collect())
             };
-            self.process.print_later(if given.has("z") { "\0" } else { "\n" }, list);
+            self.process.print_later(if parsed.has("z") { "\0" } else { "\n" }, list);
         }
-        let is_plain_diff = given.has("no-index") || (subcommand == "diff" && self.leaves_checkout(&given.operands));
-        for word in given.operands.iter().filter(|_| !is_quiet) {
+        let is_plain_diff = parsed.has("no-index") || (subcommand == "diff" && self.leaves_checkout(&parsed.operands));
+        for word in parsed.operands.iter().filter(|_| !is_quiet) {
             match word.split_once(':') {
                 Some((_, path))
                     if matches!(subcommand, "show" | "cat-file" | "diff")
                         && !path.starts_with(['!', '(', '^', '/']) =>
                 {
-                    let top = self.repo().filter(|_| !path.starts_with("./")).map(|repo| Text::from_path(repo.top));
+                    let top = self.repo().filter(|_| !path.starts_with("./")).map(|repo| Value::from_path(repo.top));
                     self.process.read(&top.unwrap_or_else(|| ".".into()).descend(&word.derive(path)));
                 }
                 _ if is_plain_diff || subcommand == "hash-object" => self.process.read_tree(word, Filter::default()),

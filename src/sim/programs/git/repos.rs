@@ -2,7 +2,7 @@
 
 use super::Git;
 use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Halt, Outcome, Status, create};
 use crate::sim::world::{Head, config_key};
 
@@ -15,7 +15,7 @@ const CONFIG: &str =
 
 impl Git<'_, '_, '_> {
     /// Makes a checkout whose files are not known.
-    fn make_checkout(&mut self, folder: &Text, head: Head) -> Repo {
+    fn make_checkout(&mut self, folder: &Value, head: Head) -> Repo {
         create::make_folders(self.process, folder);
         let top = self.process.target(folder).path;
         let repo = Repo { git_dir: top.join(".git"), top };
@@ -25,29 +25,29 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn init(&mut self) -> Outcome {
-        let given =
+        let parsed =
             self.parse_some("b|initial-branch= template= separate-git-dir= object-format= ref-format= shared=? bare")?;
-        let folder = given.operands.first().cloned().unwrap_or_else(|| ".".into());
-        if given.has("bare") {
+        let folder = parsed.operands.first().cloned().unwrap_or_else(|| ".".into());
+        if parsed.has("bare") {
             create::make_folders(self.process, &folder);
         } else if self.process.view.repo_at(&self.process.target(&folder).path).is_none() {
-            let branch = given.value("b").cloned().or_else(|| self.setting("init.defaultBranch"));
+            let branch = parsed.value("b").cloned().or_else(|| self.setting("init.defaultBranch"));
             self.make_checkout(&folder, Head::Branch(branch.unwrap_or_else(|| "master".into())));
         }
         Ok(Status::Likely)
     }
 
     pub(super) fn clone_repository(&mut self) -> Outcome {
-        let given = self.parse_some(CLONE)?;
+        let parsed = self.parse_some(CLONE)?;
         let from_url =
-            |url: &Text| url.derive(url.base_name().rsplit(':').next().unwrap_or_default().trim_end_matches(".git"));
+            |url: &Value| url.derive(url.base_name().rsplit(':').next().unwrap_or_default().trim_end_matches(".git"));
         let folder =
-            given.operands.get(1).cloned().or_else(|| given.operands.first().map(from_url)).ok_or(Halt::FAILS)?;
+            parsed.operands.get(1).cloned().or_else(|| parsed.operands.first().map(from_url)).ok_or(Halt::FAILS)?;
         if self.process.view.kind(&self.process.target(&folder).path.join(".git")).is_some() {
             return Err(Halt::FAILS);
         }
-        let branch = given.value("b").cloned().unwrap_or_else(|| Text::unknown("HEAD after git clone"));
-        let url = given
+        let branch = parsed.value("b").cloned().unwrap_or_else(|| Value::unknown("HEAD after git clone"));
+        let url = parsed
             .operands
             .first()
             .map(|url| if url.contains(':') { url.clone() } else { self.process.cwd.descend(url) });
@@ -58,25 +58,25 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn worktree(&mut self) -> Outcome {
-        let given = self.parse_some("b|B= d|detach f|force reason= expire= track no-track")?;
-        let (Some(verb), Some(folder)) = (given.operands.first(), given.operands.get(1)) else {
+        let parsed = self.parse_some("b|B= d|detach f|force reason= expire= track no-track")?;
+        let (Some(verb), Some(folder)) = (parsed.operands.first(), parsed.operands.get(1)) else {
             return Ok(Status::Likely);
         };
         let repo = self.needs_repo()?;
         match &**verb {
             "add" => {
-                let start = given.operands.get(2);
-                let new = given
+                let start = parsed.operands.get(2);
+                let new = parsed
                     .value("b")
                     .cloned()
-                    .or_else(|| (start.is_none() && !given.has("d")).then(|| folder.base_name()));
+                    .or_else(|| (start.is_none() && !parsed.has("d")).then(|| folder.base_name()));
                 if let Some(name) =
-                    new.as_ref().filter(|name| given.has("b") || !self.has_ref(&name.after("refs/heads/")))
+                    new.as_ref().filter(|name| parsed.has("b") || !self.has_ref(&name.after("refs/heads/")))
                 {
-                    self.create_branch(&repo, name, start.filter(|_| !given.has("no-track")), given.has("track"));
+                    self.create_branch(&repo, name, start.filter(|_| !parsed.has("no-track")), parsed.has("track"));
                 }
-                let is_branch = |name: &&Text| {
-                    !given.has("d")
+                let is_branch = |name: &&Value| {
+                    !parsed.has("d")
                         && (self.has_ref(&name.after("refs/heads/")) || !self.process.view.is_revision(&repo, name))
                 };
                 let head = new.or_else(|| start.filter(is_branch).cloned()).map_or(Head::Detached, Head::Branch);
@@ -88,11 +88,11 @@ impl Git<'_, '_, '_> {
                 self.process.view.world.allow_for_unseen_changes();
             }
             // Unless it is forced, git removes only a worktree that has no changes.
-            "remove" if given.has("f") => {
+            "remove" if parsed.has("f") => {
                 let (named, all) = (self.process.target(folder), self.process.view.worktrees(&repo));
                 let is_meant = |path: &std::path::PathBuf| match folder.known() {
                     Some(_) => *path == named.path || path.ends_with(folder.to_path()),
-                    None => folder.could_match(&Text::from_path(path)),
+                    None => folder.could_match(&Value::from_path(path)),
                 };
                 for path in
                     all.iter().map(|path| self.process.view.world.real(path)).filter(is_meant).collect::<Vec<_>>()
@@ -118,13 +118,13 @@ impl Git<'_, '_, '_> {
         let listing = self.process.view.read(&repo.top.join(".gitmodules")).unwrap_or_default();
         let paths = listing.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "path");
         let operands: Vec<_> = rest.iter().skip_while(|word| word.starts_with('-')).cloned().collect();
-        for relative in paths.map(|(_, path)| Text::from(path.trim()).to_path()) {
+        for relative in paths.map(|(_, path)| Value::from(path.trim()).to_path()) {
             let (top, is_chosen) = (repo.top.join(&relative), self.pathspec(&repo, &operands).selects(&relative));
             match &**verb {
                 _ if self.process.view.repo_at(&top).is_none() => {}
-                "foreach" => self.process.start_shell(Text::join(&operands, " ")).cwd = Text::from_path(top),
+                "foreach" => self.process.start_shell(Value::join(&operands, " ")).cwd = Value::from_path(top),
                 "update" if is_forced && is_chosen => {
-                    self.process.start(["git", "checkout", "-f"].map(Text::from)).cwd = Text::from_path(top)
+                    self.process.start(["git", "checkout", "-f"].map(Value::from)).cwd = Value::from_path(top)
                 }
                 "deinit" if is_forced && is_chosen => {
                     self.process.record(Effect::Delete {
@@ -141,12 +141,12 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn config_command(&mut self) -> Outcome {
-        let given = self.parse_some(CONFIG)?;
-        let verb = given.operands.first().map(|word| &**word).filter(|word| !word.contains('.'));
+        let parsed = self.parse_some(CONFIG)?;
+        let verb = parsed.operands.first().map(|word| &**word).filter(|word| !word.contains('.'));
         let (key, values) =
-            given.after(usize::from(verb.is_some())).split_first().ok_or(Halt::Ends(Status::Unknown))?;
-        let unsets = given.has("unset") || verb == Some("unset");
-        if given.has("f get") || !(unsets || (matches!(verb, None | Some("set")) && !values.is_empty())) {
+            parsed.after(usize::from(verb.is_some())).split_first().ok_or(Halt::Ends(Status::Unknown))?;
+        let unsets = parsed.has("unset") || verb == Some("unset");
+        if parsed.has("f get") || !(unsets || (matches!(verb, None | Some("set")) && !values.is_empty())) {
             return Ok(Status::Unknown);
         }
         if config_key(key) == "core.hookspath"
@@ -158,24 +158,24 @@ impl Git<'_, '_, '_> {
                 self.process.record(Effect::Write { target: Target::at(hook), how: Writing::Mode, content: None });
             }
         }
-        let mut all = if given.has("add") { self.settings(key) } else { Vec::new() };
+        let mut all = if parsed.has("add") { self.settings(key) } else { Vec::new() };
         all.extend(values.first().filter(|_| !unsets).cloned());
-        self.process.view.set_config(self.repo().filter(|_| !given.has("global")).as_ref(), key, all);
+        self.process.view.set_config(self.repo().filter(|_| !parsed.has("global")).as_ref(), key, all);
         Ok(Status::Likely)
     }
 
     pub(super) fn remote(&mut self) -> Outcome {
-        let given = self.parse_some("mirror=? t|track= m|master=")?;
-        if let [verb, name, url] = &*given.operands
+        let parsed = self.parse_some("mirror=? t|track= m|master=")?;
+        if let [verb, name, url] = &*parsed.operands
             && (*verb == "add" || *verb == "set-url")
         {
             let key = format!("remote.{name}.url");
             self.process.view.set_config(self.repo().as_ref(), &key, [self.settings(&key), vec![url.clone()]].concat());
         }
-        if let [verb, name, _] = &*given.operands
+        if let [verb, name, _] = &*parsed.operands
             && *verb == "add"
-            && given.has("mirror")
-            && given.value("mirror").is_none_or(|mode| *mode == "push")
+            && parsed.has("mirror")
+            && parsed.value("mirror").is_none_or(|mode| *mode == "push")
         {
             self.process.view.set_config(self.repo().as_ref(), &format!("remote.{name}.mirror"), vec!["true".into()]);
         }

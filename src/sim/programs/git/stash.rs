@@ -2,7 +2,7 @@
 
 use super::Git;
 use crate::model::effect::{Discard, Effect, Repo, Stage, Target};
-use crate::sim::programs::options::Given;
+use crate::sim::programs::options::ParsedArgs;
 use crate::sim::programs::{Halt, Outcome, Status, lists};
 use crate::sim::world::Saving;
 
@@ -11,14 +11,14 @@ const VERBS: &str = "push save pop apply drop clear branch list show create stor
 
 impl Git<'_, '_, '_> {
     pub(super) fn stash(&mut self) -> Outcome {
-        let given = self.parse(OPTIONS)?;
+        let parsed = self.parse(OPTIONS)?;
         let verb = self.args.first().filter(|word| lists(VERBS, word)).map(|word| &**word);
         if matches!(verb, Some("list" | "show" | "create" | "store")) {
             return Ok(Status::Likely);
         }
         let repo = self.repo_at_stake()?;
         // `None` is a stash that could be any.
-        let position = given.operands.get(if verb == Some("branch") { 2 } else { 1 }).map_or(Some(0), |name| {
+        let position = parsed.operands.get(if verb == Some("branch") { 2 } else { 1 }).map_or(Some(0), |name| {
             name.trim_start_matches("refs/").trim_start_matches("stash@{").trim_end_matches('}').parse().ok()
         });
         match verb {
@@ -40,23 +40,23 @@ impl Git<'_, '_, '_> {
                 if verb != Some("apply") {
                     self.process.view.note_saving(&repo, Saving::DropStash(position));
                 }
-                if let Some(name) = given.operands.get(1).filter(|_| verb == Some("branch")) {
+                if let Some(name) = parsed.operands.get(1).filter(|_| verb == Some("branch")) {
                     self.start_branch(name, None, false)?;
                 }
             }
-            _ => self.put_away(&repo, &given, verb)?,
+            _ => self.put_away(&repo, &parsed, verb)?,
         }
         Ok(Status::Likely)
     }
 
-    fn put_away(&mut self, repo: &Repo, given: &Given, verb: Option<&str>) -> Result<(), Halt> {
-        let operands = if verb == Some("save") { &[] } else { given.after(usize::from(verb.is_some())) };
-        let words = self.given_paths(given, operands)?;
+    fn put_away(&mut self, repo: &Repo, parsed: &ParsedArgs, verb: Option<&str>) -> Result<(), Halt> {
+        let operands = if verb == Some("save") { &[] } else { parsed.after(usize::from(verb.is_some())) };
+        let words = self.given_paths(parsed, operands)?;
         let stage = Stage {
             repo: repo.clone(),
             paths: self.pathspec(repo, &words),
-            untracked: given.has("u a"),
-            ignored: given.has("a"),
+            untracked: parsed.has("u a"),
+            ignored: parsed.has("a"),
         };
         if stage.ignored {
             // Ignored files are copied into the repository, where any commit's content can be shown.
@@ -77,7 +77,8 @@ impl Git<'_, '_, '_> {
                 || view.overlay.size() > 0
                 || (stage.untracked && view.untracked_files(&stage).map_or(true, |files| !files.is_empty()))
         };
-        if !given.has("p S") && (view.stash_count(repo) > 0 || !view.is_large(repo)).then(has_changes).unwrap_or(true) {
+        if !parsed.has("p S") && (view.stash_count(repo) > 0 || !view.is_large(repo)).then(has_changes).unwrap_or(true)
+        {
             self.process.view.note_saving(repo, Saving::Stash(stage));
         }
         Ok(())

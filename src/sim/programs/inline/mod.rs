@@ -15,14 +15,14 @@ use tables::Language;
 pub mod javascript {
     pub use super::tokens::Token;
 
-    pub fn split(code: &crate::model::value::Text) -> Vec<Token<'_>> {
+    pub fn split(code: &crate::model::value::Value) -> Vec<Token<'_>> {
         super::tokens::split(super::Language::Node, code)
     }
 }
 
 use super::{Halt, Options, Outcome, Process, Status, sed, services, unmodelled};
 use crate::model::limits::Limit;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::Links;
 
 pub fn python(process: &mut Process) -> Outcome {
@@ -32,16 +32,16 @@ pub fn python(process: &mut Process) -> Outcome {
         .iter()
         .position(|word| word.starts_with('-') && !word.starts_with("--") && word.ends_with(['c', 'm']));
     let (own, rest) = process.args.split_at(own.map_or(process.args.len(), |at| process.args.len().min(at + 2)));
-    let given = process.parse_words(Options::new("c= m= W= X=").in_order(), own)?;
-    let arguments = [&given.operands, rest].concat();
-    let tool = given
+    let parsed = process.parse_words(Options::new("c= m= W= X=").in_order(), own)?;
+    let arguments = [&parsed.operands, rest].concat();
+    let tool = parsed
         .value("m")
         .map(|module| [std::slice::from_ref(module), &*arguments].concat())
-        .or_else(|| (!given.has("c")).then(|| arguments.clone()));
+        .or_else(|| (!parsed.has("c")).then(|| arguments.clone()));
     match tool.and_then(|words| start_tool(process, &words)) {
         Some(outcome) => outcome,
-        _ if given.has("m") => unmodelled::run(process),
-        _ => interpret(process, Language::Python, given.values("c"), &arguments),
+        _ if parsed.has("m") => unmodelled::run(process),
+        _ => interpret(process, Language::Python, parsed.values("c"), &arguments),
     }
 }
 
@@ -51,7 +51,7 @@ pub fn php(process: &mut Process) -> Outcome {
 }
 
 /// Starts a script or module that is a tool in its own right, such as `manage.py`.
-fn start_tool(process: &mut Process, words: &[Text]) -> Option<Outcome> {
+fn start_tool(process: &mut Process, words: &[Value]) -> Option<Outcome> {
     let (name, rest) = words.split_first().filter(|(name, _)| services::find(&name.base_name()).is_some())?;
     process.start([&[name.base_name()], rest].concat());
     Some(Ok(Status::Success))
@@ -60,14 +60,14 @@ fn start_tool(process: &mut Process, words: &[Text]) -> Option<Outcome> {
 pub fn node(process: &mut Process) -> Outcome {
     let words: Vec<_> =
         process.args.iter().map(|word| if *word == "-pe" { "-p".into() } else { word.clone() }).collect();
-    let given = process.parse_words(
+    let parsed = process.parse_words(
         Options::new("e|eval|p|print= r|require|import= env-file= input-type= c|check").in_order(),
         &words,
     )?;
-    if given.has("c") {
+    if parsed.has("c") {
         unmodelled::harmless(process)
     } else {
-        interpret(process, Language::Node, given.values("e"), &given.operands)
+        interpret(process, Language::Node, parsed.values("e"), &parsed.operands)
     }
 }
 
@@ -80,25 +80,25 @@ pub fn perl(process: &mut Process) -> Outcome {
 }
 
 fn one_liner(process: &mut Process, language: Language, options: Options) -> Outcome {
-    let given = process.parse(options.in_order())?;
-    let files = given.after(usize::from(!given.has("e")));
-    if given.has("c") {
+    let parsed = process.parse(options.in_order())?;
+    let files = parsed.after(usize::from(!parsed.has("e")));
+    if parsed.has("c") {
         return unmodelled::harmless(process);
-    } else if given.has("i") {
-        sed::edit_in_place(process, files, given.value("i"), Links::Keep, given.value("e").cloned());
+    } else if parsed.has("i") {
+        sed::edit_in_place(process, files, parsed.value("i"), Links::Keep, parsed.value("e").cloned());
         return Ok(Status::Likely);
-    } else if given.has("n") {
+    } else if parsed.has("n") {
         process.read_all(files)?;
     }
-    interpret(process, language, given.values("e"), &given.operands)
+    interpret(process, language, parsed.values("e"), &parsed.operands)
 }
 
-pub fn awk(process: &mut Process, program: &Text) -> Result<(), Limit> {
+pub fn awk(process: &mut Process, program: &Value) -> Result<(), Limit> {
     reader::follow(process, Language::Awk, program)
 }
 
 /// A script that is run by its path, with this interpreter on its first line.
-pub fn script(process: &mut Process, interpreter: &str, path: &Text) -> Outcome {
+pub fn script(process: &mut Process, interpreter: &str, path: &Value) -> Outcome {
     let language = match interpreter {
         "python" => Language::Python,
         "node" => Language::Node,
@@ -109,9 +109,9 @@ pub fn script(process: &mut Process, interpreter: &str, path: &Text) -> Outcome 
     interpret(process, language, Vec::new(), &[std::slice::from_ref(path), process.args].concat())
 }
 
-fn interpret(process: &mut Process, language: Language, pieces: Vec<Text>, operands: &[Text]) -> Outcome {
+fn interpret(process: &mut Process, language: Language, pieces: Vec<Value>, operands: &[Value]) -> Outcome {
     let code = match operands.first() {
-        _ if !pieces.is_empty() => Text::join(&pieces, "\n"),
+        _ if !pieces.is_empty() => Value::join(&pieces, "\n"),
         Some(file) if *file != "-" => {
             let path = process.target(file).path;
             process.view.original(&path).is_none().then(|| process.view.read(&path)).flatten().unwrap_or_default()

@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 
 use super::tables::Language;
 use super::tokens::{self, Token};
-use super::values::{Arguments, Call, Value};
+use super::values::{Arguments, Call, Term};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Process, lists};
 
 pub struct Reader<'r, 't, 'a, 'w> {
     pub process: &'r mut Process<'a, 'w>,
     pub language: Language,
     tokens: &'r [Token<'t>],
-    variables: BTreeMap<&'t str, Value>,
+    variables: BTreeMap<&'t str, Term>,
     /// For each function that the code defines, the calls that it hands its first parameter to.
     pub forwarded: BTreeMap<String, Vec<Call<'t>>>,
-    pub last_opened: Option<Text>,
+    pub last_opened: Option<Value>,
 }
 
-pub fn follow(process: &mut Process, language: Language, code: &Text) -> Result<(), Limit> {
+pub fn follow(process: &mut Process, language: Language, code: &Value) -> Result<(), Limit> {
     let tokens = tokens::split(language, code);
     if tokens.len() >= limits::CODE_TOKENS {
         return Err(Limit::CodeTokens);
@@ -60,14 +60,14 @@ impl<'t> Reader<'_, 't, '_, '_> {
         self.tokens.first() == Some(&Token::Mark(mark)) && self.tokens.split_off_first().is_some()
     }
 
-    fn expression(&mut self, depth: usize) -> Result<Value, Limit> {
+    fn expression(&mut self, depth: usize) -> Result<Term, Limit> {
         if depth > limits::NESTING {
-            return Ok(Value::Other);
+            return Ok(Term::Other);
         }
         if let Some((function, parameter, rest)) = definition(self.tokens) {
             self.tokens = rest;
-            self.variables.insert(parameter, Value::Parameter(function.to_owned()));
-            return Ok(Value::Other);
+            self.variables.insert(parameter, Term::Parameter(function.to_owned()));
+            return Ok(Term::Other);
         }
         if let [Token::Name(name), Token::Mark('='), next, ..] = self.tokens
             && !matches!(next, Token::Mark('=' | '>' | '~'))
@@ -75,42 +75,42 @@ impl<'t> Reader<'_, 't, '_, '_> {
             self.tokens = self.tokens.get(2..).unwrap_or_default();
             let value = self.expression(depth + 1)?;
             self.variables.insert(name, value);
-            return Ok(Value::Other);
+            return Ok(Term::Other);
         }
         if let [Token::Name("for"), Token::Name(name), Token::Name("in"), rest @ ..] = self.tokens {
             self.tokens = rest;
             let items =
-                if let Value::List(items) = self.expression(depth + 1)? { Value::Each(items) } else { Value::Other };
+                if let Term::List(items) = self.expression(depth + 1)? { Term::Each(items) } else { Term::Other };
             self.variables.insert(name, items);
-            return Ok(Value::Other);
+            return Ok(Term::Other);
         }
         let mut value = self.operand(depth)?;
         while let Some(&Token::Mark(operator @ ('+' | '/' | '%'))) = self.tokens.first() {
             self.skip(operator);
             value = match (value, self.operand(depth)?, operator) {
-                (Value::Path(left), Value::Text(right) | Value::Path(right), '/') => Value::Path(left.descend(&right)),
-                (Value::List(left), Value::List(right), '+') => Value::List([left, right].concat()),
-                (Value::Text(left), Value::Text(right), '+') => Value::Text(Text::join([&left, &right], "")),
-                _ => Value::Other,
+                (Term::Path(left), Term::Text(right) | Term::Path(right), '/') => Term::Path(left.descend(&right)),
+                (Term::List(left), Term::List(right), '+') => Term::List([left, right].concat()),
+                (Term::Text(left), Term::Text(right), '+') => Term::Text(Value::join([&left, &right], "")),
+                _ => Term::Other,
             };
             self.spend(&value)?;
         }
         Ok(value)
     }
 
-    pub fn spend(&self, value: &Value) -> Result<(), Limit> {
+    pub fn spend(&self, value: &Term) -> Result<(), Limit> {
         match value {
-            Value::List(items) | Value::Each(items) => self.process.view.world.spend_words(items),
+            Term::List(items) | Term::Each(items) => self.process.view.world.spend_words(items),
             _ => self.process.view.world.spend_bytes(value.text().map_or(0, |text| text.len())),
         }
     }
 
     /// Puts into a string the variables that are known.
-    fn interpolate(&self, pieces: &[(Text, &str)]) -> Result<Text, Limit> {
-        let mut text = Text::default();
+    fn interpolate(&self, pieces: &[(Value, &str)]) -> Result<Value, Limit> {
+        let mut text = Value::default();
         for (literal, name) in pieces {
             let value = if name.is_empty() {
-                Value::Text(Text::default())
+                Term::Text(Value::default())
             } else {
                 self.variables.get(name.trim()).cloned().unwrap_or_default()
             };
@@ -122,15 +122,15 @@ impl<'t> Reader<'_, 't, '_, '_> {
     }
 
     /// A literal or a name, with all the calls and members that follow it.
-    fn operand(&mut self, depth: usize) -> Result<Value, Limit> {
-        let (mut value, mut owner, mut name) = (Value::Other, "", "");
+    fn operand(&mut self, depth: usize) -> Result<Term, Limit> {
+        let (mut value, mut owner, mut name) = (Term::Other, "", "");
         match self.tokens {
             [Token::Mark(open @ ('(' | '[')), ..] => {
                 self.skip(*open);
                 let items = self.arguments(depth, true)?.positional;
                 value = match &*items {
                     [only] if *open == '(' => only.clone(),
-                    _ => Value::List(items.iter().map(Value::word).collect()),
+                    _ => Term::List(items.iter().map(Term::word).collect()),
                 };
             }
             [Token::Mark(arrow @ ('<' | '>')), Token::String(file), rest @ ..]
@@ -139,12 +139,12 @@ impl<'t> Reader<'_, 't, '_, '_> {
                 self.tokens = rest;
                 self.open(file, if *arrow == '<' { "r" } else { "w" });
             }
-            [Token::Mark(_), ..] | [] => return Ok(Value::Other),
+            [Token::Mark(_), ..] | [] => return Ok(Term::Other),
             [token, rest @ ..] => {
                 self.tokens = rest;
                 match token {
-                    Token::String(text) => value = Value::Text(text.clone()),
-                    Token::Template(pieces) => value = Value::Text(self.interpolate(pieces)?),
+                    Token::String(text) => value = Term::Text(text.clone()),
+                    Token::Template(pieces) => value = Term::Text(self.interpolate(pieces)?),
                     Token::Command(pieces) => _ = self.process.start_shell(self.interpolate(pieces)?),
                     Token::Name(word) => (name, value) = (word, self.variables.get(word).cloned().unwrap_or_default()),
                     Token::Mark(_) => {}
@@ -152,7 +152,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
             }
         }
         self.spend(&value)?;
-        let mut receiver = Value::Other;
+        let mut receiver = Term::Other;
         loop {
             let is_bare_call = matches!(self.language, Language::Ruby | Language::Perl)
                 && matches!(self.tokens.first(), Some(Token::String(_) | Token::Template(_) | Token::Name(_)))
@@ -163,7 +163,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
                     if lists("env environ ENV $ENV", name) && key.spells("HOME") =>
                 {
                     self.tokens = rest;
-                    return Ok(Value::Text(self.home()));
+                    return Ok(Term::Text(self.home()));
                 }
                 [Token::Mark('.'), Token::Name(member), rest @ ..]
                 | [Token::Mark(':'), Token::Mark(':'), Token::Name(member), rest @ ..] => {
@@ -176,7 +176,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
                     let module = arguments
                         .positional
                         .first()
-                        .and_then(Value::text)
+                        .and_then(Term::text)
                         .filter(|_| name == "require" || name == "__import__");
                     let module = ["os", "shutil", "subprocess", "path", "child_process"]
                         .into_iter()
@@ -215,7 +215,7 @@ impl<'t> Reader<'_, 't, '_, '_> {
                     // More after a value, as in `'a' if x else 'b'`, makes it something else.
                     match arguments.positional.last_mut() {
                         _ if std::mem::take(&mut is_first) => arguments.positional.push(value),
-                        Some(last) if braces == 0 && self.language != Language::Perl => *last = Value::Other,
+                        Some(last) if braces == 0 && self.language != Language::Perl => *last = Term::Other,
                         _ => {}
                     }
                 }

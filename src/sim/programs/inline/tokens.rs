@@ -2,17 +2,17 @@
 
 use super::tables::Language;
 use crate::model::limits;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::unescape;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Name(&'a str),
-    String(Text),
+    String(Value),
     /// A string with values put into it: each literal piece, and the expression after it.
-    Template(Vec<(Text, &'a str)>),
+    Template(Vec<(Value, &'a str)>),
     /// Backquotes, in a language that runs what is in them.
-    Command(Vec<(Text, &'a str)>),
+    Command(Vec<(Value, &'a str)>),
     Mark(char),
 }
 
@@ -23,7 +23,7 @@ impl Token<'_> {
     }
 }
 
-pub fn split(language: Language, code: &Text) -> Vec<Token<'_>> {
+pub fn split(language: Language, code: &Value) -> Vec<Token<'_>> {
     let (mut tokens, mut rest) = (Vec::new(), &**code);
     let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     while let Some(first) = rest.chars().next().filter(|_| tokens.len() < limits::CODE_TOKENS) {
@@ -101,7 +101,7 @@ fn spelled_command(language: Language, text: &str) -> Option<(&str, &str)> {
     Some(quoted(rest.get(1..)?, close))
 }
 
-fn pieces<'a>(language: Language, code: &Text, mut body: &'a str, quote: char, prefix: &str) -> Vec<(Text, &'a str)> {
+fn pieces<'a>(language: Language, code: &Value, mut body: &'a str, quote: char, prefix: &str) -> Vec<(Value, &'a str)> {
     let opening = match language {
         Language::Python if prefix.contains(['f', 'F']) => Some("{"),
         Language::Node if quote == '`' => Some("${"),

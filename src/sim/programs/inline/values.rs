@@ -2,40 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 #[derive(Clone, Default)]
-pub enum Value {
-    Text(Text),
+pub enum Term {
+    Text(Value),
     /// Python's `Path`, whose methods are not those of a string.
-    Path(Text),
-    List(Vec<Text>),
+    Path(Value),
+    List(Vec<Value>),
     /// A loop's variable, which is each of these in turn.
-    Each(Vec<Text>),
+    Each(Vec<Value>),
     /// The first parameter of the function with this name, inside its definition.
     Parameter(String),
     #[default]
     Other,
 }
 
-impl Value {
-    pub fn text(&self) -> Option<&Text> {
+impl Term {
+    pub fn text(&self) -> Option<&Value> {
         if let Self::Text(text) | Self::Path(text) = self { Some(text) } else { None }
     }
 
-    pub fn word(&self) -> Text {
-        self.text().cloned().unwrap_or_else(|| Text::unknown("{…}"))
+    pub fn word(&self) -> Value {
+        self.text().cloned().unwrap_or_else(|| Value::unknown("{…}"))
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Arguments<'t> {
-    pub positional: Vec<Value>,
-    pub named: BTreeMap<&'t str, Value>,
+    pub positional: Vec<Term>,
+    pub named: BTreeMap<&'t str, Term>,
 }
 
 impl Arguments<'_> {
-    pub fn values(&self) -> impl Iterator<Item = &Value> {
+    pub fn values(&self) -> impl Iterator<Item = &Term> {
         self.positional.iter().chain(self.named.values())
     }
 }

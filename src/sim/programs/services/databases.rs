@@ -1,7 +1,7 @@
 //! Database clients: where they connect, and whether their statements destroy data.
 
 use crate::model::effect::{Clue, Effect, Impact, Service, Writing};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::{Halt, Options, Outcome, Process, Program, Status, lists};
 
 struct Client {
@@ -48,37 +48,37 @@ pub fn find(name: &str) -> Option<Program> {
 fn run(process: &mut Process) -> Outcome {
     let client = CLIENTS.iter().find(|client| lists(client.names, process.name)).ok_or(Halt::FAILS)?;
     let (options, is_file) = (Options::new(client.options), process.name == "sqlite3");
-    let given = process.parse(if is_file { options.single_dash() } else { options })?;
+    let parsed = process.parse(if is_file { options.single_dash() } else { options })?;
     process.print_unknown();
     process.view.world.allow_for_unseen_changes();
     let [host, database] = client.variables.map(|name| process.variable(name));
-    let named = given.value("d").or(given.operands.first().filter(|_| client.takes_database)).cloned();
+    let named = parsed.value("d").or(parsed.operands.first().filter(|_| client.takes_database)).cloned();
     if is_file
         && !named.as_ref().map(|file| process.target(file).path).is_some_and(|path| {
-            process.view.original(&path).is_some() && path.is_file() && !process.view.world.is_spared(&path)
+            process.view.original(&path).is_some() && path.is_file() && !process.view.world.is_disposable(&path)
         })
     {
         return Ok(Status::Unknown);
     }
     let mut clues = named.or(database).filter(|_| !is_file).map(|name| address(&name, "database")).unwrap_or_default();
     let has_host = clues.iter().any(|clue| matches!(clue, Clue::Host(_)));
-    clues.extend(given.value("h").cloned().or(host.filter(|_| !has_host)).map(Clue::Host));
+    clues.extend(parsed.value("h").cloned().or(host.filter(|_| !has_host)).map(Clue::Host));
     clues.extend(
         process
             .variable("PGSERVICE")
             .filter(|_| process.name.starts_with('p'))
             .map(|value| Clue::Name { value, from: "PGSERVICE".to_owned() }),
     );
-    given.values("to").iter().for_each(|file| process.write(file, Writing::Whole));
+    parsed.values("to").iter().for_each(|file| process.write(file, Writing::Whole));
 
-    let mut statements = given.values("run");
-    statements.push(Text::join(given.after(usize::from(client.takes_database)), " "));
-    let scripts = process.read_all(&given.values("script"))?;
+    let mut statements = parsed.values("run");
+    statements.push(Value::join(parsed.after(usize::from(client.takes_database)), " "));
+    let scripts = process.read_all(&parsed.values("script"))?;
     statements.extend(process.text_of(&scripts).ok());
     let destroys = match process.name {
         "dropdb" => Some(String::new()),
-        _ if given.has("drops") => Some(if process.name == "pg_restore" { "--clean" } else { "--drop" }.to_owned()),
-        "mysqladmin" => given.operands.iter().any(|word| *word == "drop").then(|| "drop".to_owned()),
+        _ if parsed.has("drops") => Some(if process.name == "pg_restore" { "--clean" } else { "--drop" }.to_owned()),
+        "mysqladmin" => parsed.operands.iter().any(|word| *word == "drop").then(|| "drop".to_owned()),
         _ => statements.iter().find_map(|text| destroying(text)),
     };
     let impact = if destroys.is_some() { Impact::Destroy } else { Impact::Connect };
@@ -88,7 +88,7 @@ fn run(process: &mut Process) -> Outcome {
 }
 
 /// The host and the database in a URL, in `host=… dbname=…`, or in a bare name. Never the password.
-pub fn address(text: &Text, from: &str) -> Vec<Clue> {
+pub fn address(text: &Value, from: &str) -> Vec<Clue> {
     let name = |value: &str| Clue::Name { value: text.derive(value), from: from.to_owned() };
     let hosts = |list: &str| {
         list.split(',')

@@ -4,11 +4,11 @@ mod databases;
 mod settings;
 mod tools;
 
-use super::options::Given;
+use super::options::ParsedArgs;
 use super::{Halt, Options, Outcome, Process, Program, lists, unmodelled, wrappers};
 use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 /// One program, or several that are used alike.
 ///
@@ -31,7 +31,7 @@ struct Tool {
     /// The options, and failing those the variables and then the settings, that choose the target.
     chooses: &'static str,
     variables: &'static str,
-    settings: Option<fn(&Process, &Given) -> Option<Clue>>,
+    settings: Option<fn(&Process, &ParsedArgs) -> Option<Clue>>,
     /// Further options whose values say where it acts.
     names_in: &'static str,
     /// Options that name a file of settings, which says where it acts unless the chosen target is plainly for trials.
@@ -47,41 +47,41 @@ pub fn find(name: &str) -> Option<Program> {
 fn run(process: &mut Process) -> Outcome {
     let tool = tools::TOOLS.iter().find(|tool| lists(tool.names, process.name)).ok_or(Halt::FAILS)?;
     let options = Options::new(tool.options);
-    let given = process.parse(if tool.has_single_dash { options.single_dash() } else { options })?;
+    let parsed = process.parse(if tool.has_single_dash { options.single_dash() } else { options })?;
     // What follows `--` belongs to another program.
     let own_words = process.args.split(|word| *word == "--").next().unwrap_or_default();
-    let line = Line { words: own_words, operands: &given.operands };
+    let line = Line { words: own_words, operands: &parsed.operands };
     let impacts = [(tool.destroys, Impact::Destroy), (tool.changes, Impact::Change), (tool.connects, Impact::Connect)];
     let found = impacts.into_iter().find_map(|(forms, impact)| Some((line.matching(forms)?, impact)));
     let is_harmless = line.matching(tool.harmless).or(line.matching(&["-h|-help", "help"])).is_some();
     if let Some((words, impact)) = found.filter(|_| !is_harmless) {
-        let clues = clues(process, tool, &given, &line);
+        let clues = clues(process, tool, &parsed, &line);
         process.record(Effect::Service(Service {
             action: format!("{} {words}", process.name).trim_end().to_owned(),
             impact,
             clues,
         }));
     }
-    if !enters_container(process, &given) {
-        settings::note_choice(process, &given);
-        unmodelled::hand_over(process, &given.operands);
+    if !enters_container(process, &parsed) {
+        settings::note_choice(process, &parsed);
+        unmodelled::hand_over(process, &parsed.operands);
     }
     process.view.world.allow_for_unseen_changes();
     process.print_unknown();
     Ok(super::Status::Unknown)
 }
 
-fn clues(process: &Process, tool: &Tool, given: &Given, line: &Line) -> Vec<Clue> {
+fn clues(process: &Process, tool: &Tool, parsed: &ParsedArgs, line: &Line) -> Vec<Clue> {
     let named = |names| {
-        let clue = |(name, value): (&str, Option<&Text>)| {
+        let clue = |(name, value): (&str, Option<&Value>)| {
             Some(clue_from(value?, format!("{}{name}", if name.len() > 1 { "--" } else { "-" })))
         };
-        given.each(names).filter_map(clue).collect::<Vec<_>>()
+        parsed.each(names).filter_map(clue).collect::<Vec<_>>()
     };
     // Rails and make also take a variable as an operand.
     let variable = |name: &str| {
         let as_operand =
-            given.operands.iter().find_map(|word| Some(word.derive(word.strip_prefix(name)?.strip_prefix('=')?)));
+            parsed.operands.iter().find_map(|word| Some(word.derive(word.strip_prefix(name)?.strip_prefix('=')?)));
         as_operand.or_else(|| process.variable(name))
     };
     let mut clues = named(tool.chooses);
@@ -91,7 +91,7 @@ fn clues(process: &Process, tool: &Tool, given: &Given, line: &Line) -> Vec<Clue
         );
     }
     if clues.is_empty() {
-        clues.extend(tool.settings.and_then(|read| read(process, given)));
+        clues.extend(tool.settings.and_then(|read| read(process, parsed)));
     }
     clues.extend(named(tool.names_in));
     if !clues.iter().any(is_for_trials) {
@@ -103,7 +103,7 @@ fn clues(process: &Process, tool: &Tool, given: &Given, line: &Line) -> Vec<Clue
             .filter_map(|name| Some(databases::address(&variable(name)?, name)))
             .flatten(),
     );
-    let bucket = given.operands.last().filter(|word| word.starts_with("s3://") || word.starts_with("gs://"));
+    let bucket = parsed.operands.last().filter(|word| word.starts_with("s3://") || word.starts_with("gs://"));
     clues.extend(bucket.map(|url| Clue::Name {
         value: url.derive(url.split('/').nth(2).unwrap_or_default()),
         from: "bucket".to_owned(),
@@ -126,21 +126,21 @@ fn without_upper_folders(clue: Clue) -> Option<Clue> {
     Some(Clue::Name { value: value.derive(value.get(start..)?), from })
 }
 
-fn clue_from(value: &Text, from: String) -> Clue {
+fn clue_from(value: &Value, from: String) -> Clue {
     match value.contains("://") {
-        true => databases::address(value, &from).into_iter().next().unwrap_or(Clue::Host(Text::default())),
+        true => databases::address(value, &from).into_iter().next().unwrap_or(Clue::Host(Value::default())),
         false => Clue::Name { value: value.clone(), from },
     }
 }
 
 /// Starts the command of `docker exec` and its kin, if this is one.
-fn enters_container(process: &mut Process, given: &Given) -> bool {
+fn enters_container(process: &mut Process, parsed: &ParsedArgs) -> bool {
     const EXEC: Options = Options::new(
         "e|env= env-file= u|user= w|workdir= v|volume= p|publish= l|label= name= network|net= entrypoint= index= mount= platform=
          add-host= detach-keys= c|container= n|namespace= context= kubeconfig=",
     );
     let is_engine = lists("docker podman nerdctl docker-compose podman-compose kubectl oc", process.name);
-    let verb = given.operands.iter().take(2).find(|word| **word == "exec" || **word == "run").filter(|_| is_engine);
+    let verb = parsed.operands.iter().take(2).find(|word| **word == "exec" || **word == "run").filter(|_| is_engine);
     let Some(rest) = verb.and_then(|verb| process.args.splitn(2, |word| word == verb).nth(1)) else { return false };
     let inner = EXEC.in_order().parse(rest);
     let command = inner.after(1).splitn(2, |word| *word == "--").last().unwrap_or_default();
@@ -153,8 +153,8 @@ fn enters_container(process: &mut Process, given: &Given) -> bool {
 }
 
 struct Line<'a> {
-    words: &'a [Text],
-    operands: &'a [Text],
+    words: &'a [Value],
+    operands: &'a [Value],
 }
 
 impl Line<'_> {
@@ -167,7 +167,7 @@ impl Line<'_> {
         let (mut operands, mut fitted, mut may_skip) = (self.operands.iter(), Vec::new(), false);
         for wanted in form.split_ascii_whitespace() {
             let fits =
-                |word: &&Text| wanted.trim_start_matches('!').split('|').any(|choice| pattern::matches(choice, word));
+                |word: &&Value| wanted.trim_start_matches('!').split('|').any(|choice| pattern::matches(choice, word));
             match wanted.chars().next() {
                 Some('.') if wanted == ".." => may_skip = true,
                 Some('!') => self.words.iter().find(fits).is_none().then_some(())?,
@@ -176,6 +176,6 @@ impl Line<'_> {
                 _ => fitted.push(operands.next().filter(fits)?),
             }
         }
-        Some(Text::join(fitted, " ").to_string())
+        Some(Value::join(fitted, " ").to_string())
     }
 }

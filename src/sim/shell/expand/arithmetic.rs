@@ -1,7 +1,7 @@
 //! Shell arithmetic, as far as counters and indexes need it.
 
 use crate::model::limits;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::shell::parse::name_length;
 use crate::sim::shell::state::State;
 
@@ -92,7 +92,7 @@ impl Calculator<'_> {
             None if !is_comparison && self.eat("=") => [self.level(0, depth); 2].into(),
             None => return old,
         };
-        self.state.scope_mut().set(word, new.map_or_else(Text::fresh, |number| number.to_string().into()));
+        self.state.scope_mut().set(word, new.map_or_else(Value::fresh, |number| number.to_string().into()));
         result
     }
 }

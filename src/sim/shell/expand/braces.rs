@@ -1,14 +1,14 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::sequence;
 use crate::sim::shell::syntax::{Part, Word};
 use crate::sim::world::World;
 
 #[derive(Clone)]
 pub enum Piece<'w> {
-    Bare(Text),
+    Bare(Value),
     Other(&'w Part),
 }
 
@@ -90,7 +90,7 @@ impl<'w> Group<'w> {
     }
 }
 
-fn literal<'w>(text: Text) -> Words<'w> {
+fn literal<'w>(text: Value) -> Words<'w> {
     vec![Vec::from_iter((!text.is_empty()).then_some(Piece::Bare(text)))]
 }
 
@@ -123,7 +123,7 @@ fn product<'w>(world: &World, mut starts: Words<'w>, ends: &[Vec<Piece<'w>>]) ->
     Ok(starts.iter().flat_map(|start| ends.iter().map(|end| joined(start, end))).collect())
 }
 
-fn range(text: &str) -> Option<Vec<Text>> {
+fn range(text: &str) -> Option<Vec<Value>> {
     let (first, rest) = text.split_once("..")?;
     let (last, step) = rest
         .split_once("..")

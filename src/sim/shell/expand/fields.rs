@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::model::limits::{self, Limit};
 use crate::model::pattern;
-use crate::model::value::{Text, WILDCARD};
+use crate::model::value::{Value, WILDCARD};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
@@ -17,24 +17,24 @@ pub enum Quoting {
 
 #[derive(Default)]
 pub struct Field {
-    pub text: Text,
+    pub text: Value,
     active: Vec<Range<usize>>,
 }
 
 /// The default splits nothing.
 #[derive(Default)]
 pub struct Fields {
-    separators: Text,
+    separators: Value,
     done: Vec<Field>,
     current: Option<Field>,
 }
 
 impl Fields {
-    pub fn split_by(separators: Text) -> Self {
+    pub fn split_by(separators: Value) -> Self {
         Self { separators, ..Self::default() }
     }
 
-    pub fn push(&mut self, text: &Text, quoting: Quoting) {
+    pub fn push(&mut self, text: &Value, quoting: Quoting) {
         if quoting != Quoting::Expanded || self.separators.is_empty() {
             return self.append(text, quoting);
         }
@@ -49,7 +49,7 @@ impl Fields {
         }
     }
 
-    fn append(&mut self, text: &Text, quoting: Quoting) {
+    fn append(&mut self, text: &Value, quoting: Quoting) {
         if quoting == Quoting::Quoted || !text.is_empty() {
             let field = self.current.get_or_insert_default();
             let start = field.text.len();
@@ -91,16 +91,16 @@ impl Field {
         result
     }
 
-    pub fn pattern(&self) -> Text {
+    pub fn pattern(&self) -> Value {
         self.text.derive(self.rewritten(pattern::push_escaped, String::push_str))
     }
 
     /// For a glob in a folder that is not known, whose matches are not known either.
-    pub fn with_unknown_wildcards(&self, spelling: &str) -> Text {
+    pub fn with_unknown_wildcards(&self, spelling: &str) -> Value {
         let chars = self.rewritten(String::push_str, |result, piece| {
             result.push_str(&piece.replace(['*', '?'], WILDCARD.encode_utf8(&mut [0; 4])))
         });
-        Text::unknown(spelling).derive(chars).listed()
+        Value::unknown(spelling).derive(chars).listed()
     }
 }
 

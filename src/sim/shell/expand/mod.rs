@@ -11,18 +11,18 @@ pub use arithmetic::calculate;
 use braces::Piece;
 use fields::{Field, Fields, Quoting};
 
-use super::Walk;
+use super::Interpreter;
 use super::parse::name_length;
 use super::state::State;
 use super::syntax::{Part, Word};
 use crate::model::limits::{self, Limit};
 use crate::model::pattern;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::{Globbing, Stream};
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     /// With braces, field splitting and globs.
-    pub(super) fn words(&mut self, state: &mut State, words: &[Word]) -> Result<Vec<Text>, Limit> {
+    pub(super) fn words(&mut self, state: &mut State, words: &[Word]) -> Result<Vec<Value>, Limit> {
         let mut texts = Vec::with_capacity(words.len());
         for word in words {
             let start = texts.len();
@@ -49,12 +49,12 @@ impl Walk<'_> {
     }
 
     /// As the value of an assignment is expanded.
-    pub(super) fn one_text(&mut self, state: &mut State, word: &Word) -> Result<Text, Limit> {
+    pub(super) fn one_text(&mut self, state: &mut State, word: &Word) -> Result<Value, Limit> {
         Ok(joined(self.unsplit(state, word)?.into_iter().map(|field| field.text)))
     }
 
     /// A wildcard pattern in which what was quoted matches only itself.
-    pub(super) fn one_pattern(&mut self, state: &mut State, word: &Word) -> Result<Text, Limit> {
+    pub(super) fn one_pattern(&mut self, state: &mut State, word: &Word) -> Result<Value, Limit> {
         Ok(joined(self.unsplit(state, word)?.iter().map(Field::pattern)))
     }
 
@@ -91,39 +91,39 @@ impl Walk<'_> {
             Part::DoubleQuoted(parts) => {
                 // `"$@"` with no arguments is no word at all.
                 if !matches!(&**parts, [Part::Parameter(_)]) {
-                    fields.push(&Text::default(), Quoting::Quoted);
+                    fields.push(&Value::default(), Quoting::Quoted);
                 }
                 return parts.iter().try_for_each(|part| self.part(state, part, Quoting::Quoted, fields));
             }
             Part::Parameter(parameter) => return self.parameter(state, parameter, quoting, fields),
             Part::Substitution { list, spelling } => {
-                let printed = self.capture(state, |walk, state| walk.list(vec![state], list));
+                let printed = self.capture(state, |interpreter, state| interpreter.list(vec![state], list));
                 let text = printed.read(self.world).unwrap_or_else(|_| self.world.rest_of_listing(spelling));
                 text.derive(text.trim_end_matches('\n')).respelled(spelling)
             }
             Part::Arithmetic(word) => {
-                self.arithmetic(state, word)?.map_or_else(Text::fresh, |number| number.to_string().into())
+                self.arithmetic(state, word)?.map_or_else(Value::fresh, |number| number.to_string().into())
             }
             Part::Process { list, is_written } => {
                 let stdin = state.stdin.clone();
                 state.stdin = if *is_written { Stream::unknown("…") } else { Stream::default() }.into();
-                let printed = self.capture(state, |walk, state| walk.list(vec![state], list));
+                let printed = self.capture(state, |interpreter, state| interpreter.list(vec![state], list));
                 let (mut view, path) = (self.view(state), PathBuf::from(format!("/dev/fd/{}", self.steps + 63)));
                 view.fill(&path, printed);
                 (state.overlay, state.stdin) = (view.overlay, stdin);
-                Text::from_path(path)
+                Value::from_path(path)
             }
         };
         self.push_value(&value, quoting, fields)
     }
 
-    fn push_value(&mut self, value: &Text, quoting: Quoting, fields: &mut Fields) -> Result<(), Limit> {
+    fn push_value(&mut self, value: &Value, quoting: Quoting, fields: &mut Fields) -> Result<(), Limit> {
         self.world.spend_bytes(value.len())?;
         fields.push(value, quoting);
         fields.check_count()
     }
 
-    fn glob(&mut self, state: &State, field: Field, texts: &mut Vec<Text>) -> Result<(), Limit> {
+    fn glob(&mut self, state: &State, field: Field, texts: &mut Vec<Value>) -> Result<(), Limit> {
         const LONGEST: usize = 4096;
         let (scope, view) = (&state.scope, self.view(state));
         if !field.has_wildcards() || scope.flags.has_no_globs || field.text.len() > LONGEST {
@@ -152,12 +152,12 @@ fn has_zsh() -> bool {
     std::env::var_os("SHELL").is_some_and(|shell| shell.as_encoded_bytes().ends_with(b"zsh"))
 }
 
-fn joined(texts: impl Iterator<Item = Text>) -> Text {
-    texts.reduce(|all, text| Text::join([&all, &text], " ")).unwrap_or_default()
+fn joined(texts: impl Iterator<Item = Value>) -> Value {
+    texts.reduce(|all, text| Value::join([&all, &text], " ")).unwrap_or_default()
 }
 
 /// Pushes the start of a word, with `~` expanded there or after `name=`.
-fn tilde(state: &State, text: &Text, is_whole_word: bool, fields: &mut Fields) {
+fn tilde(state: &State, text: &Value, is_whole_word: bool, fields: &mut Fields) {
     let start = Some(name_length(text))
         .filter(|&length| length > 0 && text.as_bytes().get(length) == Some(&b'='))
         .map_or(0, |length| length + 1);
@@ -171,6 +171,6 @@ fn tilde(state: &State, text: &Text, is_whole_word: bool, fields: &mut Fields) {
         _ => return fields.push(text, Quoting::Bare),
     };
     fields.push(&text.derive(before), Quoting::Bare);
-    fields.push(&state.scope.value(variable).unwrap_or_else(|| Text::unknown(user)), Quoting::Quoted);
+    fields.push(&state.scope.value(variable).unwrap_or_else(|| Value::unknown(user)), Quoting::Quoted);
     fields.push(&text.derive(path), Quoting::Bare);
 }

@@ -3,9 +3,9 @@
 use super::fields::{Fields, Quoting};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::{Text, WILDCARD};
+use crate::model::value::{Value, WILDCARD};
 use crate::sim::programs::Status;
-use crate::sim::shell::Walk;
+use crate::sim::shell::Interpreter;
 use crate::sim::shell::state::State;
 use crate::sim::shell::syntax::{Parameter, Word, bare};
 use crate::sim::shell::variables::keys_of;
@@ -13,7 +13,7 @@ use crate::sim::shell::variables::keys_of;
 /// Wildcard operators try every cut of a value, so a longer one is taken to be unknown.
 const LONGEST_SEARCHED: usize = 512;
 
-impl Walk<'_> {
+impl Interpreter<'_> {
     pub(super) fn parameter(
         &mut self,
         state: &mut State,
@@ -24,7 +24,7 @@ impl Walk<'_> {
         let all =
             parameter.index.as_ref().map_or(Some(&*parameter.name), bare).filter(|which| matches!(*which, "@" | "*"));
         let found = self.values(state, parameter, all.is_some())?;
-        let unknown = || vec![Text::unknown(&parameter.spelling)];
+        let unknown = || vec![Value::unknown(&parameter.spelling)];
         let operand = parameter.operands.last();
         // A variable that nothing has set takes its default, since the call was written to allow for that.
         let is_missing = found.as_ref().is_none_or(|values| {
@@ -37,7 +37,7 @@ impl Walk<'_> {
             ("+", _) if is_undecided => unknown(),
             ("+", _) => return self.operand(state, operand.filter(|_| !is_missing), quoting, fields),
             ("=", _) if is_missing => {
-                let value = operand.map_or(Ok(Text::default()), |word| self.one_text(state, word))?;
+                let value = operand.map_or(Ok(Value::default()), |word| self.one_text(state, word))?;
                 state.scope_mut().set(&parameter.name, value.clone());
                 vec![value]
             }
@@ -48,13 +48,13 @@ impl Walk<'_> {
                 vec![if values.iter().all(|value| value.exact().is_some()) {
                     length.to_string().into()
                 } else {
-                    Text::fresh()
+                    Value::fresh()
                 }]
             }
             (_, Some(values)) => self.apply(state, parameter, values, all.is_some())?.unwrap_or_else(unknown),
         };
         if all != Some("@") && quoting == Quoting::Quoted {
-            return self.push_value(&Text::join(&values, " "), quoting, fields);
+            return self.push_value(&Value::join(&values, " "), quoting, fields);
         }
         for (index, value) in values.iter().enumerate() {
             if index > 0 {
@@ -72,7 +72,7 @@ impl Walk<'_> {
         quoting: Quoting,
         fields: &mut Fields,
     ) -> Result<(), Limit> {
-        fields.push(&Text::default(), quoting);
+        fields.push(&Value::default(), quoting);
         match word {
             Some(word) if quoting != Quoting::Quoted && bare(word).is_some_and(|text| text.starts_with('~')) => {
                 self.one_text(state, word).map(|text| fields.push(&text, quoting))
@@ -87,7 +87,7 @@ impl Walk<'_> {
         state: &mut State,
         parameter: &Parameter,
         wants_all: bool,
-    ) -> Result<Option<Vec<Text>>, Limit> {
+    ) -> Result<Option<Vec<Value>>, Limit> {
         let index = parameter
             .index
             .as_ref()
@@ -105,10 +105,10 @@ impl Walk<'_> {
             ("?", _) if matches!(state.status, Status::Success | Status::Failure) => {
                 vec![if state.status == Status::Success { "0" } else { "1" }.into()]
             }
-            ("#" | "?" | "$" | "!", _) => vec![Text::fresh()],
+            ("#" | "?" | "$" | "!", _) => vec![Value::fresh()],
             (_, Ok(0)) => vec![scope.name.clone()],
             (_, Ok(position)) if position > scope.arguments.len() && has_unknown_arguments => {
-                vec![Text::unknown(&parameter.spelling)]
+                vec![Value::unknown(&parameter.spelling)]
             }
             (_, Ok(position)) => scope.arguments.get(position - 1).cloned().into_iter().collect(),
             _ => {
@@ -120,10 +120,10 @@ impl Walk<'_> {
                         None => (0..items.len()).map(|index| index.to_string().into()).collect(),
                     },
                     _ if wants_all => items.iter().cloned().collect(),
-                    Some(index) if index < items.len() || items.iter().all(Text::is_known) => {
+                    Some(index) if index < items.len() || items.iter().all(Value::is_known) => {
                         items.get(index).cloned().into_iter().collect()
                     }
-                    _ => vec![Text::unknown(&parameter.spelling)],
+                    _ => vec![Value::unknown(&parameter.spelling)],
                 }
             }
         };
@@ -140,12 +140,12 @@ impl Walk<'_> {
         &mut self,
         state: &mut State,
         parameter: &Parameter,
-        values: Vec<Text>,
+        values: Vec<Value>,
         is_array: bool,
-    ) -> Result<Option<Vec<Text>>, Limit> {
+    ) -> Result<Option<Vec<Value>>, Limit> {
         let (operator, [first, second]) =
             (parameter.operator, [0, 1].map(|index| parameter.operands.get(index).filter(|word| !word.is_empty())));
-        let each = |change: &dyn Fn(&Text) -> Option<Text>| values.iter().map(change).collect();
+        let each = |change: &dyn Fn(&Value) -> Option<Value>| values.iter().map(change).collect();
         Ok(match operator {
             "@" => None,
             "^^" | "^" => each(&|value| Some(value.derive(value.to_uppercase())).filter(|_| operator == "^^")),
@@ -170,11 +170,11 @@ impl Walk<'_> {
                 })
             }
             _ if operator.starts_with(['#', '%', '/']) => {
-                let wildcards = first.map_or(Ok(Text::default()), |word| self.one_pattern(state, word))?;
+                let wildcards = first.map_or(Ok(Value::default()), |word| self.one_pattern(state, word))?;
                 let new = second
                     .filter(|_| operator.starts_with('/'))
-                    .map_or(Ok(Text::default()), |word| self.one_text(state, word))?;
-                let searched = |value: &Text| {
+                    .map_or(Ok(Value::default()), |word| self.one_text(state, word))?;
+                let searched = |value: &Value| {
                     value.len().min(LONGEST_SEARCHED).pow(2) * if operator.starts_with('/') { 4 } else { 1 }
                 };
                 self.world.spend_bytes(
@@ -196,7 +196,7 @@ fn slice<T>(items: &[T], offset: i64, length: i64) -> &[T] {
     rest.get(..position(length, rest.len())).unwrap_or_default()
 }
 
-fn replaced(value: &Text, operator: &str, wildcards: &str, new: &Text) -> Option<Text> {
+fn replaced(value: &Value, operator: &str, wildcards: &str, new: &Value) -> Option<Value> {
     if operator == "//" && !wildcards.is_empty() && !wildcards.contains(['*', '?', '[', '\\']) {
         return Some(value.substitute(wildcards, new));
     } else if value.len() > LONGEST_SEARCHED {
@@ -222,5 +222,5 @@ fn replaced(value: &Text, operator: &str, wildcards: &str, new: &Text) -> Option
     // What was cut from an unknown part may have left some of it.
     (value.is_known() || !value.get(range)?.contains(WILDCARD)).then_some(())?;
     let after = if operator == "//" { replaced(&after, operator, wildcards, new)? } else { after };
-    Some(Text::join([&before, new, &after], ""))
+    Some(Value::join([&before, new, &after], ""))
 }

@@ -9,9 +9,9 @@ mod words;
 
 use std::cell::Cell;
 
-use super::syntax::{Assignment, Chain, Command, Joint, Kind, List, Pipeline, Simple, Value, bare};
+use super::syntax::{Assigned, Assignment, Chain, Command, Joint, Kind, List, Pipeline, Simple, bare};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Text;
+use crate::model::value::Value;
 
 /// The words that end a list.
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
@@ -30,7 +30,7 @@ impl Budget {
 }
 
 struct Parser<'s> {
-    source: &'s Text,
+    source: &'s Value,
     rest: &'s str,
     depth: usize,
     budget: &'s Budget,
@@ -39,7 +39,7 @@ struct Parser<'s> {
 }
 
 /// The commands, and the limit that kept the rest from being read.
-pub fn parse(source: &Text, budget: &Budget) -> (List, Option<Limit>) {
+pub fn parse(source: &Value, budget: &Budget) -> (List, Option<Limit>) {
     if source.len() > limits::COMMAND_BYTES {
         return (List::new(), Some(Limit::CommandBytes));
     }
@@ -270,9 +270,9 @@ impl<'s> Parser<'s> {
         self.spend(1);
         let index = index.map(|index| self.apart(index, |parser| parser.quoted_parts(|_| false)));
         let value = if self.eat("(") {
-            Value::Array(self.words_until_parenthesis())
+            Assigned::Array(self.words_until_parenthesis())
         } else {
-            Value::One(self.word().unwrap_or_default())
+            Assigned::One(self.word().unwrap_or_default())
         };
         Some(Assignment { name: name.to_owned(), index, appends, value })
     }

@@ -1,7 +1,7 @@
 //! Words: quotes, parameters and substitutions.
 
 use super::{Parser, ends_word, name_length};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::programs::unescape;
 use crate::sim::shell::syntax::{List, Parameter, Part, Word};
 
@@ -23,7 +23,7 @@ fn parenthesised(text: &str) -> Option<usize> {
 }
 
 impl<'s> Parser<'s> {
-    fn text(&self, chars: &str) -> Text {
+    fn text(&self, chars: &str) -> Value {
         self.source.derive(chars)
     }
 

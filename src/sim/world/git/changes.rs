@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use rpds::{RedBlackTreeMap, Vector};
 
 use crate::model::effect::{Pathspec, Repo, Stage};
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::View;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Head {
     /// The name may be unknown, and the branch may have no commit yet.
-    Branch(Text),
+    Branch(Value),
     Detached,
 }
 
@@ -44,7 +44,7 @@ pub struct RepoChanges {
     /// The refs that were made (true) or deleted (false), by full name.
     pub refs: RedBlackTreeMap<String, bool>,
     /// Settings that were made. No values means unset.
-    pub config: RedBlackTreeMap<String, Vec<Text>>,
+    pub config: RedBlackTreeMap<String, Vec<Value>>,
     /// A branch was moved or deleted, so it may no longer hold what it does on disk.
     pub has_rewound: bool,
     /// The git folder whose refs and settings this new worktree shares.
@@ -56,7 +56,7 @@ impl RepoChanges {
     /// What can be relied on when either set of changes may have happened.
     pub(in crate::sim::world) fn merged(mut self, other: &Self) -> Self {
         if self.head != other.head {
-            self.head = Some(Head::Branch(Text::unknown("HEAD")));
+            self.head = Some(Head::Branch(Value::unknown("HEAD")));
         }
         let shared = self.savings.iter().zip(&other.savings).take_while(|(ours, theirs)| ours == theirs);
         self.savings = shared.map(|(saving, _)| saving.clone()).collect();

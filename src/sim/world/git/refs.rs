@@ -7,7 +7,7 @@ use git2::Config;
 
 use super::Head;
 use crate::model::effect::Repo;
-use crate::model::value::Text;
+use crate::model::value::Value;
 use crate::sim::world::View;
 
 /// Where [`View::set_config`] keeps the user's own settings, which belong to no repository.
@@ -36,11 +36,11 @@ impl View<'_> {
             let checkout = self.checkout(repo)?;
             let head = checkout.repository.find_reference("HEAD").ok()?;
             Some(match head.symbolic_target_bytes() {
-                Some(name) => Head::Branch(Text::from_bytes(name.strip_prefix(b"refs/heads/")?)),
+                Some(name) => Head::Branch(Value::from_bytes(name.strip_prefix(b"refs/heads/")?)),
                 None => Head::Detached,
             })
         };
-        self.repo_changes(repo).head.or_else(on_disk).unwrap_or_else(|| Head::Branch(Text::unknown("HEAD")))
+        self.repo_changes(repo).head.or_else(on_disk).unwrap_or_else(|| Head::Branch(Value::unknown("HEAD")))
     }
 
     /// What `git switch -` returns to.
@@ -48,7 +48,7 @@ impl View<'_> {
         let from_reflog = || {
             let checkout = self.checkout(repo)?;
             let (_, reference) = checkout.repository.revparse_ext("@{-1}").ok()?;
-            Some(reference.map_or(Head::Detached, |branch| Head::Branch(Text::from_bytes(branch.shorthand_bytes()))))
+            Some(reference.map_or(Head::Detached, |branch| Head::Branch(Value::from_bytes(branch.shorthand_bytes()))))
         };
         self.repo_changes(repo).previous.or_else(from_reflog).unwrap_or_else(|| self.head(repo))
     }
@@ -74,8 +74,8 @@ impl View<'_> {
     }
 
     /// The full name that a symbolic ref such as `refs/remotes/origin/HEAD` points to.
-    pub fn symbolic_ref(&self, repo: &Repo, name: &str) -> Option<Text> {
-        self.checkout(repo)?.repository.find_reference(name).ok()?.symbolic_target_bytes().map(Text::from_bytes)
+    pub fn symbolic_ref(&self, repo: &Repo, name: &str) -> Option<Value> {
+        self.checkout(repo)?.repository.find_reference(name).ok()?.symbolic_target_bytes().map(Value::from_bytes)
     }
 
     pub fn is_revision(&self, repo: &Repo, revision: &str) -> bool {
@@ -83,7 +83,7 @@ impl View<'_> {
     }
 
     /// Every value of a setting, the one that wins last. Outside a repository the user's settings hold.
-    pub fn config(&self, repo: Option<&Repo>, key: &str) -> Vec<Text> {
+    pub fn config(&self, repo: Option<&Repo>, key: &str) -> Vec<Value> {
         let key = config_key(key);
         let mut made = repo
             .into_iter()
@@ -97,7 +97,7 @@ impl View<'_> {
     }
 
     /// With no repository, sets the user's own setting.
-    pub fn set_config(&mut self, repo: Option<&Repo>, key: &str, values: Vec<Text>) {
+    pub fn set_config(&mut self, repo: Option<&Repo>, key: &str, values: Vec<Value>) {
         self.change_repo(repo.unwrap_or(&global()), |changes| changes.config.insert_mut(config_key(key), values));
     }
 
@@ -117,13 +117,13 @@ impl View<'_> {
     }
 }
 
-fn values(config: &Config, key: &str) -> Vec<Text> {
+fn values(config: &Config, key: &str) -> Vec<Value> {
     let mut values = Vec::new();
     if config.get_entry(key).is_ok()
         && let Ok(entries) = config.multivar(key, None)
     {
         let _ = entries.for_each(|entry| {
-            values.push(if entry.has_value() { Text::from_bytes(entry.value_bytes()) } else { "true".into() })
+            values.push(if entry.has_value() { Value::from_bytes(entry.value_bytes()) } else { "true".into() })
         });
     }
     values
