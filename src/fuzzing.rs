@@ -3,8 +3,8 @@
 use crate::clients::event::{Act, Event, Kind, ToolCall};
 use crate::clients::output;
 use crate::hook::{self, CallReply};
-use crate::messages::Language;
 use crate::model::agent::{CallId, Client};
+use crate::model::message::Language;
 use crate::model::value::Value;
 use crate::policy::Policies;
 use crate::sim::programs::Options;

@@ -8,7 +8,6 @@ mod commands;
 mod credentials;
 mod guards;
 mod hook;
-mod messages;
 mod model;
 mod platform;
 mod policy;
@@ -19,3 +18,4 @@ mod state;
 pub mod fuzzing;
 
 pub use commands::run;
+use model::message::messages;

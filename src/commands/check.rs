@@ -10,9 +10,10 @@ use super::terminal::{self, BOLD, DIM};
 use crate::clients::event::{Event, ToolCall};
 use crate::credentials::mask;
 use crate::hook::{self, Trial};
-use crate::messages::{Argument, Language, Message, check as m, printable, verdict};
 use crate::model::agent::Client;
 use crate::model::effect::{Copying, Discard, Effect, Force, Naming, Pathspec, Reading, Target, Writing};
+use crate::model::message::{Argument, Language, Message, printable};
+use crate::model::shared_messages as shared;
 use crate::policy::Policies;
 use crate::sim::world::World;
 
@@ -84,7 +85,7 @@ fn print(trial: &Trial, lines: &[Line], language: Language) -> std::io::Result<(
     match lines.len() {
         0 => writeln!(out, "  {}", m::no_effects().text(language))?,
         count if count > SHOWN_EFFECTS => {
-            writeln!(out, "  {}", verdict::and_more("…", count - SHOWN_EFFECTS).text(language))?
+            writeln!(out, "  {}", shared::and_more("…", count - SHOWN_EFFECTS).text(language))?
         }
         _ => {}
     }
@@ -151,7 +152,10 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
         // The arguments may hold what a secret file gave them.
         Effect::Run { words, .. } => line(
             "run",
-            &words.first().map(|program| crate::messages::shortened(&program.to_string(), 80)).unwrap_or_default(),
+            &words
+                .first()
+                .map(|program| crate::model::message::shortened(&program.to_string(), 80))
+                .unwrap_or_default(),
         ),
         Effect::Unread(limit) => line("unread", &limit.describe().render(Language::En)),
     }]
@@ -166,5 +170,15 @@ fn writing(how: &Writing) -> &'static str {
         Writing::Touch => "touch",
         Writing::Mode => "change-mode",
         Writing::Folder => "make-folder",
+    }
+}
+
+mod m {
+    crate::messages! {
+        effects() { en: "Effects", ja: "影響" }
+        no_effects() { en: "none that monban can see", ja: "monban から見える影響はありません" }
+        verdict() { en: "Verdict", ja: "判定" }
+        saved_first(files) { en: "Saved first, for `monban undo`: {files}", ja: "実行前に保存されるファイル（`monban undo` で復元できます）: {files}" }
+        if_value(value) { en: "depending on {value}", ja: "{value} の値による" }
     }
 }

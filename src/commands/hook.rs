@@ -7,9 +7,9 @@ use crate::clients::event::{self, Event, Kind};
 use crate::clients::output;
 use crate::guards;
 use crate::hook::{self, CallReply};
-use crate::messages::Language;
 use crate::model::agent::Client;
 use crate::model::limits::{self, Limit};
+use crate::model::message::Language;
 use crate::model::verdict::Verdict;
 
 pub const EXAMPLES: &str = r#"Example:

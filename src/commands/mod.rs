@@ -16,7 +16,6 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
-use crate::messages::terminal as m;
 use crate::model::agent::Client;
 
 const EXAMPLES: &str = "Examples:
@@ -96,4 +95,10 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 fn working_folder() -> anyhow::Result<PathBuf> {
     std::env::current_dir().with_context(m::no_working_folder)
+}
+
+mod m {
+    crate::messages! {
+        no_working_folder() { en: "the current folder cannot be found", ja: "現在のフォルダーが見つかりません" }
+    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::bail;
 
-use crate::messages::{Language, Message, terminal as m};
+use crate::model::message::{Language, Message};
 use crate::model::verdict::Decision;
 use crate::platform::places;
 
@@ -65,4 +65,17 @@ pub fn confirm(question: &Message, language: Language) -> anyhow::Result<bool> {
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes" | "ｙ" | "はい"))
+}
+
+mod m {
+    crate::messages! {
+        only_for_people(subcommand, marker) {
+            en: "`monban {subcommand}` is the user's decision, and this is an agent's shell ({marker} is set). Run it in your own terminal.",
+            ja: "`monban {subcommand}` はユーザーが判断して実行するコマンドですが、ここはエージェントのシェルです（{marker} が設定されています）。ご自身の端末で実行してください。",
+        }
+        needs_terminal() {
+            en: "there is no terminal to ask at; pass --yes to confirm from a script",
+            ja: "確認するための端末がありません。スクリプトから実行する場合は --yes を付けてください",
+        }
+    }
 }

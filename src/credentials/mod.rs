@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub use mask::mask;
 
-use crate::messages::{Message, records as m};
+use crate::model::message::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -83,3 +83,10 @@ fn may_open([first, second]: [u8; 2]) -> bool {
 
 #[cfg(test)]
 mod tests;
+
+mod m {
+    crate::messages! {
+        token_of(provider) { en: "{provider} token", ja: "{provider} のトークン" }
+        private_key() { en: "private key", ja: "秘密鍵" }
+    }
+}

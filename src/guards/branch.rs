@@ -1,8 +1,8 @@
 //! `[branch]`: new branches are named as the team names them.
 
 use super::GuardContext;
-use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::Effect;
+use crate::model::message::Message;
 use crate::model::verdict::{Finding, Guard};
 
 pub fn check(context: &GuardContext) -> Vec<Finding> {
@@ -18,4 +18,11 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         }
     }
     findings
+}
+
+mod m {
+    crate::messages! {
+        misnamed_branch(name) { en: "The new branch {name} is not named as the policy asks.", ja: "新しいブランチの名前 {name} がポリシーに合っていません。" }
+        branch_names_are(names) { en: "Use a name like {names}.", ja: "{names} の形式の名前にしてください。" }
+    }
 }

@@ -1,8 +1,8 @@
 //! A fault in a policy file is never passed over in silence.
 
 use super::GuardContext;
-use crate::messages::{Language, Message, policy::rules as m};
 use crate::model::effect::Effect;
+use crate::model::message::{Language, Message};
 use crate::model::verdict::{Action, Finding, Guard};
 
 pub fn check(context: &GuardContext) -> Vec<Finding> {
@@ -30,4 +30,11 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         }
     }
     findings
+}
+
+mod m {
+    crate::messages! {
+        policy_not_in_force() { en: "None of this file's rules is in force.", ja: "このファイルのルールは一切適用されていません。" }
+        user_mends_policy() { en: "Ask the user to fix it.", ja: "ユーザーに修正を依頼してください。" }
+    }
 }

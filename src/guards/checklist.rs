@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::secret_names::is_secret;
-use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::{Filter, Target};
 use crate::model::limits;
+use crate::model::message::Message;
 use crate::platform::files;
 use crate::policy::rules::Demand;
 use crate::policy::{Globs, Policies, checklist};
@@ -61,4 +61,15 @@ fn listed(world: &World, demand: &Demand<Globs>) -> Vec<PathBuf> {
             .is_some_and(|top| top != globs.base() && top.starts_with(globs.base()))
     };
     found.map(|file| file.path).filter(|path| is_own(path) && !is_nested(path)).collect()
+}
+
+mod m {
+    crate::messages! {
+        item(file, line, text) { en: "- {file}:{line}: {text}", ja: "- {file}:{line}: {text}" }
+        checklist_unreadable(file, cause) { en: "The checklist {file} cannot be read ({cause}).", ja: "チェックリスト {file} を読み取れません（{cause}）。" }
+        checklist_not_utf8(file) {
+            en: "The checklist {file} is not UTF-8 text, so items may be missed. Save it as UTF-8.",
+            ja: "チェックリスト {file} の文字コードが UTF-8 ではないため、項目を見落とすおそれがあります。UTF-8 で保存し直してください。",
+        }
+    }
 }

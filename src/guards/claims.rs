@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::GuardContext;
-use crate::messages::{guards as m, records};
+use crate::model::age::ago;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::Kind;
 
@@ -42,7 +42,7 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
     });
     let finding = |claim: crate::state::claims::Claim| {
         let (action, age) = (context.action(Guard::Claims, &claim.path), Timestamp::now().duration_since(claim.time));
-        let reason = m::just_written(context.world.shown(&claim.path), claim.agent.describe(), records::age(age));
+        let reason = m::just_written(context.world.shown(&claim.path), claim.agent.describe(), ago(age));
         let once = (action == Action::Remind).then(|| format!("{:?}", (&claim.path, &claim.agent)));
         Finding {
             once,
@@ -54,4 +54,18 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         }
     };
     others.map(finding).collect()
+}
+
+mod m {
+    crate::messages! {
+        just_written(file, agent, age) {
+            en: "Another agent that is still running, {agent}, wrote {file} {age}.",
+            ja: "{file} は、実行中の別のエージェント（{agent}）が {age}に書き込んだファイルです。",
+        }
+        read_it_again() { en: "Read it again, and keep that agent's work.", ja: "内容を読み直し、そのエージェントの作業を消さないようにしてください。" }
+        wait_for_agent() {
+            en: "Work on other files until it has finished, or use a worktree of your own.",
+            ja: "そのエージェントが終わるまでほかのファイルで作業するか、専用の worktree を使ってください。",
+        }
+    }
 }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::GuardContext;
-use crate::messages::policy::rules as m;
 use crate::model::effect::Effect;
 use crate::model::verdict::{Finding, Guard};
 use crate::policy::Policy;
@@ -36,5 +35,11 @@ pub fn each_run(context: &GuardContext, mut look: impl FnMut(&Policy, &str, &[&s
                 look(policy, program, arguments);
             }
         }
+    }
+}
+
+mod m {
+    crate::messages! {
+        runs_listed(pattern) { en: "This would run `{pattern}`, which the policy lists.", ja: "ポリシーで制限されている `{pattern}` を実行しようとしています。" }
     }
 }

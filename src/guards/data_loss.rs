@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::GuardContext;
 use super::context::grouped;
-use crate::messages::{Message, guards as m};
+use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Writing};
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::{History, OnlyCopy, Step};
 
@@ -81,7 +82,7 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
         }
     }));
     let (reason, instead) = match way {
-        Way::Guess(value) => (m::may_destroy(value, what), m::spell_out_path()),
+        Way::Guess(value) => (m::may_destroy(value, what), shared::spell_out_path()),
         Way::Everyday => (m::destroys_unsaved(what), m::move_aside()),
         Way::Discard => (m::discards(what), m::stash_first()),
         Way::Delete | Way::Shred => (m::destroys(what), m::move_aside()),
@@ -111,4 +112,52 @@ fn describe(context: &GuardContext, history: &History) -> Option<(Message, Messa
         History::Staged(path) => (m::drops_staged(context.world.shown(path)), m::stash_first()),
         History::Unreadable(top) => (m::unreadable_repository(context.world.shown(top)), m::move_aside()),
     })
+}
+
+mod m {
+    crate::messages! {
+        one_file() { en: "1 file", ja: "1 件" }
+        files(count) { en: "{count} files", ja: "{count} 件" }
+        with_edits(files, names) { en: "{files} with uncommitted edits: {names}", ja: "未コミットの変更があるファイル {files}（{names}）" }
+        not_tracked(files, names) { en: "{files} that git does not track: {names}", ja: "git が追跡していないファイル {files}（{names}）" }
+        outside_git(files, names) { en: "{files} outside any repository: {names}", ja: "リポジトリの外にあるファイル {files}（{names}）" }
+        destroys(what) { en: "This would delete the only copy of {what}.", ja: "ほかに控えのない{what}を削除しようとしています。" }
+        discards(what) { en: "This would discard {what}.", ja: "{what}の内容を破棄しようとしています。" }
+        destroys_unsaved(what) {
+            en: "This would destroy the only copy of {what}, and monban could not save a backup.",
+            ja: "ほかに控えのない{what}が失われますが、monban はバックアップを保存できませんでした。",
+        }
+        may_destroy(value, what) {
+            en: "What this deletes depends on {value}, so it could be the only copy of {what}.",
+            ja: "削除の対象は {value} によって決まるため、ほかに控えのない{what}が失われる可能性があります。",
+        }
+        move_aside() {
+            en: "Commit what matters first, or move it aside with `mv`.",
+            ja: "必要なものを先にコミットするか、`mv` で別の場所に退避してください。",
+        }
+        stash_first() { en: "Keep it with `git stash -u` first.", ja: "先に `git stash -u` で退避してください。" }
+        drops_stash(names) { en: "This would drop {names}, whose changes are nowhere else.", ja: "{names} を削除しようとしています。この変更はほかのどこにも残っていません。" }
+        keep_stash() { en: "Leave it, or apply it with `git stash pop`.", ja: "そのまま残すか、`git stash pop` で適用してください。" }
+        deletes_branch(name, commits) {
+            en: "This would delete the branch {name}, with commits that nothing else holds ({commits}).",
+            ja: "ブランチ {name} を削除すると、ほかのどこにもないコミット {commits} 件が失われます。",
+        }
+        expires_reflog(commits) {
+            en: "This would empty the reflog, with commits that nothing else holds ({commits}).",
+            ja: "reflog を空にすると、ほかのどこにもないコミット {commits} 件が失われます。",
+        }
+        keep_commits() { en: "Merge, push or tag them first.", ja: "先にマージ、push、またはタグ付けをしてください。" }
+        deletes_repository(folder, commits, stashes) {
+            en: "This would destroy the repository {folder} (unpushed commits: {commits}, stashes: {stashes}).",
+            ja: "リポジトリ {folder} を壊そうとしています（未 push のコミット {commits} 件、stash {stashes} 件）。",
+        }
+        drops_staged(file) {
+            en: "This would discard the staged version of {file}, which is nowhere else.",
+            ja: "{file} のステージ済みの内容を破棄しようとしています。この内容はほかのどこにも残っていません。",
+        }
+        unreadable_repository(folder) {
+            en: "The repository at {folder} cannot be read, so what this would destroy is not known.",
+            ja: "{folder} のリポジトリを読み取れないため、何が失われるか判断できません。",
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::GuardContext;
-use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::{Discard, Effect, Repo};
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::gate::{Cause, Runner};
 use crate::policy::rules::Gate;
@@ -125,4 +125,34 @@ pub fn run(context: &GuardContext, call: &Call) -> Vec<Finding> {
         }
     }
     findings
+}
+
+mod m {
+    crate::messages! {
+        gate_untrusted(run) {
+            en: "The policy asks for `{run}` to pass first, but this repository is not trusted to run it.",
+            ja: "ポリシーでは先に `{run}` が成功する必要がありますが、このリポジトリは信頼されていないため実行できません。",
+        }
+        trust_it() { en: "The user can allow that with `monban trust`.", ja: "ユーザーが `monban trust` を実行すると許可できます。" }
+        gate_comes_too_early(what, run) {
+            en: "This call {what} before it commits or pushes, so `{run}` would check the wrong files.",
+            ja: "この呼び出しはコミットや push の前に{what}ため、`{run}` で正しい内容を検査できません。",
+        }
+        edits_first(file) { en: "changes {file}", ja: " {file} を変更する" }
+        switches_first(branch) { en: "switches to {branch}", ja: "ブランチ {branch} に切り替える" }
+        commit_separately() {
+            en: "Do that first, and commit or push in a separate call.",
+            ja: "先にその操作だけを行い、コミットや push は別の呼び出しで行ってください。",
+        }
+        gate_not_run(run) {
+            en: "`{run}` has not been run, because this call is in question.",
+            ja: "この呼び出しは確認待ちのため、`{run}` はまだ実行していません。",
+        }
+        gate_failed(run, code) { en: "`{run}` failed with exit code {code}.", ja: "`{run}` が終了コード {code} で失敗しました。" }
+        gate_killed(run) { en: "`{run}` was killed by a signal.", ja: "`{run}` がシグナルで強制終了されました。" }
+        gate_timed_out(run, seconds) { en: "`{run}` timed out after {seconds} s.", ja: "`{run}` は {seconds} 秒以内に終わりませんでした。" }
+        gate_not_started(run, cause) { en: "`{run}` could not be started ({cause}).", ja: "`{run}` を起動できませんでした（{cause}）。" }
+        mend_and_retry() { en: "Fix the cause and try again.", ja: "原因を直してから、もう一度実行してください。" }
+        gate_output(output) { en: "Its output ended:\n{output}", ja: "出力の末尾:\n{output}" }
+    }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::GuardContext;
-use crate::messages::guards as m;
 use crate::model::effect::{Effect, Force, Push, RefUpdate};
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -69,4 +68,44 @@ fn forced(push: &Push, policy: &Policy) -> Option<Finding> {
     let reason =
         strongest.map_or_else(|| m::forces_somewhere(&push.remote), |update| m::forces(name(update), &push.remote));
     Some(Finding::new(Guard::GitPush, action, reason).instead(m::push_without_force()))
+}
+
+mod m {
+    crate::messages! {
+        pushes_protected(branch, remote) {
+            en: "This would push to the protected branch {branch} on {remote}.",
+            ja: "{remote} の保護されたブランチ {branch} に push しようとしています。",
+        }
+        deletes_protected(branch, remote) {
+            en: "This would delete the protected branch {branch} on {remote}.",
+            ja: "{remote} の保護されたブランチ {branch} を削除しようとしています。",
+        }
+        pushes_unknown(value, rule) {
+            en: "This push goes to a branch that depends on {value}, which could be the protected {rule}.",
+            ja: "push 先のブランチは {value} によって決まり、保護された {rule} になる可能性があります。",
+        }
+        push_a_branch() {
+            en: "Push a feature branch (`git switch -c feature/NAME && git push -u origin HEAD`) and open a pull request.",
+            ja: "作業用のブランチを push して（`git switch -c feature/NAME && git push -u origin HEAD`）、プルリクエストを作成してください。",
+        }
+        name_the_branch() { en: "Name the branch in the command.", ja: "コマンドにブランチ名を直接書いてください。" }
+        forces(name, remote) {
+            en: "This would force-push {name} on {remote}, which can destroy commits there.",
+            ja: "{remote} の {name} に強制 push しようとしています。リモートのコミットが失われるおそれがあります。",
+        }
+        forces_somewhere(remote) {
+            en: "This would force-push to {remote}, which can destroy commits there.",
+            ja: "{remote} に強制 push しようとしています。リモートのコミットが失われるおそれがあります。",
+        }
+        deletes_and_pushes(name, remote) {
+            en: "This would delete {name} on {remote} and push it again, which is a force push.",
+            ja: "{remote} の {name} を削除してから push し直そうとしています。これは強制 push と同じです。",
+        }
+        push_without_force() {
+            en: "Merge the remote's commits and push without force, or push to a new branch.",
+            ja: "リモートのコミットをマージしてから通常の push を行うか、新しいブランチに push してください。",
+        }
+        skips_backstop() { en: "This push would skip monban's pre-push hook.", ja: "この push は monban の pre-push フックを飛ばそうとしています。" }
+        push_with_hooks() { en: "Use a plain `git push`.", ja: "通常の `git push` を使ってください。" }
+    }
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::GuardContext;
 use super::context::grouped;
-use crate::messages::guards as m;
 use crate::model::effect::{Effect, Target, Writing};
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::Step;
@@ -59,5 +58,30 @@ fn spelling(program: &str) -> String {
         format!("{program} -i inplace -v inplace::suffix=.bak")
     } else {
         format!("{program} -i.bak")
+    }
+}
+
+mod m {
+    crate::messages! {
+        edits_in_place(program, files) {
+            en: "`{program}` would edit {files} in place with no backup.",
+            ja: "`{program}` は {files} をバックアップなしで直接書き換えます。",
+        }
+        edits_unknown(program, value) {
+            en: "`{program}` would edit the files that {value} names in place with no backup.",
+            ja: "`{program}` は {value} が指すファイルをバックアップなしで直接書き換えます。",
+        }
+        backup_does_not_last(program, files) {
+            en: "`{program}` would edit {files} in place, and the same call removes or replaces the backup.",
+            ja: "`{program}` は {files} を直接書き換えますが、同じ呼び出しの中でそのバックアップが削除または上書きされます。",
+        }
+        edit_with_suffix(spelling) {
+            en: "Use the file-editing tool, or keep a backup: `{spelling} …`.",
+            ja: "ファイル編集ツールを使うか、バックアップを残してください（`{spelling} …`）。",
+        }
+        keep_the_backup() {
+            en: "Make all the edits in one run, and keep the backup until you have checked the result.",
+            ja: "編集は 1 回の実行にまとめ、結果を確認するまでバックアップを残してください。",
+        }
     }
 }

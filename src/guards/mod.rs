@@ -18,12 +18,12 @@ mod secret_content;
 pub mod secret_names;
 pub mod secret_paths;
 mod services;
+mod shared_messages;
 mod system;
 mod tamper;
 
 pub use context::GuardContext;
 
-use crate::messages::verdict as m;
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -64,4 +64,14 @@ fn unread(context: &GuardContext) -> Vec<Finding> {
 
 pub fn past(limit: Limit) -> Finding {
     Finding::new(Guard::Limit, Action::Ask, m::past_limit(limit.describe())).instead(m::split_the_call())
+}
+
+mod m {
+    crate::messages! {
+        past_limit(limit) {
+            en: "This call passes monban's limit of {limit}, so part of it was not judged.",
+            ja: "この呼び出しは monban の上限（{limit}）を超えたため、一部を判定できませんでした。",
+        }
+        split_the_call() { en: "Split it into smaller calls.", ja: "いくつかの小さな呼び出しに分けてください。" }
+    }
 }

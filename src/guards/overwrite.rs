@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::GuardContext;
 use super::context::grouped;
-use crate::messages::guards as m;
+use crate::guards::shared_messages as shared;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -34,7 +34,7 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         let first = replaced.first().map(|(target, _)| context.world.shown(&target.path)).unwrap_or_default();
         match unknown {
             Some(value) => Finding::new(Guard::Overwrite, action, m::may_overwrite(program, value, files))
-                .instead(m::spell_out_path()),
+                .instead(shared::spell_out_path()),
             None => Finding::new(Guard::Overwrite, action, m::overwrites(program, files))
                 .instead(m::copy_first(shell_words::quote(&first.to_string_lossy()).replacen("'~/", "~/'", 1)))
                 .risking(replaced.into_iter().flat_map(|(_, lost)| lost).collect()),
@@ -52,4 +52,21 @@ fn brings_the_same(context: &GuardContext, step: &Step, original: &Path) -> bool
     let is_affordable = |size| context.world.spend_bytes(size as usize).is_ok();
     size(original).is_some_and(|own| size(&source) == Some(own) && is_affordable(own))
         && read(original).is_some_and(|own| read(&source) == Some(own))
+}
+
+mod m {
+    crate::messages! {
+        overwrites(program, files) {
+            en: "`{program}` would replace the existing {files} with no backup.",
+            ja: "`{program}` は既存の {files} をバックアップなしで上書きします。",
+        }
+        may_overwrite(program, value, files) {
+            en: "Where `{program}` writes depends on {value}, so it could replace {files} with no backup.",
+            ja: "`{program}` の書き込み先は {value} によって決まるため、{files} をバックアップなしで上書きする可能性があります。",
+        }
+        copy_first(file) {
+            en: "Choose a new name, or make a copy first in the same call: `cp {file} {file}.bak && …`.",
+            ja: "別の名前を使うか、同じ呼び出しの中で先にコピーを取ってください（`cp {file} {file}.bak && …`）。",
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use super::GuardContext;
 use super::context::grouped;
-use crate::messages::policy::rules as m;
 use crate::model::verdict::{Finding, Guard};
 
 pub fn check(context: &GuardContext) -> Vec<Finding> {
@@ -22,4 +21,10 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         ..Finding::new(Guard::Protect, action, m::writes_protected(context.world.listed(&paths)))
     };
     grouped(hits).into_iter().map(finding).collect()
+}
+
+mod m {
+    crate::messages! {
+        writes_protected(files) { en: "This would change {files}, which the policy protects.", ja: "ポリシーで保護されている {files} を変更しようとしています。" }
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::secret_names::is_secret;
 use super::{GuardContext, command};
-use crate::messages::{Message, policy::rules as m};
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::rules::Remind;
 use crate::sim::world::Links;
@@ -50,4 +50,13 @@ fn read_inside(context: &GuardContext, base: &Path, file: &str) -> Option<String
     let text =
         is_allowed.then(|| crate::platform::files::read_regular(&path, crate::model::limits::FILE_BYTES).ok())??;
     String::from_utf8(text).ok().map(|text| crate::credentials::mask(&text))
+}
+
+mod m {
+    crate::messages! {
+        reminder_file_unusable(file) {
+            en: "A reminder names {file}, which is missing, secret, outside the project, or not UTF-8 text.",
+            ja: "リマインダーに指定された {file} は、存在しないか、秘密ファイルか、プロジェクトの外にあるか、UTF-8 のテキストではありません。",
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::GuardContext;
 use super::context::{Written, grouped};
-use crate::messages::{Message, policy::rules as m};
 use crate::model::effect::{Doubt, Target};
+use crate::model::message::Message;
 use crate::model::value::WILDCARD;
 use crate::model::verdict::{Finding, Guard};
 use crate::policy::Globs;
@@ -60,4 +60,14 @@ fn could_be_in(word: &str, allowed: &Globs) -> bool {
     let known = word.split(WILDCARD).next().unwrap_or_default();
     let folder = known.rsplit_once('/').map_or("/", |(folder, _)| folder);
     known.is_empty() || allowed.reaches().iter().any(|reach| reach.starts_with(folder))
+}
+
+mod m {
+    crate::messages! {
+        out_of_scope(files) {
+            en: "This would write {files}, outside the paths that agents may write.",
+            ja: "エージェントが書き込める範囲の外にある {files} に書き込もうとしています。",
+        }
+        scope_is(paths) { en: "Those are: {paths}.", ja: "書き込めるのは {paths} です。" }
+    }
 }

@@ -5,7 +5,6 @@ use std::path::Path;
 use super::GuardContext;
 use super::secret_names::is_secret;
 use crate::credentials::{self, Credential};
-use crate::messages::guards as m;
 use crate::model::effect::Effect;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::Holder;
@@ -72,4 +71,23 @@ fn first_new(content: &[u8], earlier: impl FnOnce() -> Option<Vec<u8>>) -> Optio
     let known: std::collections::BTreeSet<_> =
         credentials::find(&earlier).map(|credential| earlier.get(credential.bytes)).collect();
     found.find(|credential| !known.contains(&content.get(credential.bytes.clone())))
+}
+
+mod m {
+    crate::messages! {
+        commits_secret(file) { en: "This would commit the secret file {file}.", ja: "秘密ファイル {file} をコミットしようとしています。" }
+        unstage(file) { en: "Take it out first: `git restore --staged {file}`.", ja: "先にステージから外してください（`git restore --staged {file}`）。" }
+        writes_credential(kind, file, line) {
+            en: "This would write a credential ({kind}) into {file}, at line {line} of the new text.",
+            ja: "{file} に認証情報（{kind}）を書き込もうとしています（書き込む内容の {line} 行目）。",
+        }
+        commits_credential(kind, file, line) {
+            en: "This commit would add a credential ({kind}) at {file}:{line}.",
+            ja: "このコミットには認証情報（{kind}）が含まれます（{file}:{line}）。",
+        }
+        use_variable() {
+            en: "Read it from an environment variable, or write a placeholder.",
+            ja: "環境変数から読み込むようにするか、プレースホルダーを書いてください。",
+        }
+    }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::GuardContext;
 use super::context::grouped;
 use super::secret_names::{TEMPLATE_WORDS, is_secret};
-use crate::messages::{Message, guards as m};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::{Kind, Step, View};
 
@@ -197,5 +197,46 @@ impl<'a> Look<'_, 'a> {
             self.view.reach(&Target::at(root), &Filter { max_depth, ..Filter::default() }, &is_wanted).files
         });
         found.filter(|file| self.view.would_stage(stage, &file.path)).collect()
+    }
+}
+
+mod m {
+    crate::messages! {
+        reads_secret(files) { en: "This would read the secret file {files}.", ja: "秘密ファイル {files} を読み取ろうとしています。" }
+        searches_secret(files) {
+            en: "This search would print lines of the secret file {files}.",
+            ja: "この検索は秘密ファイル {files} の内容を表示します。",
+        }
+        sources_secret(files) {
+            en: "This would load the secret file {files} into the shell, where its values can be printed.",
+            ja: "秘密ファイル {files} をシェルに読み込もうとしています。値が表示されるおそれがあります。",
+        }
+        copies_secret(files) {
+            en: "This would copy, move or show the secret file {files}.",
+            ja: "秘密ファイル {files} をコピー、移動、または表示しようとしています。",
+        }
+        duplicates_secret(files) {
+            en: "This would put the secret file {files} under another secret name.",
+            ja: "秘密ファイル {files} を別の秘密ファイルとしてコピーまたは移動しようとしています。",
+        }
+        stages_secret(files) { en: "This would add the secret file {files} to git.", ja: "秘密ファイル {files} を git に追加しようとしています。" }
+        replaces_secret(files) { en: "This would change or replace the secret file {files}.", ja: "秘密ファイル {files} を変更または上書きしようとしています。" }
+        appends_to_secret(files) { en: "This would add to the secret file {files}.", ja: "秘密ファイル {files} に追記しようとしています。" }
+        deletes_secret(files) { en: "This would delete the secret file {files}.", ja: "秘密ファイル {files} を削除しようとしています。" }
+        read_template(template) { en: "Read {template} for the names of its settings.", ja: "設定項目の名前は {template} で確認できます。" }
+        ask_for_secret() { en: "Ask the user for what you need.", ja: "必要な情報はユーザーに尋ねてください。" }
+        leave_out_secret() {
+            en: "Name the files or folders that you mean, so that it is left out.",
+            ja: "このファイルが含まれないよう、対象のファイルやフォルダーを具体的に指定してください。",
+        }
+        hand_over_secret() {
+            en: "Let the program load it itself, as with `--env-file`.",
+            ja: "`--env-file` などを使って、プログラム自身に読み込ませてください。",
+        }
+        ignore_secret() {
+            en: "Add it to .gitignore, or stage the other files by name.",
+            ja: ".gitignore に追加するか、ほかのファイルだけを名前で指定して追加してください。",
+        }
+        user_edits_secret() { en: "Tell the user what to change there.", ja: "変更が必要な内容をユーザーに伝えてください。" }
     }
 }

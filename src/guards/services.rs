@@ -1,8 +1,8 @@
 //! `production` and `infrastructure`: no touching the live system, and no destroying data at any stage.
 
 use super::GuardContext;
-use crate::messages::{Message, guards as m};
 use crate::model::effect::{Clue, Effect, Impact};
+use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Finding, Guard};
 use crate::policy::Production;
@@ -75,6 +75,31 @@ fn has_token(text: &str, name: &str) -> bool {
     };
     !name.is_empty()
         && text.windows(name.len()).enumerate().any(|(at, window)| name.iter().zip(window).all(fits) && !is_denied(at))
+}
+
+mod m {
+    crate::messages! {
+        changes_production(action, evidence) { en: "`{action}` would change production ({evidence}).", ja: "`{action}` は本番環境を変更します（{evidence}）。" }
+        opens_production(action, evidence) {
+            en: "`{action}` would connect to a production database ({evidence}).",
+            ja: "`{action}` は本番環境のデータベースに接続します（{evidence}）。",
+        }
+        by_switch(switch) { en: "`{switch}`", ja: "`{switch}`" }
+        by_name(from, value) { en: "{from} is {value}", ja: "{from} が {value}" }
+        by_host(host) { en: "the host is {host}", ja: "ホストが {host}" }
+        use_staging() {
+            en: "Use a local or staging target, and leave production to the user or CI.",
+            ja: "ローカルまたはステージング環境を使い、本番環境の操作はユーザーか CI に任せてください。",
+        }
+        destroys_resources(action) {
+            en: "`{action}` would destroy data or resources that no backup of monban's can bring back.",
+            ja: "`{action}` はデータやリソースを削除します。monban のバックアップでは元に戻せません。",
+        }
+        show_the_plan() {
+            en: "Show the user what would go, by a listing, plan or dry run.",
+            ja: "一覧、plan、dry run などで、何が削除されるかをユーザーに示してください。",
+        }
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::GuardContext;
 use super::context::grouped;
-use crate::messages::guards as m;
+use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Target, Writing};
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::sim::world::{Kind, World};
@@ -75,8 +75,31 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             Harm::Access => Finding::new(Guard::System, action.min(Action::Ask), m::changes_system_access(names))
                 .instead(m::leave_system()),
             Harm::Guess(value) => Finding::new(Guard::System, action.min(Action::Ask), m::may_hit_system(value, names))
-                .instead(m::spell_out_path()),
+                .instead(shared::spell_out_path()),
         }
     };
     grouped(harmed).into_iter().map(finding).collect()
+}
+
+mod m {
+    crate::messages! {
+        removes_system(names) {
+            en: "This would remove {names}: a system folder, or the whole home folder.",
+            ja: "システムのフォルダーまたはホームフォルダー全体（{names}）を削除しようとしています。",
+        }
+        writes_disk(names) { en: "This would overwrite the disk {names}.", ja: "ディスク {names} を上書きしようとしています。" }
+        changes_system_file(names) { en: "This would replace or delete the system file {names}.", ja: "システムのファイル {names} を上書きまたは削除しようとしています。" }
+        changes_system_access(names) {
+            en: "This would change the owner or permissions of the system folder {names}.",
+            ja: "システムのフォルダー {names} の所有者または権限を変更しようとしています。",
+        }
+        may_hit_system(value, names) {
+            en: "If {value} is empty or not what you expect, this would hit {names}.",
+            ja: "{value} が空だったり想定と違っていたりすると、{names} が対象になります。",
+        }
+        leave_system() {
+            en: "Work inside the project, and leave the system to the user.",
+            ja: "作業はプロジェクトの中で行い、システムの変更はユーザーに任せてください。",
+        }
+    }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::GuardContext;
 use super::context::{Written, grouped};
-use crate::messages::guards as m;
 use crate::model::effect::{Effect, Repo, Target};
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -130,4 +129,19 @@ pub fn has_backstop(view: &View, repo: &Repo) -> bool {
         .into_iter()
         .flat_map(|folder| [folder.join("pre-push"), folder.with_file_name("pre-push")]);
     hooks.any(|hook| is_backstop(view, &hook))
+}
+
+mod m {
+    crate::messages! {
+        changes_guard(files) {
+            en: "This would change {files}, which decides how agents are guarded.",
+            ja: "エージェントの制限を決めているファイル {files} を変更しようとしています。",
+        }
+        propose_change() { en: "Propose the change to the user.", ja: "変更内容をユーザーに提案してください。" }
+        users_command(program, subcommand) {
+            en: "`{program} {subcommand}` is the user's decision, not an agent's.",
+            ja: "`{program} {subcommand}` を実行するかどうかは、エージェントではなくユーザーが決めることです。",
+        }
+        user_runs_it() { en: "Ask the user to run it in their own terminal.", ja: "ユーザーに、自分の端末で実行するよう依頼してください。" }
+    }
 }

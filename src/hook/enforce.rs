@@ -7,8 +7,8 @@ use super::backup::Plan;
 use crate::clients::event::{Event, ToolCall};
 use crate::credentials;
 use crate::guards::{GuardContext, claims, gate};
-use crate::messages::{Language, Message};
 use crate::model::agent::Client;
+use crate::model::message::{Language, Message};
 use crate::model::verdict::{Decision, Finding, Verdict};
 use crate::platform::places;
 use crate::state::{Call, log};
@@ -83,7 +83,7 @@ fn summary(verdict: &Verdict, language: Language) -> String {
         .filter(|finding| finding.decision() == verdict.decision())
         .take(8)
         .map(|finding| &finding.reason);
-    credentials::mask(&crate::messages::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
+    credentials::mask(&crate::model::message::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
 }
 
 fn note_writes(context: &GuardContext) {

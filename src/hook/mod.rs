@@ -11,7 +11,7 @@ pub use session::{StopReply, session_end, session_start, stop};
 
 use crate::clients::event::{Event, ToolCall};
 use crate::guards::{self, GuardContext, secret_paths};
-use crate::messages::{Language, verdict as m};
+use crate::model::message::Language;
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
 use crate::policy::Policies;
 use crate::sim::world::{Trace, World};
@@ -157,6 +157,19 @@ fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| seen.insert((finding.guard, finding.reason.clone(), finding.instead.clone())));
     }
     findings
+}
+
+mod m {
+    crate::messages! {
+        failed(cause) {
+            en: "monban failed while judging this call ({cause}), so it cannot vouch for it.",
+            ja: "この呼び出しの判定中に monban 内部でエラーが起きたため（{cause}）、安全かどうか判断できません。",
+        }
+        by_a_secret() {
+            en: "This guard fires on a value from a secret file, which is not shown.",
+            ja: "秘密ファイルから読み込まれる値によって、このガードが作動しました。値は表示しません。",
+        }
+    }
 }
 
 #[cfg(test)]

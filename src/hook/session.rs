@@ -4,7 +4,8 @@ use jiff::Timestamp;
 
 use crate::clients::event::{Event, Stop};
 use crate::guards::checklist;
-use crate::messages::{Language, Message, policy::rules as m, verdict};
+use crate::model::message::{Language, Message};
+use crate::model::shared_messages as shared;
 use crate::model::verdict::{Action, Decision, Guard};
 use crate::policy::{Policies, When};
 use crate::sim::world::World;
@@ -90,7 +91,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
         }
     }
     let shown = |text: Message, language: Language| {
-        crate::credentials::mask(verdict::finding(Guard::Checklist.name(), text).text(language))
+        crate::credentials::mask(shared::finding(Guard::Checklist.name(), text).text(language))
     };
     StopReply {
         block: block.map(|text| shown(text, language)),
@@ -115,4 +116,22 @@ fn log(event: &Event, store: &Store, world: &World, decision: Decision, reason: 
         reason: crate::credentials::mask(reason),
         approved: false,
     });
+}
+
+mod m {
+    crate::messages! {
+        more_items(count) { en: "- and {count} more", ja: "- ほか {count} 件" }
+        unchecked(count, items) {
+            en: "Unchecked items remain ({count}):\n{items}\nFinish each and tick it, or say why it cannot be done.",
+            ja: "未完了の項目が {count} 件あります。\n{items}\n終わらせてチェックを付けるか、できない理由を説明してください。",
+        }
+        left_unchecked(count, items) {
+            en: "The agent stopped with unchecked items ({count}):\n{items}",
+            ja: "エージェントは未完了の項目を {count} 件残して終了しました。\n{items}",
+        }
+        let_go(blocks, count, items) {
+            en: "The agent was held back {blocks} times and ticked nothing, so it may stop. Unchecked items remain ({count}):\n{items}",
+            ja: "エージェントを {blocks} 回引き止めましたが進展がないため、終了を許可しました。未完了の項目が {count} 件あります。\n{items}",
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::messages::{Message, records as m};
+use crate::model::message::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -57,4 +57,14 @@ pub enum CallId {
     Own(String),
     /// The id of the shell call that this patch is part of, for which the hook has fired already.
     Parent(String),
+}
+
+mod m {
+    crate::messages! {
+        session(client, session) { en: "{client} session {session}", ja: "{client} のセッション {session}" }
+        subagent(client, session, subagent) {
+            en: "subagent {subagent} of {client} session {session}",
+            ja: "{client} のセッション {session} のサブエージェント {subagent}",
+        }
+    }
 }

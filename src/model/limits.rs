@@ -2,7 +2,7 @@
 //!
 //! Limits count bytes, steps and entries, never time, so that a verdict does not depend on load.
 
-use crate::messages::{self, Message};
+use crate::model::message::Message;
 
 const MB: usize = 1 << 20;
 
@@ -62,7 +62,6 @@ pub enum Limit {
 
 impl Limit {
     pub fn describe(self) -> Message {
-        use messages::verdict as m;
         match self {
             Self::EventBytes => m::limit_event(EVENT_BYTES / MB),
             Self::CommandBytes => m::limit_command(COMMAND_BYTES / MB),
@@ -77,5 +76,21 @@ impl Limit {
             Self::Entries => m::limit_entries(ENTRIES),
             Self::TreeEntries => m::limit_entries(TREE_ENTRIES),
         }
+    }
+}
+
+mod m {
+    crate::messages! {
+        limit_event(n) { en: "{n} MB in one event", ja: "イベント 1 件あたり {n} MB" }
+        limit_command(n) { en: "{n} MB of shell text", ja: "シェルのテキスト {n} MB" }
+        limit_file(n) { en: "{n} MB in one script", ja: "スクリプト 1 本あたり {n} MB" }
+        limit_nesting(n) { en: "{n} levels of nesting", ja: "入れ子 {n} 段" }
+        limit_syntax(n) { en: "{n} commands and words", ja: "コマンドと単語 {n} 個" }
+        limit_tokens(n) { en: "{n} tokens of inline code", ja: "インラインコードの字句 {n} 個" }
+        limit_steps(n) { en: "{n} steps", ja: "{n} ステップ" }
+        limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }
+        limit_words(n) { en: "{n} expanded words", ja: "展開後の単語 {n} 個" }
+        limit_expansion(n) { en: "{n} MB of expanded text", ja: "展開後のテキスト {n} MB" }
+        limit_entries(n) { en: "{n} folder entries", ja: "フォルダー内の項目 {n} 件" }
     }
 }

@@ -1,8 +1,11 @@
 //! The vocabulary that every other module speaks. It is plain data, and does nothing to the disk.
 
+pub mod age;
 pub mod agent;
 pub mod effect;
 pub mod limits;
+pub mod message;
 pub mod pattern;
+pub mod shared_messages;
 pub mod value;
 pub mod verdict;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::messages::{Argument, Language};
+use crate::model::message::{Argument, Language};
 use crate::model::pattern;
 use crate::platform::names;
 

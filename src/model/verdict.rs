@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::messages::{Message, verdict as m};
+use crate::model::message::Message;
+use crate::model::shared_messages as shared;
 
 /// What a guard does when it fires, from the mildest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -121,7 +122,7 @@ impl Finding {
 
     /// The guard, the reason and the safe way, on one line.
     pub fn describe(&self) -> Message {
-        Message::sentences([&m::finding(self.guard.name(), &self.reason)].into_iter().chain(&self.instead))
+        Message::sentences([&shared::finding(self.guard.name(), &self.reason)].into_iter().chain(&self.instead))
     }
 
     pub fn decision(&self) -> Decision {

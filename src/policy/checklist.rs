@@ -22,7 +22,7 @@ pub fn unchecked(markdown: &str) -> Vec<Item> {
             line += markdown.get(counted..marker.start)?.matches('\n').count();
             counted = marker.start;
             let rest = markdown.get(marker.end..)?.lines().next().unwrap_or_default();
-            Some(Item { line, text: crate::messages::shortened(rest.trim(), ITEM_CHARS) })
+            Some(Item { line, text: crate::model::message::shortened(rest.trim(), ITEM_CHARS) })
         })
         .collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::messages::Language;
+use crate::model::message::Language;
 use crate::model::verdict::{Action, Decision, Guard};
 
 /// Rules for coding agents, enforced by monban before every tool call.

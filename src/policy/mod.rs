@@ -26,7 +26,7 @@ pub use rules::Source;
 pub use schema::schema;
 pub use trust::Request;
 
-use crate::messages::Language;
+use crate::model::message::Language;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Guard};
 use crate::platform::places;

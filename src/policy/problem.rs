@@ -6,7 +6,7 @@ use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
 use super::schema::keys_of;
-use crate::messages::{Message, policy as m};
+use crate::model::message::Message;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -141,5 +141,31 @@ pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
 
 /// A file's own words reach the model, so only so many of them do.
 fn shortened(text: &str) -> String {
-    crate::messages::shortened(text, 160)
+    crate::model::message::shortened(text, 160)
+}
+
+mod m {
+    crate::messages! {
+        problem_at(file, line, cause) { en: "{file}:{line}: {cause}", ja: "{file}:{line}: {cause}" }
+        problem_in(file, cause) { en: "{file}: {cause}", ja: "{file}: {cause}" }
+        did_you_mean(word) { en: "Did you mean `{word}`?", ja: "`{word}` の誤りではありませんか？" }
+        not_toml(cause) { en: "{cause}.", ja: "書き方に誤りがあります（{cause}）。" }
+        needs_list() {
+            en: "This must be a list, as in [\"a\", \"b\"].",
+            ja: "ここには [\"a\", \"b\"] のようなリストを書いてください。",
+        }
+        needs_header(key, header) {
+            en: "Write `{key}` as the header {header}, with its keys below.",
+            ja: "`{key}` は見出し {header} として書き、その下にキーを並べてください。",
+        }
+        unknown_value(value, allowed) {
+            en: "`{value}` is not one of {allowed}.",
+            ja: "`{value}` は使えません。指定できるのは {allowed} です。",
+        }
+        unknown_key(key) { en: "Unknown key `{key}` is ignored.", ja: "不明なキー `{key}` は無視されます。" }
+        belongs_at_top(key) {
+            en: "`{key}` is ignored here. Move it above the first [table].",
+            ja: "この位置の `{key}` は無視されます。最初の [テーブル] より上に移してください。",
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::file::{Example, Gate, Remind, Settings};
 use super::problem::{Fault, Problem, Step, line_at};
 use super::rules::{GATE_SECONDS, MOST_BLOCKS};
 use super::schema::schema;
-use crate::messages::{Message, policy as m};
+use crate::model::message::Message;
 use crate::platform::files;
 
 const POLICY_BYTES: usize = 1 << 20;
@@ -168,5 +168,47 @@ fn bad_example(entry: &Example) -> Option<Message> {
     match [&entry.command, &entry.write, &entry.read].into_iter().flatten().count() {
         1 => entry.expect.is_none().then(|| needs("example", "expect")),
         _ => Some(m::example_needs_one_call()),
+    }
+}
+
+mod m {
+    crate::messages! {
+        unreadable(cause) { en: "The file cannot be read ({cause}).", ja: "ファイルを読み取れません（{cause}）。" }
+        not_utf8() {
+            en: "The file is not UTF-8 text. Save it as UTF-8.",
+            ja: "ファイルの文字コードが UTF-8 ではありません。UTF-8 で保存し直してください。",
+        }
+        entry_needs(table, key) {
+            en: "This [[{table}]] is ignored, because it has no `{key}`.",
+            ja: "この [[{table}]] には `{key}` がないため、無視されます。",
+        }
+        entry_needs_either(table, one, other) {
+            en: "This [[{table}]] is ignored, because it has neither `{one}` nor `{other}`.",
+            ja: "この [[{table}]] には `{one}` も `{other}` もないため、無視されます。",
+        }
+        example_needs_one_call() {
+            en: "This [[example]] is ignored. It needs exactly one of `command`, `write` and `read`.",
+            ja: "この [[example]] は無視されます。`command`、`write`、`read` のうち 1 つだけを指定してください。",
+        }
+        bad_command_pattern(pattern) {
+            en: "This entry is ignored, because `{pattern}` in `match` is empty or has an open quote.",
+            ja: "`match` の `{pattern}` が空であるか、引用符が閉じていないため、この項目は無視されます。",
+        }
+        file_outside_project(file) {
+            en: "This [[remind]] is ignored, because `{file}` is not a path inside the project.",
+            ja: "`{file}` はプロジェクト内のパスではないため、この [[remind]] は無視されます。",
+        }
+        out_of_range(value, least, most, used) {
+            en: "{value} is not between {least} and {most}, so {used} is used.",
+            ja: "{value} は {least}〜{most} の範囲外のため、{used} として扱います。",
+        }
+        exceptions_are_private() {
+            en: "[project.\"…\"] is ignored here. It belongs in the user's own file.",
+            ja: "[project.\"…\"] はユーザー自身の設定ファイルにだけ書けます。ここでは無視されます。",
+        }
+        exception_needs_folder(folder) {
+            en: "[project.\"{folder}\"] is ignored. The folder must start with `/` or `~/`.",
+            ja: "[project.\"{folder}\"] は無視されます。フォルダーは `/` または `~/` から書いてください。",
+        }
     }
 }

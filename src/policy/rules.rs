@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::file::{self, Moment, When};
 use super::globs::Globs;
-use crate::messages::{Message, policy::rules as m};
+use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::Action;
 
@@ -36,7 +36,7 @@ impl Source {
         const PROJECT_CHARS: usize = 2000;
         let text = text.filter(|text| !text.is_empty())?;
         Some(if self.is_project() {
-            m::repository_says(Message::quoting(&crate::messages::shortened(text, PROJECT_CHARS)))
+            m::repository_says(Message::quoting(&crate::model::message::shortened(text, PROJECT_CHARS)))
         } else {
             Message::quoting(text)
         })
@@ -183,4 +183,10 @@ fn fits(wanted: &str, given: &str) -> bool {
 
 pub(super) fn words_of(pattern: &str) -> Vec<String> {
     shell_words::split(pattern).unwrap_or_default()
+}
+
+mod m {
+    crate::messages! {
+        repository_says(text) { en: "The repository's policy says: {text}", ja: "リポジトリのポリシーより: {text}" }
+    }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::rules::Source;
-use crate::messages::printable;
+use crate::model::message::printable;
 use crate::platform::names;
 use crate::state::{self, Store};
 

@@ -9,7 +9,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record;
-use crate::messages::records as m;
 use crate::platform::files;
 
 /// Far above any record that monban writes.
@@ -120,6 +119,19 @@ impl Folder {
         match fs::remove_file(self.path(name)?) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
             _ => Ok(()),
+        }
+    }
+}
+
+mod m {
+    crate::messages! {
+        no_state_folder() {
+            en: "there is no state folder, because neither XDG_STATE_HOME nor HOME is set",
+            ja: "XDG_STATE_HOME も HOME も設定されていないため、状態フォルダーがありません",
+        }
+        newer_format(path) {
+            en: "{path} was written by a newer monban",
+            ja: "{path} は新しいバージョンの monban が書いたファイルです",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod json;
 mod mcp;
+mod shared_messages;
 mod tool;
 
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ pub use json::Fields;
 use json::text;
 pub use tool::{Act, ToolCall};
 
-use crate::messages::verdict as m;
+use crate::clients::event::shared_messages as shared;
 use crate::model::agent::{Agent, CallId, Client};
 
 pub struct Event {
@@ -63,7 +64,7 @@ impl Event {
             if fields.get("turn_id").is_some() || is_rollout || is_ephemeral { Client::Codex } else { Client::Claude };
         let kind = match &*name {
             "PreToolUse" => {
-                let Some(tool) = fields.text("tool_name") else { bail!(m::missing_field("tool_name")) };
+                let Some(tool) = fields.text("tool_name") else { bail!(shared::missing_field("tool_name")) };
                 let id = fields.text("parent_tool_use_id").filter(|_| tool == "apply_patch").map(CallId::Parent);
                 let id = id.or_else(|| fields.text("tool_use_id").map(CallId::Own)).unwrap_or(CallId::Anonymous);
                 Kind::Call(ToolCall::read(id, tool, fields.get("tool_input").map_or("{}", |input| input.get()))?)
@@ -109,4 +110,10 @@ pub fn sender_of_oversized(start: &[u8], client: Option<Client>) -> Option<Clien
     let head = head.split("\"tool_input\"").next().unwrap_or_default();
     let is_call = head.contains("\"PreToolUse\"") || !head.contains("\"hook_event_name\"");
     is_call.then(|| client.unwrap_or(if head.contains("\"turn_id\"") { Client::Codex } else { Client::Claude }))
+}
+
+mod m {
+    crate::messages! {
+        unreadable_event(cause) { en: "cannot read the event: {cause}", ja: "イベントを読み取れません: {cause}" }
+    }
 }

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::json::Fields;
 use super::mcp;
-use crate::messages::verdict as m;
+use crate::clients::event::shared_messages as shared;
 use crate::model::agent::CallId;
 use crate::model::effect::{Effect, Needle, Syntax, Writing};
 use crate::model::limits::Limit;
@@ -147,7 +147,7 @@ impl ToolCall {
 
 /// With the command, the patch or the path.
 fn act_of(tool: &str, fields: &Fields) -> anyhow::Result<(Act, String)> {
-    let needed = |key| fields.text(key).with_context(|| m::missing_field(key));
+    let needed = |key| fields.text(key).with_context(|| shared::missing_field(key));
     let write =
         |key, how, content| needed(key).map(|path| (Act::Write { paths: vec![path.clone()], how, content }, path));
     Ok(match tool {

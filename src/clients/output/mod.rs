@@ -2,14 +2,15 @@
 
 mod claude;
 mod codex;
+mod shared_messages;
 
 use serde::Serialize;
 
 use crate::credentials;
 use crate::hook::{CallReply, StopReply};
-use crate::messages::shortened;
-use crate::messages::{Message, verdict as m};
 use crate::model::agent::Client;
+use crate::model::message::Message;
+use crate::model::message::shortened;
 use crate::model::verdict::{Decision, Finding, Guard};
 
 const SHOWN_FINDINGS: usize = 8;
@@ -90,4 +91,15 @@ pub fn to_stop(StopReply { block, notice }: StopReply) -> Option<String> {
         ..Answer::default()
     })
     .ok()
+}
+
+mod m {
+    crate::messages! {
+        nothing_ran() { en: "Nothing in this call ran.", ja: "この呼び出しは一切実行されていません。" }
+        approve_with(code) {
+            en: "To allow this exact call once, the user runs `monban approve {code}` in their own terminal; then repeat it unchanged.",
+            ja: "この呼び出しを一度だけ許可するには、ユーザーが自分の端末で `monban approve {code}` を実行します。その後、同じ内容でもう一度呼び出してください。",
+        }
+        more_findings(count) { en: "monban: and {count} more like these.", ja: "monban: ほかに同様の指摘が {count} 件あります。" }
+    }
 }

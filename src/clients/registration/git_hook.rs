@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use crate::messages::{Message, setup as m};
 use crate::model::limits::FILE_BYTES;
+use crate::model::message::Message;
 use crate::platform::places;
 use crate::platform::{files, names, replace};
 
@@ -199,4 +199,14 @@ fn shell_of(script: &str) -> Option<String> {
     let words: Vec<_> = line.split_whitespace().filter(|word| !["-", "--"].contains(word)).collect();
     let is_shell = |word: &&str| matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash"));
     words.iter().any(is_shell).then(|| shell_words::join(words))
+}
+
+mod m {
+    crate::messages! {
+        git_config_failed(key) { en: "git could not set {key}", ja: "git で {key} を設定できませんでした" }
+        hook_needs_its_name(path) {
+            en: "{path} seems to depend on its own file name, so it was left untouched. Have it run `monban pre-push` with git's input.",
+            ja: "{path} は自身のファイル名に依存しているようなので、変更していません。このフックから、git の入力を渡して `monban pre-push` を実行してください。",
+        }
+    }
 }

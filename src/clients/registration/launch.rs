@@ -6,8 +6,8 @@ use std::{env, io};
 use serde_json::{Value, json};
 
 use super::definition::{PRE_TOOL_USE, STATUS_MESSAGE};
-use crate::messages::{Language, setup as m};
 use crate::model::agent::Client;
+use crate::model::message::Language;
 
 const NAME: &str = "monban";
 /// Where installers put a program, and a client started from a desktop does not look.
@@ -154,6 +154,15 @@ fn is_monban(program: &str) -> bool {
 fn is_portable(command: &str) -> bool {
     let written_for = |client| [Absent::Silent, Absent::Tell, Absent::Deny].map(|absent| portable(client, absent));
     [Client::Claude, Client::Codex].into_iter().flat_map(written_for).any(|written| written == command)
+}
+
+mod m {
+    crate::messages! {
+        monban_is_absent() {
+            en: "This project is guarded by monban, which is not installed here. Install monban and put it on PATH.",
+            ja: "このプロジェクトは monban で保護されていますが、この環境にはありません。monban をインストールして PATH に加えてください。",
+        }
+    }
 }
 
 #[cfg(test)]

@@ -9,9 +9,10 @@ use super::definition::Definition;
 use super::edit::{self, Edit};
 use super::launch::Launch;
 use super::{json, toml};
-use crate::messages::{Message, setup as m};
 use crate::model::agent::Client;
 use crate::model::limits::FILE_BYTES;
+use crate::model::message::Message;
+use crate::model::shared_messages as shared;
 use crate::platform::files;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -63,9 +64,9 @@ impl Settings {
             _ if is_toml(path) => toml::parse(content),
             _ => serde_json::from_str(content).map_err(|error| error.to_string()),
         };
-        let value = value.map_err(|cause| m::unparsable(path, cause))?;
+        let value = value.map_err(|cause| shared::unparsable(path, cause))?;
         match misshapen(&value) {
-            Some(cause) => Err(m::unparsable(path, cause)),
+            Some(cause) => Err(shared::unparsable(path, cause)),
             None => Ok(Self { client, path: path.to_owned(), text, value }),
         }
     }
@@ -123,7 +124,7 @@ impl Settings {
         let text = if is_toml(&self.path) { toml::apply(content, &edits) } else { json::apply(content, &edits) };
         let edited = text.and_then(|text| Self::parse(self.client, &self.path, format!("{mark}{text}")).ok());
         // A key that is given twice can hide an edit from whoever reads the file.
-        edited.filter(|edited| plan(edited).is_empty()).ok_or_else(|| m::cannot_edit(&self.path))
+        edited.filter(|edited| plan(edited).is_empty()).ok_or_else(|| shared::cannot_edit(&self.path))
     }
 }
 
@@ -144,14 +145,14 @@ pub fn mistyped_key(hook: &Hook) -> Option<&'static str> {
 
 fn misshapen(value: &Value) -> Option<Message> {
     match value.get("hooks") {
-        _ if !value.is_object() => Some(m::not_an_object(m::the_top_level())),
+        _ if !value.is_object() => Some(shared::not_an_object(m::the_top_level())),
         None => None,
         Some(Value::Object(events)) => {
             let mut needed = super::definition::EVENTS.into_iter();
             let wrong = needed.find(|event| events.get(*event).is_some_and(|groups| !groups.is_array()))?;
             Some(m::not_a_list(format!("`hooks.{wrong}`")))
         }
-        Some(_) => Some(m::not_an_object("`hooks`")),
+        Some(_) => Some(shared::not_an_object("`hooks`")),
     }
 }
 
@@ -161,4 +162,22 @@ fn items(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
 
 fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "toml")
+}
+
+mod m {
+    crate::messages! {
+        unreadable(path, cause) { en: "{path} cannot be read: {cause}.", ja: "{path} を読み取れません: {cause}。" }
+        not_utf8() { en: "it is not UTF-8 text", ja: "UTF-8 のテキストではありません" }
+        the_top_level() { en: "the top level", ja: "最上位の値" }
+        not_a_list(what) { en: "{what} is not a list", ja: "{what} が配列ではありません" }
+        has_byte_order_mark() { en: "it starts with a byte-order mark", ja: "先頭に BOM があります" }
+        unknown_top_level_key(key) {
+            en: "`{key}` is at the top level, where only `hooks` and `description` may be",
+            ja: "最上位に `{key}` があります（使えるのは `hooks` と `description` だけです）",
+        }
+        wrong_type(key, event) {
+            en: "`{key}` of a {event} hook has the wrong type",
+            ja: "{event} フックの `{key}` の型が正しくありません",
+        }
+    }
 }

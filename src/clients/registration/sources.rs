@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::Scope;
 use super::launch::same_file;
 use super::settings::Settings;
-use crate::messages::Message;
 use crate::model::agent::Client;
+use crate::model::message::Message;
 use crate::platform::places;
 
 /// The folder that a project's settings belong in.

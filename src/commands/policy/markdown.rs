@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Parser};
 
-use crate::messages::printable;
+use crate::model::message::printable;
 
 /// `text` as inline code, whatever backticks it holds.
 pub fn code(text: &str) -> String {

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::terminal::{self, BAD, CAUTION};
-use crate::messages::{Argument, Message, policy::commands as m};
+use crate::model::message::{Argument, Message};
 use crate::platform::places;
 use crate::policy::{self, Policy, Problem};
 
@@ -61,4 +61,10 @@ fn write_problems(out: &mut impl Write, policy: &Policy) -> std::io::Result<()> 
         writeln!(out, "{style}!{style:#} {}", text.text(policy.language))?;
     }
     Ok(())
+}
+
+mod m {
+    crate::messages! {
+        file_unusable() { en: "Nothing in this file is in force.", ja: "このファイルの設定は一切適用されていません。" }
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::short_name;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
-use crate::messages::{Argument, Message, policy::commands as m, printable};
+use crate::model::message::{Argument, Message, printable};
 use crate::model::verdict::{Action, Guard};
 use crate::policy::{BUILT_IN_GUARDS, Policy, Source};
 
@@ -211,5 +211,21 @@ fn shown(value: &Value) -> String {
         Value::String(text) => printable(text.trim()),
         Value::Array(items) if !items.is_empty() => items.iter().map(shown).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
+    }
+}
+
+mod m {
+    crate::messages! {
+        built_in() { en: "built-in", ja: "組み込み" }
+        exception_in(file) { en: "exception in {file}", ja: "{file} の例外" }
+        no_policy_files() {
+            en: "No policy file applies here, so these are the defaults. `monban init` starts one.",
+            ja: "ここに適用されるポリシーファイルはなく、すべて既定の設定です。`monban init` で作成できます。",
+        }
+        ignored_heading() {
+            en: "Ignored, because they are not trusted. `monban trust` puts them in force.",
+            ja: "次の設定は信頼されていないため無視されています。`monban trust` で有効にできます。",
+        }
+        problems_heading() { en: "Problems", ja: "問題" }
     }
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::clients::event::{Event, ToolCall};
 use crate::commands::terminal::{self, BAD, GOOD};
 use crate::hook;
-use crate::messages::{policy::commands as m, printable};
 use crate::model::agent::{CallId, Client};
+use crate::model::message::printable;
 use crate::model::verdict::Decision;
 use crate::policy::{Policies, Policy};
 
@@ -70,4 +70,22 @@ pub fn run() -> anyhow::Result<ExitCode> {
     }
     writeln!(out, "{}", m::test_summary(policy.examples.len() - failed, failed, policy.problems.len()).text(language))?;
     Ok(ExitCode::from(u8::from(failed + policy.problems.len() > 0)))
+}
+
+mod m {
+    crate::messages! {
+        no_policy_to_test() {
+            en: "no policy file applies here; `monban init` starts one",
+            ja: "ここに適用されるポリシーファイルがありません。`monban init` で作成できます",
+        }
+        expected_got(expected, got) { en: "expected {expected}, got {got}", ja: "期待は {expected}、結果は {got}" }
+        tested_as_trusted() {
+            en: "The examples were judged as the file is written. Here some of its settings still wait for `monban trust`.",
+            ja: "例はファイルに書かれたとおりの設定で判定しました。この環境では、一部の設定がまだ `monban trust` で信頼されていません。",
+        }
+        test_summary(passed, failed, problems) {
+            en: "Examples: {passed} passed, {failed} failed. Problems: {problems}.",
+            ja: "例: 成功 {passed} 件、失敗 {failed} 件。問題: {problems} 件。",
+        }
+    }
 }

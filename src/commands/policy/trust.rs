@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 
 use super::short_name;
 use crate::commands::terminal::{self, BOLD, DIM};
-use crate::messages::{Message, policy::commands as m};
+use crate::model::message::Message;
 use crate::policy::Policy;
 use crate::state::Store;
 
@@ -71,4 +71,39 @@ fn show(policy: &Policy, heading: &Message) -> std::io::Result<()> {
         writeln!(out, "{}", m::gates_warning().text(language))?;
     }
     Ok(())
+}
+
+mod m {
+    crate::messages! {
+        not_in_project() {
+            en: "this folder is in no repository, and has no .monban.toml",
+            ja: "このフォルダーはリポジトリの中になく、.monban.toml もありません",
+        }
+        mend_before_trust(problem) {
+            en: "the policy cannot be trusted until it is mended: {problem}",
+            ja: "ポリシーに誤りがあるため信頼できません。先に修正してください: {problem}",
+        }
+        nothing_to_trust() {
+            en: "Nothing here needs trust: the policy loosens nothing and runs nothing.",
+            ja: "このポリシーはルールを緩めず、コマンドも実行しないため、信頼する必要はありません。",
+        }
+        already_trusted(project) { en: "Everything in {project} is trusted already.", ja: "{project} の設定はすべて信頼済みです。" }
+        asks_for_trust(project) {
+            en: "In {project}, these settings loosen a guard or run a program:",
+            ja: "{project} の次の設定は、ガードを緩めるか、プログラムを実行します:",
+        }
+        trusted_mark() { en: "(trusted)", ja: "（信頼済み）" }
+        gates_warning() {
+            en: "A gate runs as you, outside the agent's sandbox, and so does any code of this repository that it calls.",
+            ja: "ゲートはエージェントのサンドボックスの外で、あなたの権限で実行されます。ゲートが呼び出すこのリポジトリのコードも同様です。",
+        }
+        trust_question() { en: "Trust them?", ja: "これらを信頼しますか？" }
+        now_trusted() {
+            en: "Trusted. A setting that changes will need trust again.",
+            ja: "信頼しました。内容が変わった設定は、あらためて信頼が必要になります。",
+        }
+        not_trusted() { en: "Nothing was changed.", ja: "何も変更していません。" }
+        trust_revoked(project) { en: "Nothing in {project} is trusted now.", ja: "{project} の信頼を取り消しました。" }
+        cannot_record_trust() { en: "cannot record the trust", ja: "信頼の記録を保存できません" }
+    }
 }

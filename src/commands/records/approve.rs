@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::{Here, age, brief};
+use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
-use crate::messages::{Message, records as m};
+use crate::model::message::Message;
 use crate::state::approvals::{Request, VALID_FOR};
 
 pub const EXAMPLES: &str = "Examples:
@@ -32,7 +33,7 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     };
     let Some(code) = options.code.as_deref().map(str::to_lowercase) else {
         for request in &waiting {
-            let state = request.granted.map(|_| format!(" ({})", here.say(m::approved()))).unwrap_or_default();
+            let state = request.granted.map(|_| format!(" ({})", here.say(shared::approved()))).unwrap_or_default();
             writeln!(
                 out,
                 "{BOLD}{}{BOLD:#}{state}  {}\n        {DIM}{}{DIM:#}",
@@ -58,4 +59,21 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     approvals.grant(&code)?.then_some(()).with_context(unknown)?;
     writeln!(out, "{}", here.say(m::granted(VALID_FOR.as_mins())))?;
     Ok(ExitCode::SUCCESS)
+}
+
+mod m {
+    crate::messages! {
+        nothing_waits() { en: "No call is waiting for approval.", ja: "承認を待っている呼び出しはありません。" }
+        no_such_code(code) {
+            en: "no call is waiting under the code {code}; `monban approve` lists those that are",
+            ja: "コード {code} で承認を待っている呼び出しはありません。`monban approve` で一覧を確認できます",
+        }
+        asked_by(agent, folder, age) { en: "{agent}, in {folder}, {age}", ja: "{agent}、{folder}、{age}" }
+        let_it_run() { en: "Let this call run once?", ja: "この呼び出しを一度だけ許可しますか？" }
+        not_approved() { en: "Nothing was approved.", ja: "承認しませんでした。" }
+        granted(minutes) {
+            en: "Approved. The same call in the same folder passes once within {minutes} minutes; tell the agent to repeat it.",
+            ja: "承認しました。{minutes} 分以内に同じフォルダーで同じ呼び出しを行うと、一度だけ実行されます。エージェントに再実行を指示してください。",
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{Here, age};
 use crate::commands::terminal::{self, DIM};
-use crate::messages::{Argument, records as m};
+use crate::model::message::Argument;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,4 +29,10 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
         writeln!(out, "{}", here.say(m::no_claims()))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+mod m {
+    crate::messages! {
+        no_claims() { en: "No running agent has written a file in the last ten minutes.", ja: "この 10 分間にファイルを書き込んだ実行中のエージェントはいません。" }
+    }
 }

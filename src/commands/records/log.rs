@@ -8,9 +8,10 @@ use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime};
 
 use super::{Here, brief};
+use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
-use crate::messages::{Argument, Message, records as m};
 use crate::model::agent::Client;
+use crate::model::message::{Argument, Message};
 use crate::model::verdict::{Decision, Guard};
 use crate::state::log::Entry;
 
@@ -107,7 +108,7 @@ fn print_entry(entry: &Entry, here: &Here) -> std::io::Result<()> {
     let (mut out, style) = (terminal::stdout(), terminal::style_of(entry.decision));
     let time = entry.time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
     let guards = entry.guards.iter().map(|guard| guard.name()).collect::<Vec<_>>().join(", ");
-    let approved = if entry.approved { format!(" ({})", here.say(m::approved())) } else { String::new() };
+    let approved = if entry.approved { format!(" ({})", here.say(shared::approved())) } else { String::new() };
     let (agent, project) = (here.say(entry.agent.describe()), here.world.shown(&entry.project).render(here.language));
     writeln!(
         out,
@@ -116,4 +117,10 @@ fn print_entry(entry: &Entry, here: &Here) -> std::io::Result<()> {
     )?;
     writeln!(out, "    {BOLD}{}{BOLD:#}", brief(&format!("{} {}", entry.tool, entry.call)))?;
     writeln!(out, "    {}", here.say(Message::quoting(entry.reason.lines().next().unwrap_or_default())))
+}
+
+mod m {
+    crate::messages! {
+        empty_log() { en: "Nothing is logged that matches.", ja: "該当する記録はありません。" }
+    }
 }

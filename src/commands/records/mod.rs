@@ -3,6 +3,7 @@
 mod approve;
 mod claims;
 mod log;
+mod shared_messages;
 mod undo;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use jiff::Timestamp;
 
-use crate::messages::{Language, Message, records as m};
+use crate::model::message::{Language, Message};
 use crate::policy::Policy;
 use crate::sim::world::World;
 use crate::state::Store;
@@ -73,10 +74,13 @@ impl Here {
 }
 
 fn age(time: Timestamp) -> Message {
-    m::age(Timestamp::now().duration_since(time))
+    crate::model::age::ago(Timestamp::now().duration_since(time))
 }
 
 /// A call on one line.
 fn brief(call: &str) -> String {
-    crate::messages::printable(&crate::messages::shortened(&call.split_whitespace().collect::<Vec<_>>().join(" "), 100))
+    crate::model::message::printable(&crate::model::message::shortened(
+        &call.split_whitespace().collect::<Vec<_>>().join(" "),
+        100,
+    ))
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, bail};
 use super::{Here, age, brief};
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::credentials::mask;
-use crate::messages::{Argument, printable, records as m};
 use crate::model::limits;
+use crate::model::message::{Argument, printable};
 use crate::platform::files;
 use crate::state::backups::{Backup, SavedFile, Version};
 
@@ -138,4 +138,26 @@ fn diff(out: &mut impl Write, file: &SavedFile, here: &Here) -> io::Result<()> {
         writeln!(out, "{style}{}{style:#}", printable(line))?;
     }
     Ok(())
+}
+
+mod m {
+    crate::messages! {
+        nothing_to_undo(project) {
+            en: "no saved call in {project} has left a file changed; `monban undo --list --all` shows every backup",
+            ja: "{project} には、ファイルを変更した保存済みの呼び出しがありません。`monban undo --list --all` ですべてのバックアップを確認できます",
+        }
+        no_backups() { en: "There are no backups here.", ja: "ここにはバックアップがありません。" }
+        no_such_backup(id) {
+            en: "not exactly one backup has an id that starts with {id}; `monban undo --list` shows them",
+            ja: "ID が {id} で始まるバックアップを 1 つに特定できません。`monban undo --list` で一覧を確認できます",
+        }
+        as_they_were() { en: "Every file is still as it was saved.", ja: "どのファイルも保存したときのままです。" }
+        saved_and_changed(saved, changed) { en: "saved: {saved}, changed since: {changed}", ja: "保存 {saved} 件、その後の変更 {changed} 件" }
+        restored(file) { en: "restored {file}", ja: "{file} を復元しました" }
+        not_restored(file, cause) { en: "could not restore {file}: {cause}", ja: "{file} を復元できませんでした: {cause}" }
+        undo_the_undo(id) { en: "`monban undo {id}` takes this back.", ja: "この操作は `monban undo {id}` で取り消せます。" }
+        would_restore(file) { en: "would restore {file}", ja: "{file} を復元します（未実行）" }
+        not_text() { en: "(not shown: a link, a binary file or a very large one)", ja: "（リンク、バイナリ、または非常に大きなファイルのため、差分は表示しません）" }
+        purged(count) { en: "Backups deleted: {count}.", ja: "バックアップを {count} 件削除しました。" }
+    }
 }

@@ -9,7 +9,7 @@ use anyhow::Context;
 use clap::CommandFactory;
 
 use crate::commands::Cli;
-use crate::messages::setup as m;
+use crate::commands::setup::shared_messages as shared;
 
 pub const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ impl Man {
         match self.out {
             Some(folder) => fs::create_dir_all(&folder)
                 .and_then(|()| clap_mangen::generate_to(command, &folder))
-                .with_context(|| m::cannot_write(&folder))?,
+                .with_context(|| shared::cannot_write(&folder))?,
             None => clap_mangen::Man::new(command).render(&mut io::stdout().lock())?,
         }
         Ok(ExitCode::SUCCESS)

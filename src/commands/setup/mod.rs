@@ -4,6 +4,7 @@ mod doctor;
 mod install;
 mod manual;
 mod pre_push;
+mod shared_messages;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -10,7 +10,6 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
 use crate::clients::registration::git_hook::git;
-use crate::messages::setup::backstop as m;
 use crate::model::agent::Client;
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Decision, Finding, Guard, Verdict};
@@ -131,6 +130,38 @@ fn judge(update: &Update, options: &Options, policy: &Policy, folder: &Path) -> 
     // This also fails for a commit that was never fetched, which only force could push over.
     let only_adds = git(folder, &["merge-base", "--is-ancestor", before, after]).is_some();
     if only_adds { None } else { finding(on_force, m::drops_commits(branch.unwrap_or(update.name)), m::merge_first()) }
+}
+
+mod m {
+    crate::messages! {
+        unreadable_line(line) { en: "cannot read this line from git: {line}", ja: "git から渡された行を読み取れません: {line}" }
+        updates_protected(branch) {
+            en: "This push would update the protected branch {branch}.",
+            ja: "この push は保護されたブランチ {branch} を更新します。",
+        }
+        deletes_protected(branch) {
+            en: "This push would delete the protected branch {branch}.",
+            ja: "この push は保護されたブランチ {branch} を削除します。",
+        }
+        push_a_branch() {
+            en: "Push a feature branch and open a pull request instead.",
+            ja: "代わりに作業用のブランチを push して、プルリクエストを作成してください。",
+        }
+        moves_tag(tag) {
+            en: "This push would force the tag {tag} to another object.",
+            ja: "この push は既存のタグ {tag} を強制的に付け替えます。",
+        }
+        push_a_new_tag() { en: "Push a tag with a new name instead.", ja: "代わりに新しい名前のタグを push してください。" }
+        drops_commits(branch) {
+            en: "The remote's {branch} has commits that this push lacks, so it could only go through by force.",
+            ja: "リモートの {branch} にはこの push に含まれないコミットがあり、強制 push でなければ通りません。",
+        }
+        merge_first() {
+            en: "Fetch and merge them first, or push to a new branch.",
+            ja: "先に fetch してマージするか、新しいブランチに push してください。",
+        }
+        nothing_was_sent() { en: "Nothing was pushed.", ja: "何も push されていません。" }
+    }
 }
 
 #[cfg(test)]

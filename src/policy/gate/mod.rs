@@ -86,7 +86,7 @@ fn shown_end(output: &[u8]) -> String {
     let masked = credentials::mask(&plain);
     let lines = masked.lines().filter_map(|line| line.rsplit('\r').find(|part| !part.trim().is_empty()));
     let mut shown: Vec<String> =
-        lines.rev().take(SHOWN_LINES).map(|line| crate::messages::shortened(line, SHOWN_LINE_CHARS)).collect();
+        lines.rev().take(SHOWN_LINES).map(|line| crate::model::message::shortened(line, SHOWN_LINE_CHARS)).collect();
     shown.reverse();
     shown.join("\n")
 }

@@ -24,8 +24,9 @@ pub use stream::Stream;
 pub use trace::{Step, Trace};
 pub use view::{Entry, Links, View, tidy};
 
-use crate::messages::{Message, verdict as m};
 use crate::model::limits::{self, Limit};
+use crate::model::message::Message;
+use crate::model::shared_messages as shared;
 use crate::model::value::Value;
 use crate::platform::places;
 
@@ -118,7 +119,7 @@ impl World {
         const SHOWN: usize = 4;
         let all: BTreeSet<_> = paths.into_iter().collect();
         let shown = Message::list(all.iter().take(SHOWN).map(|path| self.shown(path)));
-        if all.len() > SHOWN { m::and_more(shown, all.len() - SHOWN) } else { shown }
+        if all.len() > SHOWN { shared::and_more(shown, all.len() - SHOWN) } else { shown }
     }
 
     /// The files on disk whose text has been looked at.

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::{Backup, Backups, Caps, SavedFile, Version, file_name, short_id};
-use crate::messages::records as m;
 use crate::platform::files;
 
 /// How an undo went.
@@ -84,5 +83,12 @@ impl Backups {
         fs::create_dir_all(folder)?;
         tempfile::Builder::new().make_in(folder, make)?.persist(&file.path)?;
         Ok(())
+    }
+}
+
+mod m {
+    crate::messages! {
+        link_in_the_way(link) { en: "{link} is now a symbolic link", ja: "{link} がシンボリックリンクに変わっています" }
+        copy_is_damaged() { en: "the saved copy is missing or damaged", ja: "保存したコピーが見つからないか、壊れています" }
     }
 }

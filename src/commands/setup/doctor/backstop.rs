@@ -4,14 +4,15 @@ use std::path::Path;
 
 use super::check::{Check, Status};
 use crate::clients::registration::git_hook::{GitHook, Occupant};
+use crate::commands::setup::doctor::shared_messages as shared_doctor;
+use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
-use crate::messages::setup::{doctor as m, not_a_repository};
 
 /// The backstop is optional, so its absence is a fault only where it was `asked_for`.
 pub fn examine(folder: &Path, asked_for: bool) -> Vec<Check> {
-    let fix = m::run_install("git");
+    let fix = shared_doctor::run_install("git");
     let Some(hook) = GitHook::find(folder) else {
-        return Vec::from_iter(asked_for.then(|| Check::failure("no_backstop", not_a_repository(), fix)));
+        return Vec::from_iter(asked_for.then(|| Check::failure("no_backstop", shared_setup::not_a_repository(), fix)));
     };
     let path = shown(&hook.path);
     vec![match hook.occupant {
@@ -20,7 +21,20 @@ pub fn examine(folder: &Path, asked_for: bool) -> Vec<Check> {
             Check::new(if asked_for { Status::Failure } else { Status::Note }, "no_backstop", m::no_backstop(), fix)
         }
         _ if !hook.is_executable() => Check::failure("backstop_idle", m::not_executable(path), m::make_executable()),
-        _ if !hook.finds_monban() => Check::failure("backstop_idle", m::not_on_path(path), fix),
+        _ if !hook.finds_monban() => Check::failure("backstop_idle", shared_doctor::not_on_path(path), fix),
         Occupant::Monban(_) | Occupant::CallsMonban => Check::ok("backstop", m::backstop_runs(path)),
     }]
+}
+
+mod m {
+    crate::messages! {
+        no_backstop() {
+            en: "No pre-push backstop here, so a push from inside a Makefile or a program is not seen.",
+            ja: "pre-push フックがないため、Makefile やプログラムの中からの push は検出できません。",
+        }
+        backstop_runs(path) { en: "{path} checks agents' pushes.", ja: "{path} がエージェントの push を検査します。" }
+        backstop_replaced(path) { en: "Something wrote over monban's {path}.", ja: "monban の {path} が別のもので上書きされています。" }
+        not_executable(path) { en: "git ignores {path}, which is not executable.", ja: "{path} に実行権限がないため、git に無視されます。" }
+        make_executable() { en: "Run `chmod +x` on it.", ja: "`chmod +x` で実行権限を付けてください。" }
+    }
 }

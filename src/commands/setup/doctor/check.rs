@@ -1,6 +1,6 @@
 //! One thing that the doctor found.
 
-use crate::messages::Message;
+use crate::model::message::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

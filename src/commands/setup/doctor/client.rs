@@ -9,10 +9,10 @@ use crate::clients::registration::launch::Launch;
 use crate::clients::registration::settings::{Hook, mistyped_key};
 use crate::clients::registration::sources::{self, Source, Sources, Unloaded};
 use crate::clients::registration::{Scope, matcher};
+use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::setup::shown;
-use crate::messages::Message;
-use crate::messages::setup::doctor as m;
 use crate::model::agent::Client;
+use crate::model::message::Message;
 
 pub struct Examination<'a> {
     pub client: Client,
@@ -32,7 +32,7 @@ pub struct Registered<'a> {
 impl Registered<'_> {
     pub fn reinstall(&self) -> Message {
         let project = if self.source.scope == Scope::Project { " --project" } else { "" };
-        m::run_install(format!("{}{project}", self.source.settings.client.name()))
+        shared::run_install(format!("{}{project}", self.source.settings.client.name()))
     }
 }
 
@@ -157,5 +157,79 @@ impl<'a> Examination<'a> {
             (Status::Warning, "timeout", m::short_timeout(path, handler["timeout"].as_u64().filter(short)?))
         };
         Some(Check::new(status, id, message, one.reinstall()))
+    }
+}
+
+mod m {
+    crate::messages! {
+        mend_settings() {
+            en: "Mend the file: until then none of its hooks run.",
+            ja: "ファイルを修正してください。それまで、このファイルのフックは一つも実行されません。",
+        }
+        disable_all_hooks(path) {
+            en: "`disableAllHooks` in {path} turns every hook off.",
+            ja: "{path} の `disableAllHooks` により、すべてのフックが無効になっています。",
+        }
+        hooks_feature_off(path) {
+            en: "`hooks = false` under `[features]` in {path} turns every hook off.",
+            ja: "{path} の `[features]` にある `hooks = false` により、すべてのフックが無効になっています。",
+        }
+        remove_the_setting() { en: "Remove that setting.", ja: "この設定を削除してください。" }
+        codex_drops(path, cause) { en: "Codex does not load {path}: {cause}.", ja: "Codex は {path} を読み込みません: {cause}。" }
+        started_below(path) {
+            en: "Claude Code does not load {path} when it is started in this subfolder.",
+            ja: "このサブフォルダーで起動した Claude Code は {path} を読み込みません。",
+        }
+        start_at_root(root) {
+            en: "Start it in {root}, or register for every folder with `monban install claude`.",
+            ja: "{root} で起動するか、`monban install claude` ですべてのフォルダー向けに登録してください。",
+        }
+        untrusted_project(path) {
+            en: "Codex does not load {path} while the project is untrusted.",
+            ja: "プロジェクトが信頼されていないため、Codex は {path} を読み込みません。",
+        }
+        trust_project(root) {
+            en: "Start `codex` in {root}, and trust the project and then its hooks.",
+            ja: "{root} で `codex` を起動し、プロジェクトとそのフックを信頼してください。",
+        }
+        untrusted_hook(path) {
+            en: "Codex skips the hooks in {path} without a word while they are untrusted.",
+            ja: "{path} のフックは未信頼のため、Codex は何も表示せずに読み飛ばします。",
+        }
+        modified_hook(path) {
+            en: "The hooks in {path} were modified after you trusted them, so Codex skips them without a word.",
+            ja: "{path} のフックは信頼した後に変更されたため、Codex は何も表示せずに読み飛ばします。",
+        }
+        trust_hook() {
+            en: "Start `codex` and trust them when it asks, or with /hooks.",
+            ja: "`codex` を起動し、確認画面または /hooks で信頼してください。",
+        }
+        disabled_hook(path) {
+            en: "A hook in {path} is disabled in Codex (`enabled = false` under `hooks.state`).",
+            ja: "{path} のフックが Codex で無効にされています（`hooks.state` の `enabled = false`）。",
+        }
+        enable_hook() { en: "Start `codex` and turn it on with /hooks.", ja: "`codex` を起動し、/hooks で有効にしてください。" }
+        missing_events(events) { en: "monban is not registered for {events}.", ja: "{events} に monban が登録されていません。" }
+        missed_tools(path, tools) { en: "The matcher in {path} misses {tools}.", ja: "{path} の matcher は {tools} に一致しません。" }
+        mistyped_handler(path, event, key) {
+            en: "The {event} hook in {path} is dropped, because `{key}` has the wrong type.",
+            ja: "{path} の {event} フックは、`{key}` の型が正しくないため無視されます。",
+        }
+        async_handler(path, event) {
+            en: "The {event} hook in {path} is `async`, so it cannot stop anything.",
+            ja: "{path} の {event} フックは `async` のため、何も止められません。",
+        }
+        conditional_handler(path, event) {
+            en: "The {event} hook in {path} has an `if`, which hides calls from monban.",
+            ja: "{path} の {event} フックには `if` があり、一部の呼び出しが monban に届きません。",
+        }
+        other_agent(path, agent) {
+            en: "The hook in {path} says `--agent {agent}`, so it answers in a form meant for another client.",
+            ja: "{path} のフックは `--agent {agent}` となっており、別のクライアント向けの形式で応答します。",
+        }
+        short_timeout(path, seconds) {
+            en: "The timeout in {path} is {seconds} s, which a gate can outlast.",
+            ja: "{path} の timeout は {seconds} 秒で、ゲートの実行中に切れるおそれがあります。",
+        }
     }
 }

@@ -4,6 +4,7 @@ mod backstop;
 mod check;
 mod client;
 mod probe;
+mod shared_messages;
 
 use std::io::Write;
 use std::path::Path;
@@ -13,10 +14,10 @@ use serde_json::json;
 
 use super::{CLIENTS, Target, shown, working_folder};
 use crate::clients::registration::{Scope, sources};
+use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
-use crate::messages::setup::doctor as m;
-use crate::messages::{Language, Message};
 use crate::model::agent::Client;
+use crate::model::message::{Language, Message};
 use crate::platform::places;
 use crate::policy::Policy;
 use crate::state::Store;
@@ -77,7 +78,12 @@ impl Doctor {
                 checks.extend(probe::all(examination, policy));
             } else if !guarded_elsewhere || sources::is_present(client) {
                 let status = if guarded_elsewhere { Status::Warning } else { Status::Failure };
-                checks.push(Check::new(status, "not_registered", m::not_registered(), m::run_install(client.name())));
+                checks.push(Check::new(
+                    status,
+                    "not_registered",
+                    m::not_registered(),
+                    shared::run_install(client.name()),
+                ));
             }
             Section { name: client.name(), title: Message::quoting(client.title()), checks }
         };
@@ -142,4 +148,30 @@ fn print_text(sections: &[Section], failures: usize, language: Language) -> anyh
     }
     let (style, summary) = if failures == 0 { (GOOD, m::all_is_well()) } else { (BAD, m::checks_failed(failures)) };
     Ok(writeln!(out, "\n{style}{}{style:#}", summary.text(language))?)
+}
+
+mod m {
+    crate::messages! {
+        policy_title() { en: "Policy", ja: "ポリシー" }
+        state_title() { en: "State", ja: "状態フォルダー" }
+        all_is_well() { en: "No check failed.", ja: "問題は見つかりませんでした。" }
+        checks_failed(count) { en: "Failed checks: {count}.", ja: "{count} 件の問題が見つかりました。" }
+        not_registered() { en: "monban is not registered.", ja: "monban が登録されていません。" }
+        built_in_policy() { en: "The built-in defaults", ja: "組み込みの既定値" }
+        mend_policy() { en: "Mend the policy file; `monban test` checks it.", ja: "ポリシーファイルを修正してください。`monban test` で確認できます。" }
+        untrusted_policy(keys) {
+            en: "The project's policy is untrusted, so these are ignored: {keys}.",
+            ja: "プロジェクトのポリシーが信頼されていないため、次の設定は無視されます: {keys}。",
+        }
+        run_trust() { en: "Review them with `monban trust`.", ja: "`monban trust` で内容を確認してください。" }
+        state_writable(path) { en: "{path} takes writes.", ja: "{path} に書き込めます。" }
+        state_unwritable(path, cause) {
+            en: "The state folder {path} is not writable ({cause}), so there are no backups, approvals or log.",
+            ja: "状態フォルダー {path} に書き込めないため（{cause}）、バックアップ・承認・ログが使えません。",
+        }
+        mend_state() {
+            en: "Make it writable, or point XDG_STATE_HOME at a folder that is.",
+            ja: "書き込めるようにするか、XDG_STATE_HOME に書き込めるフォルダーを指定してください。",
+        }
+    }
 }

@@ -13,10 +13,10 @@ use super::client::{Examination, Registered};
 use crate::clients::registration::Scope;
 use crate::clients::registration::definition::PRE_TOOL_USE;
 use crate::clients::registration::launch::Form;
+use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::setup::shown;
-use crate::messages::Message;
-use crate::messages::setup::doctor as m;
 use crate::model::agent::Client;
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Guard};
 use crate::policy::Policy;
 
@@ -85,7 +85,9 @@ impl Probe<'_> {
                 Form::Direct { program } => {
                     Check::failure("dead_path", m::dead_path(path, program), self.one.reinstall())
                 }
-                Form::Portable | Form::Custom => Check::failure("dead_path", m::not_on_path(path), m::put_on_path()),
+                Form::Portable | Form::Custom => {
+                    Check::failure("dead_path", shared::not_on_path(path), m::put_on_path())
+                }
             });
         }
         let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
@@ -156,4 +158,34 @@ fn denies(answer: &Value, guard: Guard) -> bool {
     let output = &answer["hookSpecificOutput"];
     let names_guard = |reason: &str| reason.contains(&format!("[{}]", guard.name()));
     output["permissionDecision"] == "deny" && output["permissionDecisionReason"].as_str().is_some_and(names_guard)
+}
+
+mod m {
+    crate::messages! {
+        denies(path, command) { en: "The hook in {path} runs, and denies `{command}`.", ja: "{path} のフックは動作し、`{command}` を拒否します。" }
+        does_not_deny(path, command, cause) {
+            en: "The hook in {path} does not deny `{command}`: {cause}.",
+            ja: "{path} のフックが `{command}` を拒否しません: {cause}。",
+        }
+        exited(status, stderr) { en: "it failed ({status}) {stderr}", ja: "異常終了しました（{status}）{stderr}" }
+        not_json(start) { en: "its output is not JSON alone ({start})", ja: "出力に JSON 以外のものが含まれます（{start}）" }
+        no_denial() { en: "it gave no denial", ja: "拒否の応答がありません" }
+        dead_path(path, program) {
+            en: "The hook in {path} runs {program}, which is not found or cannot be started.",
+            ja: "{path} のフックが実行する {program} が見つからないか、起動できません。",
+        }
+        put_on_path() { en: "Put this monban first on PATH.", ja: "この monban を PATH の先頭に置いてください。" }
+        other_version(path, theirs, ours) {
+            en: "The hook in {path} runs another version of monban: {theirs}, and this is {ours}.",
+            ja: "{path} のフックは別のバージョンの monban（{theirs}）を実行します。この monban は {ours} です。",
+        }
+        bare_name(path) {
+            en: "The hook in {path} has a bare name, and a client started from a desktop may have another PATH.",
+            ja: "{path} のフックはコマンド名だけで書かれています。デスクトップから起動したクライアントでは PATH が異なることがあります。",
+        }
+        not_run(path, command) {
+            en: "{path} comes with the repository, and its command is not known to start your monban, so it was not run: {command}",
+            ja: "{path} はリポジトリに含まれるファイルで、そのコマンドがお使いの monban を起動するか確認できないため、実行しませんでした: {command}",
+        }
+    }
 }

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use super::report::Report;
 use crate::clients::registration::git_hook::{GitHook, Location, Occupant};
+use crate::commands::setup::install::shared_messages as shared_install;
+use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
-use crate::messages::{Message, setup as m};
+use crate::model::message::Message;
 
 pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(), Message> {
-    let hook = GitHook::find(folder).ok_or_else(m::not_a_repository)?;
+    let hook = GitHook::find(folder).ok_or_else(shared_setup::not_a_repository)?;
     let (path, earlier) = (shown(&hook.path), shown(&hook.earlier));
     if hook.occupant == Occupant::CallsMonban {
         report.done(m::hook_calls_monban(path));
@@ -16,7 +18,7 @@ pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(),
     }
     let script = hook.script(program)?;
     if hook.is_current(&script, program) {
-        report.done(m::already_registered("git", path));
+        report.done(shared_install::already_registered("git", path));
         return Ok(());
     }
     if report.dry_run {
@@ -27,7 +29,8 @@ pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(),
         report.preview(&hook.path, before, &script);
         return Ok(());
     }
-    hook.install(&script, program).map_err(|cause| m::because(m::cannot_write(&hook.path), cause))?;
+    hook.install(&script, program)
+        .map_err(|cause| shared_install::because(shared_setup::cannot_write(&hook.path), cause))?;
     report.done(m::backstop_installed(&path));
     if hook.has_earlier() {
         report.note(m::kept_hook(earlier));
@@ -42,16 +45,16 @@ pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(),
 }
 
 pub fn uninstall(folder: &Path, report: &mut Report) -> Result<(), Message> {
-    let hook = GitHook::find(folder).ok_or_else(m::not_a_repository)?;
+    let hook = GitHook::find(folder).ok_or_else(shared_setup::not_a_repository)?;
     let path = shown(&hook.path);
     match hook.occupant {
-        Occupant::Nothing | Occupant::Other => report.note(m::nothing_to_unregister("git")),
-        Occupant::CallsMonban => return Err(m::own_command_remains(path)),
+        Occupant::Nothing | Occupant::Other => report.note(shared_install::nothing_to_unregister("git")),
+        Occupant::CallsMonban => return Err(shared_install::own_command_remains(path)),
         Occupant::Monban(_) if report.dry_run => report.note(m::would_remove_hook(path)),
         Occupant::Monban(_) => {
             let restores = hook.has_earlier();
-            hook.uninstall().map_err(|cause| m::because(m::cannot_write(&hook.path), cause))?;
-            report.done(if restores { m::restored_hook(path) } else { m::unregistered("git", path) });
+            hook.uninstall().map_err(|cause| shared_install::because(shared_setup::cannot_write(&hook.path), cause))?;
+            report.done(if restores { m::restored_hook(path) } else { shared_install::unregistered("git", path) });
         }
     }
     Ok(())
@@ -59,4 +62,36 @@ pub fn uninstall(folder: &Path, report: &mut Report) -> Result<(), Message> {
 
 pub fn is_installed(folder: &Path) -> bool {
     GitHook::find(folder).is_some_and(|hook| matches!(hook.occupant, Occupant::Monban(_)))
+}
+
+mod m {
+    crate::messages! {
+        hook_calls_monban(path) { en: "git: {path} runs `monban pre-push` already", ja: "git: {path} はすでに `monban pre-push` を実行しています" }
+        backstop_installed(path) {
+            en: "git: {path} now applies git_push to every push by an agent. People's pushes pass.",
+            ja: "git: {path} が、エージェントのすべての push に git_push を適用します。人による push はそのまま通ります。",
+        }
+        kept_hook(path) { en: "The hook that was there still runs, from {path}.", ja: "元からあったフックは {path} に移し、引き続き実行されます。" }
+        would_keep_hook(path) {
+            en: "Would move the hook that is there to {path}, and run it from there.",
+            ja: "既存のフックを {path} に移し、そこから実行するようにします（未実行）。",
+        }
+        would_remove_hook(path) {
+            en: "Would remove {path}, and put back any hook that was there before.",
+            ja: "{path} を削除し、元のフックがあれば戻します（未実行）。",
+        }
+        restored_hook(path) { en: "git: {path} is the earlier hook again", ja: "git: {path} を元のフックに戻しました" }
+        hooks_folder_is_tracked() {
+            en: "The hooks folder is in your working tree. Commit the change: it holds no personal path, and works without monban.",
+            ja: "フックのフォルダーは作業ツリーの中にあります。この変更をコミットしてください。個人のパスは含まれず、monban がない環境でも動きます。",
+        }
+        hooks_folder_is_generated() {
+            en: "A hook manager seems to write this folder. Whenever it has, run `monban install git` again; `monban doctor` tells.",
+            ja: "このフォルダーはフック管理ツールが生成しているようです。再生成されたら `monban install git` をやり直してください（`monban doctor` で分かります）。",
+        }
+        hooks_folder_is_shared() {
+            en: "That is core.hooksPath, so it holds for every repository that uses this folder.",
+            ja: "core.hooksPath のフォルダーなので、これを使うすべてのリポジトリに適用されます。",
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod clients;
 mod git;
 mod report;
+mod shared_messages;
 mod unattended;
 
 use std::path::Path;
@@ -13,7 +14,6 @@ use anyhow::{Context, bail};
 use super::{CLIENTS, Target, doctor, working_folder};
 use crate::clients::registration::definition::Definition;
 use crate::clients::registration::{Scope, launch, sources};
-use crate::messages::setup as m;
 use crate::model::agent::Client;
 use crate::policy::Policy;
 use report::Report;
@@ -142,5 +142,35 @@ impl Uninstall {
             report.note(m::git_hook_remains());
         }
         report.finish()
+    }
+}
+
+mod m {
+    crate::messages! {
+        no_own_path() { en: "cannot tell where this program is", ja: "このプログラムの場所を取得できません" }
+        path_not_utf8(path) {
+            en: "{path} is not UTF-8, so no settings file can name it; move monban elsewhere",
+            ja: "{path} は UTF-8 ではないため設定ファイルに書けません。monban を別の場所に移してください",
+        }
+        no_client_found() {
+            en: "Neither Claude Code nor Codex was found, so monban prepares for both.",
+            ja: "Claude Code も Codex も見つからなかったため、両方の設定を用意します。",
+        }
+        client_not_found(client, command) {
+            en: "{client}: not found. To register there all the same, run `{command}`.",
+            ja: "{client}: 見つかりません。それでも登録するには `{command}` を実行してください。",
+        }
+        run_doctor() {
+            en: "Run `monban doctor` where you start the agent, to see that the hook really denies.",
+            ja: "エージェントを起動するフォルダーで `monban doctor` を実行し、フックが実際に拒否することを確かめてください。",
+        }
+        commit_the_settings() {
+            en: "Commit the settings, so that they hold for the whole team.",
+            ja: "設定ファイルをコミットすると、チーム全員に適用されます。",
+        }
+        git_hook_remains() {
+            en: "git: the pre-push hook stays until you run `monban uninstall git`",
+            ja: "git: pre-push フックは `monban uninstall git` を実行するまで残ります",
+        }
     }
 }

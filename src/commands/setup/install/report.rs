@@ -6,10 +6,12 @@ use std::process::ExitCode;
 
 use anstyle::Style;
 
+use crate::commands::setup::install::shared_messages as shared_install;
+use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::credentials;
-use crate::messages::{Language, Message, setup as m};
+use crate::model::message::{Language, Message};
 use crate::model::verdict::{Action, Guard};
 use crate::platform::replace::replace_file;
 use crate::policy::Policy;
@@ -44,7 +46,8 @@ impl Report {
         if self.dry_run {
             self.preview(path, before, after);
         } else {
-            replace_file(path, after.as_bytes()).map_err(|cause| m::because(m::cannot_write(path), cause))?;
+            replace_file(path, after.as_bytes())
+                .map_err(|cause| shared_install::because(shared_setup::cannot_write(path), cause))?;
             self.done(done);
         }
         Ok(())
@@ -119,5 +122,26 @@ impl Report {
             }
         }
         Ok(if self.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+mod m {
+    crate::messages! {
+        would_change(path) { en: "Would change {path}:", ja: "{path} を次のように変更します（未実行）:" }
+        now_guarded() { en: "Guarded (`monban rules` has it all)", ja: "保護の内容（詳細は `monban rules`）" }
+        guards_git_push(branches) { en: "pushes to {branches}, and force-pushes", ja: "{branches} への push と、強制 push" }
+        guards_secret_paths() {
+            en: "reading or copying .env, private keys and other secret files",
+            ja: ".env や秘密鍵など、機密ファイルの読み取りとコピー",
+        }
+        guards_secret_content() { en: "writing a credential into a file or a commit", ja: "ファイルやコミットへの認証情報の書き込み" }
+        guards_system() { en: "deleting the home folder or a system folder", ja: "ホームフォルダーやシステムフォルダーの削除" }
+        guards_production() { en: "deploying to production, or reaching its database", ja: "本番環境へのデプロイと本番データベースへの接続" }
+        guards_overwrite() { en: "mv or cp onto an existing file", ja: "mv や cp による既存ファイルの上書き" }
+        guards_in_place() { en: "sed -i and its kin, with no backup", ja: "sed -i などによる、バックアップなしの直接編集" }
+        guards_data_loss() { en: "destroying uncommitted or unpushed work", ja: "未コミット・未 push の作業の破棄" }
+        guards_infrastructure() { en: "dropping a database, or destroying cloud resources", ja: "データベースやクラウドリソースの削除" }
+        guards_tamper() { en: "changing monban's own policy or hooks", ja: "monban 自身のポリシーやフックの変更" }
+        still_to_do() { en: "Still to do", ja: "残りの作業" }
     }
 }

@@ -4,27 +4,30 @@ use toml_edit::{DocumentMut, Item};
 
 use super::report::Report;
 use crate::clients::registration::{settings, toml};
+use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shown;
-use crate::messages::{Message, setup as m};
+use crate::model::message::Message;
+use crate::model::shared_messages as shared_model;
 use crate::model::verdict::Guard;
 use crate::platform::places;
 
 const GUARDS: [Guard; 3] = [Guard::Overwrite, Guard::InPlace, Guard::DataLoss];
 
 pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
-    let path = places::user_policy().ok_or_else(m::no_home)?;
-    let before = settings::read_text(&path).map_err(m::left_untouched)?;
-    let unusable = |cause: Message| m::left_untouched(m::unparsable(&path, cause));
+    let path = places::user_policy().ok_or_else(shared_install::no_home)?;
+    let before = settings::read_text(&path).map_err(shared_install::left_untouched)?;
+    let unusable = |cause: Message| shared_install::left_untouched(shared_model::unparsable(&path, cause));
     let values = toml::parse(&before).map_err(|cause| unusable(Message::quoting(&cause)))?;
     let done = m::backs_up(Message::list(GUARDS.map(Guard::name)), shown(&path));
     if GUARDS.iter().all(|guard| values[guard.name()]["action"] == "backup") {
         report.done(done);
         return Ok(());
     }
-    let mut document: DocumentMut = before.parse().map_err(|_| m::cannot_edit(&path))?;
+    let mut document: DocumentMut = before.parse().map_err(|_| shared_model::cannot_edit(&path))?;
     for name in GUARDS.map(Guard::name) {
         let table = document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut();
-        let action = table.ok_or_else(|| unusable(m::not_an_object(name)))?.entry("action").or_insert(Item::None);
+        let action =
+            table.ok_or_else(|| unusable(shared_model::not_an_object(name)))?.entry("action").or_insert(Item::None);
         let mut backup = toml_edit::Value::from("backup");
         if let Some(old) = action.as_value() {
             *backup.decor_mut() = old.decor().clone();
@@ -32,4 +35,13 @@ pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
         *action = Item::Value(backup);
     }
     report.write(&path, &before, &toml::with_line_ends_of(&before, &document), done)
+}
+
+mod m {
+    crate::messages! {
+        backs_up(guards, path) {
+            en: "Policy: {guards} back files up instead of asking, as set in {path}",
+            ja: "ポリシー: {guards} は確認の代わりにバックアップを取ります（{path}）",
+        }
+    }
 }

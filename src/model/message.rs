@@ -1,31 +1,26 @@
-//! Every text for people and models, in English and Japanese.
+//! A text for people and models, in English and Japanese.
 //!
-//! [`catalogue!`] turns each entry into a function. An entry that lacks a language, or whose text
-//! leaves out an argument, does not compile.
+//! [`messages!`] turns each entry into a function. An entry that lacks a language, or whose text
+//! leaves out an argument, does not compile. By custom the entries stand in a module `m` at the end
+//! of the file that uses them.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! catalogue {
+macro_rules! messages {
     ($($name:ident($($argument:ident),*) { en: $en:literal, ja: $ja:literal $(,)? })*) => {$(
-        pub fn $name($($argument: impl $crate::messages::Argument),*) -> $crate::messages::Message {
-            $crate::messages::Message::new(
-                format!($en, $($argument = $argument.render($crate::messages::Language::En)),*),
-                format!($ja, $($argument = $argument.render($crate::messages::Language::Ja)),*),
+        pub fn $name($($argument: impl $crate::model::message::Argument),*) -> $crate::model::message::Message {
+            $crate::model::message::Message::new(
+                format!($en, $($argument = $argument.render($crate::model::message::Language::En)),*),
+                format!($ja, $($argument = $argument.render($crate::model::message::Language::Ja)),*),
             )
         }
     )*};
 }
 
-pub mod check;
-pub mod guards;
-pub mod policy;
-pub mod records;
-pub mod setup;
-pub mod terminal;
-pub mod verdict;
+pub(crate) use messages;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -52,7 +47,7 @@ pub struct Message {
 }
 
 impl Message {
-    fn new(en: String, ja: String) -> Self {
+    pub fn new(en: String, ja: String) -> Self {
         Self { en, ja }
     }
 
