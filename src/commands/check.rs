@@ -12,7 +12,7 @@ use crate::credentials::mask;
 use crate::hook::{self, Trial};
 use crate::model::agent::Client;
 use crate::model::effect::{Copying, Discard, Effect, Force, Naming, Pathspec, Reading, Target, Writing};
-use crate::model::message::{Argument, Language, Message, printable};
+use crate::model::message::{Argument, Language, Message, printable, shortened};
 use crate::model::shared_messages as shared;
 use crate::policy::Policies;
 use crate::sim::world::World;
@@ -150,13 +150,12 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
         }
         Effect::Service(service) => line("service", &service.action),
         // The arguments may hold what a secret file gave them.
-        Effect::Run { words, .. } => line(
-            "run",
-            &words
-                .first()
-                .map(|program| crate::model::message::shortened(&program.to_string(), 80))
-                .unwrap_or_default(),
-        ),
+        Effect::Run { words, .. } => {
+            line("run", &words.first().map(|program| shortened(&program.to_string(), 80)).unwrap_or_default())
+        }
+        Effect::Unseen { program, folder } => {
+            Line { source: Some(shortened(&program.to_string(), 80)), ..line("unseen", &folder.to_string()) }
+        }
         Effect::Unread(limit) => line("unread", &limit.describe().render(Language::En)),
     }]
 }

@@ -64,6 +64,11 @@ pub enum Effect {
         words: Vec<Value>,
         folder: Value,
     },
+    /// A program does work that cannot be foreseen, so any file may change and anything may be printed.
+    Unseen {
+        program: Value,
+        folder: Value,
+    },
     /// Part of the call was not followed.
     Unread(Limit),
 }
@@ -193,7 +198,7 @@ pub struct Change<'a> {
 }
 
 impl Effect {
-    /// The paths that this effect names and changes. A discard names none; its toll lists them.
+    /// The paths that this effect names and changes. A discard names none; its losses list them.
     pub fn changes(&self) -> impl Iterator<Item = Change<'_>> {
         let (written, removed) = match self {
             Self::Write { target, .. } | Self::Link { target, .. } => (Some(target), None),
