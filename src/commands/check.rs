@@ -11,7 +11,7 @@ use crate::clients::event::{Event, ToolCall};
 use crate::credentials::mask;
 use crate::hook::{self, Trial};
 use crate::model::agent::Client;
-use crate::model::effect::{Copying, Discard, Effect, Force, Naming, Pathspec, Reading, Target, Writing};
+use crate::model::effect::{Copying, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing};
 use crate::model::message::{Argument, Language, Message, printable, shortened};
 use crate::model::shared_messages as shared;
 use crate::policy::Policies;
@@ -147,6 +147,13 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
                 }
             };
             return push.updates.iter().map(update).collect();
+        }
+        Effect::Elsewhere { machine, effect } => {
+            let there = |line: Line| Line {
+                target: mask(&format!("{}:{}", machine.name, line.target.replace(FOREIGN_HOME, "~"))),
+                ..line
+            };
+            return lines(world, effect).into_iter().map(there).collect();
         }
         Effect::Service(service) => line("service", &service.action),
         // The arguments may hold what a secret file gave them.

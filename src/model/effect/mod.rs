@@ -1,12 +1,15 @@
 //! What a call would do, in the few words that every guard understands.
 
 mod git;
+mod machine;
 mod search;
 mod service;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 pub use git::{Discard, Force, Pathspec, Push, RefUpdate, Repo, Stage};
+pub use machine::{FOREIGN_HOME, Machine, MachineKind, Mount};
 pub use search::{Filter, Needle, Syntax};
 pub use service::{Clue, Impact, Service};
 
@@ -59,6 +62,11 @@ pub enum Effect {
     },
     Push(Push),
     Service(Service),
+    /// An effect on the files of another host or a container. Its paths mean nothing on this disk.
+    Elsewhere {
+        machine: Rc<Machine>,
+        effect: Box<Effect>,
+    },
     /// Starts a program. A wrapper and the command inside it are one effect each.
     Run {
         words: Vec<Value>,

@@ -1,7 +1,7 @@
 //! Programs that send and fetch files, or run a command on another host.
 
 use super::{Halt, Options, Outcome, Process, Status};
-use crate::model::effect::{Effect, Filter, Naming, Writing};
+use crate::model::effect::{Effect, Filter, Machine, Naming, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
@@ -64,7 +64,7 @@ pub fn ssh(process: &mut Process) -> Outcome {
     } else {
         Value::join(&command, " ")
     };
-    process.start_shell(text).elsewhere = Some(host.derive(host.rsplit('@').next().unwrap_or_default()));
+    process.start_shell(text).run_on(Machine::host(host.derive(host.rsplit('@').next().unwrap_or_default())));
     process.print_unknown();
     Ok(Status::Unknown)
 }

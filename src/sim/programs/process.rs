@@ -1,7 +1,9 @@
 //! One run of a program: what it is given, and all that it may do.
 
+use std::rc::Rc;
+
 use super::options::{Options, ParsedArgs};
-use crate::model::effect::{Clue, Effect, Filter, Reading, Target, Writing};
+use crate::model::effect::{Effect, FOREIGN_HOME, Filter, Machine, MachineKind, Reading, Target, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::world::{Links, Stream, Trace, View};
@@ -74,7 +76,20 @@ pub struct Nested {
     /// `None` takes a variable away.
     pub variables: Vec<(String, Option<Value>)>,
     /// The container or host that it runs on, whose files are not ours.
-    pub elsewhere: Option<Value>,
+    pub elsewhere: Option<Rc<Machine>>,
+}
+
+impl Nested {
+    /// Has the command run on another host, in its home folder, or in a container, in a folder that is not known.
+    pub fn run_on(&mut self, machine: Machine) -> &mut Self {
+        self.cwd = match machine.kind {
+            MachineKind::Host => FOREIGN_HOME.into(),
+            MachineKind::Container => Value::unknown("$PWD"),
+        };
+        self.variables.insert(0, ("HOME".to_owned(), Some(FOREIGN_HOME.into())));
+        self.elsewhere = Some(Rc::new(machine));
+        self
+    }
 }
 
 pub struct Process<'a, 'w> {
@@ -86,7 +101,7 @@ pub struct Process<'a, 'w> {
     pub stdout: Stream,
     pub nested: Vec<Nested>,
     pub view: &'a mut View<'w>,
-    pub elsewhere: Option<&'a Value>,
+    pub elsewhere: Option<&'a Machine>,
     pub environment: &'a dyn Fn(&str) -> Option<Value>,
     pub trace: &'a mut Trace,
 }
@@ -134,14 +149,7 @@ impl Process<'_, '_> {
         self.cwd = self.cwd.descend(word);
     }
 
-    pub fn record(&mut self, mut effect: Effect) {
-        if let Some(place) = self.elsewhere {
-            match &mut effect {
-                Effect::Service(service) => service.clues.push(Clue::Host(place.clone())),
-                Effect::Run { .. } => {}
-                _ => return,
-            }
-        }
+    pub fn record(&mut self, effect: Effect) {
         self.trace.record(self.view, effect);
     }
 
@@ -155,7 +163,7 @@ impl Process<'_, '_> {
             return self.stdin.clone();
         }
         let target = self.target(word);
-        let content = self.view.content(&target.path).filter(|_| self.elsewhere.is_none());
+        let content = self.view.content(&target.path);
         let is_missing = self.view.exists(&target) == Some(false);
         self.record(Effect::Read { target, how });
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown(self.name) })

@@ -89,7 +89,6 @@ fn first_line(process: &Process, typed: &Value) -> Option<String> {
     const LONGEST: usize = 256;
     let path = process.target(typed).path;
     let start = match process.view.original(&path) {
-        _ if process.elsewhere.is_some() => return None,
         Some(original) => {
             let mut bytes = Vec::with_capacity(LONGEST);
             files::open_regular(&original).ok()?.take(LONGEST as u64).read_to_end(&mut bytes).ok()?;

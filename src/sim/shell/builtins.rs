@@ -104,8 +104,9 @@ impl Interpreter<'_> {
             None => (Value::from_path(&target.named), Status::Likely),
             Some(_) => return vec![state.with_status(Status::Failure)],
         };
-        let stayed =
-            (status == Status::Likely && target.is_certain()).then(|| state.clone().with_status(Status::Failure));
+        // No folder of another machine can be seen, so that is no sign that this one is missing.
+        let may_be_missing = status == Status::Likely && target.is_certain() && scope.elsewhere.is_none();
+        let stayed = may_be_missing.then(|| state.clone().with_status(Status::Failure));
         let scope = state.scope_mut();
         let old = std::mem::replace(&mut scope.cwd, cwd);
         if builtin == "popd" || (builtin == "pushd" && given.operands.is_empty()) {

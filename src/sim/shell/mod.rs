@@ -185,11 +185,9 @@ impl<'a> Interpreter<'a> {
     }
 
     fn record(&mut self, state: &mut State, effect: Effect) {
-        if state.scope.elsewhere.is_none() {
-            let mut view = self.view(state);
-            self.trace.record(&mut view, effect);
-            state.overlay = view.overlay;
-        }
+        let mut view = self.view(state);
+        self.trace.record(&mut view, effect);
+        state.overlay = view.overlay;
     }
 
     fn print(&self, state: &mut State, output: &Stream) -> Result<(), Limit> {

@@ -108,7 +108,7 @@ impl Interpreter<'_> {
         }
         let view = self.view(state);
         let target = view.target(&state.scope.cwd, file, Links::Follow);
-        let content = view.content(&target.path).filter(|_| state.scope.elsewhere.is_none());
+        let content = view.content(&target.path);
         let is_missing = view.exists(&target) == Some(false);
         self.record(state, Effect::Read { target, how });
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown("cat") })
@@ -117,7 +117,7 @@ impl Interpreter<'_> {
     fn write_file(&mut self, state: &mut State, file: &Value, appends: bool) -> Output {
         if *file == "/dev/stdout" {
             return Output::Unchanged;
-        } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") || state.scope.elsewhere.is_some() {
+        } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") {
             return Output::Dropped;
         }
         let view = self.view(state);

@@ -99,7 +99,7 @@ impl Interpreter<'_> {
             stdout: Stream::default(),
             nested: Vec::new(),
             view: &mut view,
-            elsewhere: scope.elsewhere.as_ref(),
+            elsewhere: scope.elsewhere.as_deref(),
             environment: &|name| scope.exported(name),
             trace: &mut self.trace,
         };
@@ -134,8 +134,10 @@ impl Interpreter<'_> {
     }
 
     fn start(&mut self, mut state: State, nested: &Nested) -> States {
-        let (stdin, overlay) =
-            (std::mem::replace(&mut state.stdin, nested.stdin.clone().into()), state.overlay.clone());
+        let stdin = std::mem::replace(&mut state.stdin, nested.stdin.clone().into());
+        if let Some(machine) = &nested.elsewhere {
+            state.overlay = state.overlay.entering(machine);
+        }
         let ends = self.subshell(state, |interpreter, mut state| {
             if let Err(limit) = interpreter.enter(&mut state, nested) {
                 return interpreter.stopped_by(limit, state);
@@ -156,7 +158,7 @@ impl Interpreter<'_> {
         });
         let back = |end: State| State {
             stdin: stdin.clone(),
-            overlay: if nested.elsewhere.is_some() { overlay.clone() } else { end.overlay },
+            overlay: if nested.elsewhere.is_some() { end.overlay.leaving() } else { end.overlay },
             ..end
         };
         ends.into_iter().map(back).collect()
@@ -171,7 +173,7 @@ impl Interpreter<'_> {
             state.scope = Rc::new(Scope { elsewhere: nested.elsewhere.clone(), ..Scope::default() });
         }
         let scope = state.scope_mut();
-        scope.cwd = if scope.elsewhere.is_some() { Value::unknown("$PWD") } else { nested.cwd.clone() };
+        scope.cwd = nested.cwd.clone();
         for (name, value) in &nested.variables {
             scope
                 .variables

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap, Vector};
 
 use super::syntax::Command;
+use crate::model::effect::Machine;
 use crate::model::value::Value;
 use crate::sim::programs::Status;
 use crate::sim::world::{Globbing, Overlay, Stream, World};
@@ -48,7 +49,7 @@ pub struct Scope {
     pub source: Value,
     pub arguments: Rc<[Value]>,
     pub flags: Flags,
-    pub elsewhere: Option<Value>,
+    pub elsewhere: Option<Rc<Machine>>,
 }
 
 #[derive(Clone, Copy, Default)]

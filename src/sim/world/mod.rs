@@ -1,6 +1,7 @@
 //! Read-only questions about the disk and git, with what the call has changed so far laid over them.
 
 mod disposable;
+mod elsewhere;
 mod git;
 mod glob;
 mod losses;

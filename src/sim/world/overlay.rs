@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap};
 
 use super::{RepoChanges, Stream, World};
+use crate::model::effect::Machine;
 use crate::platform::names;
 
 #[derive(Clone, PartialEq)]
@@ -28,6 +29,15 @@ pub struct Overlay {
     copies: RedBlackTreeMap<Rc<[u8]>, List<PathBuf>>,
     /// Keyed by git folder.
     pub(super) repos: RedBlackTreeMap<PathBuf, RepoChanges>,
+    /// Set where these are the files of another machine.
+    pub(super) visit: Option<Rc<Visit>>,
+}
+
+/// A command's stay on another machine.
+pub(super) struct Visit {
+    pub machine: Rc<Machine>,
+    /// The files of the machine that it came from.
+    pub outer: Overlay,
 }
 
 impl Overlay {

@@ -49,10 +49,15 @@ impl Trace {
         if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
             self.give_up(Limit::TreeEntries);
         }
+        self.record_through_mounts(view, &effect);
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);
         }
+        let effect = match before.machine() {
+            Some(machine) => super::elsewhere::placed(machine, effect),
+            None => effect,
+        };
         self.steps.push(Step { effect, before, after: view.overlay.clone(), losses: OnceCell::new() });
         if self.is_full() {
             self.give_up(Limit::Effects);

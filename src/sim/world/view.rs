@@ -116,6 +116,7 @@ impl<'w> View<'w> {
     pub fn exists(&self, target: &Target) -> Option<bool> {
         match self.kind(&target.path) {
             Some(_) => Some(true),
+            None if self.overlay.machine().is_some() => None,
             None if !target.is_certain() || self.world.has_unseen_changes.get() => None,
             None => Some(false),
         }

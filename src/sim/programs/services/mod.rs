@@ -6,7 +6,7 @@ mod tools;
 
 use super::options::ParsedArgs;
 use super::{Halt, Options, Outcome, Process, Program, lists, unmodelled, wrappers};
-use crate::model::effect::{Clue, Effect, Impact, Service};
+use crate::model::effect::{Clue, Effect, Impact, Machine, Service};
 use crate::model::pattern;
 use crate::model::value::Value;
 
@@ -147,7 +147,7 @@ fn enters_container(process: &mut Process, parsed: &ParsedArgs) -> bool {
     let assignments: Vec<_> = inner.values("e").into_iter().filter(|word| word.contains('=')).collect();
     if let Some(place) = inner.operands.first().filter(|_| !command.is_empty()) {
         wrappers::start_with_variables(process, &[&assignments, command].concat(), Vec::new());
-        process.nested.iter_mut().for_each(|nested| nested.elsewhere = Some(place.clone()));
+        process.nested.iter_mut().for_each(|nested| _ = nested.run_on(Machine::container(place.clone())));
     }
     true
 }

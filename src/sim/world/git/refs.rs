@@ -92,6 +92,7 @@ impl View<'_> {
             .filter_map(|repo| self.repo_changes(&repo).config.get(&key).cloned());
         made.next().unwrap_or_else(|| match repo.and_then(|repo| self.checkout(repo)) {
             Some(checkout) => checkout.config().map(|config| values(config, &key)).unwrap_or_default(),
+            None if self.overlay.machine().is_some() => Vec::new(),
             None => Config::open_default().map(|config| values(&config, &key)).unwrap_or_default(),
         })
     }

@@ -1,0 +1,97 @@
+//! The files of another host or a container. Nothing of this disk shows there, except through a mount.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::overlay::{Node, Overlay, Visit};
+use super::trace::Trace;
+use super::view::View;
+use crate::model::effect::{Effect, Machine, Naming, Push, Repo, Target};
+
+impl Overlay {
+    /// The files that a command finds on `machine`.
+    pub fn entering(&self, machine: &Rc<Machine>) -> Self {
+        let mut inner = Self::default();
+        inner.put(Path::new("/"), Node::Folder);
+        for mount in &machine.mounts {
+            inner.graft(self, &mount.here, &mount.inside);
+        }
+        inner.visit = Some(Rc::new(Visit { machine: Rc::clone(machine), outer: self.clone() }));
+        inner
+    }
+
+    /// The files of the machine that the command came from, with what it changed through mounts.
+    pub fn leaving(self) -> Self {
+        self.visit.as_ref().map(|visit| visit.outer.clone()).unwrap_or(self)
+    }
+
+    /// The machine whose files these are, unless it is this one.
+    pub fn machine(&self) -> Option<&Rc<Machine>> {
+        self.visit.as_ref().map(|visit| &visit.machine)
+    }
+}
+
+impl Trace {
+    /// Records on the outer machine what an effect does to it through a mount.
+    pub(super) fn record_through_mounts(&mut self, view: &mut View, effect: &Effect) {
+        let Some(visit) = view.overlay.visit.clone() else { return };
+        for effect in through_mounts(&visit.machine, effect) {
+            let mut outer = View::new(view.world, view.overlay.clone().leaving());
+            self.record(&mut outer, effect);
+            view.overlay.visit = Some(Rc::new(Visit { machine: Rc::clone(&visit.machine), outer: outer.overlay }));
+        }
+    }
+}
+
+fn through_mounts(machine: &Machine, effect: &Effect) -> Vec<Effect> {
+    let here =
+        |target: &Target| Some(Target { doubt: target.doubt.clone(), ..Target::at(machine.path_here(&target.path)?) });
+    let mut mapped = effect.clone();
+    let is_mounted = match &mut mapped {
+        Effect::Read { target, .. }
+        | Effect::Search { target, .. }
+        | Effect::Write { target, .. }
+        | Effect::Delete { target, .. } => here(target).map(|local| *target = local),
+        Effect::Copy(copy) => here(&copy.from).zip(here(&copy.to)).map(|ends| (copy.from, copy.to) = ends),
+        Effect::Discard { repo, .. } => (machine.path_here(&repo.git_dir).zip(machine.path_here(&repo.top)))
+            .map(|(git_dir, top)| *repo = Repo { git_dir, top }),
+        _ => None,
+    };
+    let mut effects = Vec::from_iter(is_mounted.map(|()| mapped));
+    // Deleting a folder also empties the mounts below it.
+    if let Effect::Delete { target, naming: Naming::Recursive, shred } = effect {
+        let below =
+            machine.mounts.iter().filter(|mount| mount.inside != target.path && mount.inside.starts_with(&target.path));
+        effects.extend(below.map(|mount| Effect::Delete {
+            target: Target { doubt: target.doubt.clone(), ..Target::at(mount.here.clone()) },
+            naming: Naming::Recursive,
+            shred: *shred,
+        }));
+    }
+    effects
+}
+
+/// An effect on another machine, in a form that no guard can take for one on this disk.
+pub(super) fn placed(machine: &Rc<Machine>, mut effect: Effect) -> Effect {
+    match &mut effect {
+        Effect::Service(service) => service.clues.extend(machine.all_clues()),
+        // The remote is the same from anywhere, but the branch that is checked out there is not known.
+        Effect::Push(Push { repo, updates, .. }) => {
+            *repo = None;
+            updates.retain(|update| update.reference.is_known());
+        }
+        Effect::Read { .. }
+        | Effect::Search { .. }
+        | Effect::Write { .. }
+        | Effect::Copy(_)
+        | Effect::Link { .. }
+        | Effect::Delete { .. }
+        | Effect::Stage(_)
+        | Effect::Commit { .. }
+        | Effect::CreateBranch { .. }
+        | Effect::Discard { .. }
+        | Effect::Unseen { .. } => return Effect::Elsewhere { machine: Rc::clone(machine), effect: Box::new(effect) },
+        _ => {}
+    }
+    effect
+}
