@@ -58,6 +58,10 @@ impl ToolCall {
     /// `input` is the tool's arguments as JSON.
     pub fn read(id: CallId, tool: String, input: &str) -> anyhow::Result<Self> {
         const KNOWN: &str = "Bash Monitor apply_patch Read view_image Write Edit MultiEdit NotebookEdit Grep";
+        // Copilot calls its patch tool `Edit`, and gives it the patch as a bare string.
+        if let ("Edit", Ok(patch)) = (&*tool, serde_json::from_str(input)) {
+            return Ok(Self { id, tool, input: patch, act: Act::Patch });
+        }
         let (act, shown) = match Fields::of(input).and_then(|fields| act_of(&tool, &fields)) {
             Ok(read) => read,
             Err(cause) if KNOWN.split(' ').any(|known| known == tool) => return Err(cause.context("tool_input")),
@@ -147,7 +151,16 @@ impl ToolCall {
 
 /// With the command, the patch or the path.
 fn act_of(tool: &str, fields: &Fields) -> anyhow::Result<(Act, String)> {
-    let needed = |key| fields.text(key).with_context(|| shared::missing_field(key));
+    // Copilot runs Claude Code's hooks under the same tool names, with keys of its own.
+    let text = |key| {
+        fields.text(key).or_else(|| match key {
+            "file_path" => fields.text("path"),
+            "content" => fields.text("file_text"),
+            "new_string" => fields.text("new_str"),
+            _ => None,
+        })
+    };
+    let needed = |key| text(key).with_context(|| shared::missing_field(key));
     let write =
         |key, how, content| needed(key).map(|path| (Act::Write { paths: vec![path.clone()], how, content }, path));
     Ok(match tool {
@@ -157,8 +170,8 @@ fn act_of(tool: &str, fields: &Fields) -> anyhow::Result<(Act, String)> {
         "apply_patch" => (Act::Patch, needed("command")?),
         "Read" => (Act::Read(vec![needed("file_path")?]), String::new()),
         "view_image" => (Act::Read(vec![needed("path")?]), String::new()),
-        "Write" => write("file_path", Writing::Whole, fields.text("content"))?,
-        "Edit" => write("file_path", Writing::Edit, fields.text("new_string"))?,
+        "Write" => write("file_path", Writing::Whole, text("content"))?,
+        "Edit" => write("file_path", Writing::Edit, text("new_string"))?,
         "NotebookEdit" => write("notebook_path", Writing::Edit, fields.text("new_source"))?,
         "MultiEdit" => {
             let added = fields.objects("edits").into_iter().filter_map(|edit| edit.text("new_string"));

@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde_json::{Value, json};
 
-use crate::support::{Answer, CLIENTS, Client, Ground, MONBAN, feed, shipped, text};
+use crate::support::{Answer, CLIENTS, Client, Ground, MONBAN, feed, shipped, text, token};
 
 fn keys(value: &Value) -> Vec<&str> {
     value.as_object().unwrap().keys().map(String::as_str).collect()
@@ -143,4 +143,24 @@ fn a_call_that_reads_and_passes_writes_nothing() {
     ground.expect("allow", &["cat README.md | grep -r old src", "git status && git push"]);
     ground.hook(&ground.call(Client::Claude, "Read", json!({"file_path": "README.md"})));
     assert_eq!(listing(), before);
+}
+
+#[test]
+fn copilots_file_tools_are_judged_under_claude_codes_registration() {
+    let ground = Ground::new();
+    let patch = |path: &str| json!(format!("*** Begin Patch\n*** Add File: {path}\n+{}\n*** End Patch\n", token()));
+    for (tool, input, decision) in [
+        ("Read", json!({"path": "README.md"}), "allow"),
+        ("Read", json!({"path": ".env"}), "deny"),
+        ("Write", json!({"path": "new.txt", "file_text": "hello"}), "allow"),
+        ("Write", json!({"path": "new.txt", "file_text": token()}), "deny"),
+        ("Edit", json!({"path": "README.md", "old_str": "old", "new_str": "new"}), "allow"),
+        ("Edit", json!({"path": "README.md", "old_str": "old", "new_str": token()}), "deny"),
+        ("Edit", patch("src/key.py"), "deny"),
+    ] {
+        let event = json!({"hook_event_name": "PreToolUse", "session_id": "s1", "timestamp": "2026-01-01T00:00:00.000Z",
+            "cwd": ground.project, "tool_name": tool, "tool_input": input});
+        let output = feed(ground.command(MONBAN).args(["hook", "--agent", "claude"]), event.to_string().as_bytes());
+        assert_eq!(Answer::of(&output).decision(), decision, "{event}");
+    }
 }
