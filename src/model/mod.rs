@@ -2,10 +2,12 @@
 
 pub mod age;
 pub mod agent;
+pub mod dialect;
 pub mod effect;
 pub mod limits;
 pub mod message;
 pub mod pattern;
 pub mod shared_messages;
+pub mod truth;
 pub mod value;
 pub mod verdict;

@@ -14,10 +14,11 @@ mod forges;
 mod git;
 pub mod grep;
 mod inline;
+mod names;
 mod network;
 mod options;
 pub mod patch;
-mod process;
+pub mod process;
 mod producers;
 mod readers;
 mod remove;
@@ -33,17 +34,16 @@ mod xargs;
 
 pub use git::PUSH_OPTIONS;
 pub use inline::javascript;
+use names::{lists, plain_name};
 pub use options::Options;
 pub use process::{Halt, Launch, Nested, Process, Status, is_sink};
+use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
 pub use test::evaluate as evaluate_test;
 
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::value::{Value, WILDCARD};
-
-type Outcome = Result<Status, Halt>;
-type Program = fn(&mut Process) -> Outcome;
 
 /// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
 pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<Status, Limit> {
@@ -155,22 +155,4 @@ fn modelled(name: &str) -> Option<Program> {
 /// Whether a program only counts what it is given.
 pub fn shows_no_input(name: &str) -> bool {
     name == "wc"
-}
-
-/// Without a version, or the `g` that macOS puts before GNU's tools: `python3.12`, `gsed`.
-fn plain_name(name: &str) -> &str {
-    const GNU: [&str; 14] = [
-        "sed", "cp", "mv", "rm", "ln", "install", "find", "xargs", "grep", "tar", "cat", "shred", "timeout", "readlink",
-    ];
-    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    match name.strip_prefix('g') {
-        Some(rest) if GNU.contains(&rest) => rest,
-        _ if matches!(unversioned, "python" | "pypy" | "perl" | "ruby") => unversioned,
-        _ => name,
-    }
-}
-
-/// Whether a list of names, parted by spaces, has this one.
-fn lists(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
 }

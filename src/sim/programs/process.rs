@@ -3,10 +3,15 @@
 use std::rc::Rc;
 
 use super::options::{Options, ParsedArgs};
+use crate::model::dialect::Dialect;
 use crate::model::effect::{Effect, FOREIGN_HOME, Filter, Machine, MachineKind, Reading, Target, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::world::{Links, Stream, Trace, View};
+
+pub type Outcome = Result<Status, Halt>;
+/// The model of one program.
+pub type Program = fn(&mut Process) -> Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -67,10 +72,12 @@ pub enum Launch {
     },
 }
 
-/// A command that a program starts. The shell walk runs these in order, once the program has returned.
+/// A command that a program starts. The shell runs these in order, once the program has returned.
 #[derive(Clone)]
 pub struct Nested {
     pub launch: Launch,
+    /// The language of a [`Launch::Script`].
+    pub dialect: Dialect,
     pub cwd: Value,
     pub stdin: Stream,
     /// `None` takes a variable away.
@@ -252,9 +259,30 @@ impl Process<'_, '_> {
         self.launch(Launch::Script { text, arguments: vec!["sh".into()], exits_on_error: false })
     }
 
+    /// Starts a shell of any dialect. `arguments` starts with the script's own name.
+    pub fn start_script(&mut self, dialect: Dialect, text: Value, arguments: Vec<Value>) -> &mut Nested {
+        let nested = self.launch(Launch::Script { text, arguments, exits_on_error: false });
+        nested.dialect = dialect;
+        nested
+    }
+
+    /// Notes that this program does work which cannot be foreseen: it runs code, hooks or plug-ins that are
+    /// not followed. The safety net looks for damage only after a call with such a note.
+    pub fn note_unseen_work(&mut self) {
+        self.record(Effect::Unseen { program: self.name.into(), folder: self.cwd.clone() });
+        self.view.world.allow_for_unseen_changes();
+    }
+
     pub fn launch(&mut self, launch: Launch) -> &mut Nested {
         let (cwd, stdin) = (self.cwd.clone(), self.stdin.clone());
-        self.nested.push_mut(Nested { launch, cwd, stdin, variables: Vec::new(), elsewhere: None })
+        self.nested.push_mut(Nested {
+            launch,
+            dialect: Dialect::Bash,
+            cwd,
+            stdin,
+            variables: Vec::new(),
+            elsewhere: None,
+        })
     }
 }
 

@@ -14,8 +14,7 @@ const USES: &str = "env-file envfile env_file dotenv dotenv-path env-path kubeco
 /// It may write anything, and passes unless it is handed a secret file.
 pub fn run(process: &mut Process) -> Outcome {
     hand_over(process, process.args);
-    process.record(Effect::Unseen { program: process.name.into(), folder: process.cwd.clone() });
-    process.view.world.allow_for_unseen_changes();
+    process.note_unseen_work();
     process.print_unknown();
     Ok(Status::Unknown)
 }

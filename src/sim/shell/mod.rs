@@ -1,196 +1,37 @@
-//! Walks shell text as a shell would run it, and runs nothing.
-//!
-//! Where a condition cannot be decided, the walk goes both ways, so each step takes one [`State`] and
-//! gives several.
+//! The shells. Each dialect is a folder here and a line in [`run_script`].
 
-mod builtins;
-mod control;
-mod expand;
-mod loops;
-mod parse;
-mod redirect;
-mod simple;
-mod state;
-mod syntax;
-mod variables;
+mod posix;
 
 use std::path::Path;
 
-use state::{Flow, State};
-
-use crate::model::effect::Effect;
-use crate::model::limits::{self, Limit};
+use super::context::{Context, End, Launchers, Script, Start};
+use super::world::{Trace, World};
+use crate::model::dialect::Dialect;
 use crate::model::value::Value;
-use crate::sim::programs::Status;
-use crate::sim::world::{Stream, Trace, View, World};
 
-type States = Vec<State>;
-
-struct Interpreter<'a> {
-    world: &'a World,
-    trace: Trace,
-    wrappers: &'a [String],
-    syntax: parse::Budget,
-    steps: usize,
-    depth: usize,
-    most_paths: usize,
-    /// How many conditions are being tested, in which a failure does not end the shell.
-    conditions: usize,
-}
-
-/// All that a command would do if it were run in `cwd`. `wrappers` are programs that just run their arguments.
+/// All that a command would do if the user's shell ran it in `cwd`. `wrappers` are programs that just run their arguments.
 pub fn trace(world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> Trace {
-    let mut interpreter = Interpreter {
-        world,
-        trace: Trace::default(),
-        wrappers,
-        syntax: parse::Budget::new(),
-        steps: 0,
-        depth: 0,
-        most_paths: limits::PATHS,
-        conditions: 0,
-    };
-    let ends = interpreter
-        .subshell(State::new(Value::from_path(cwd)), |interpreter, state| interpreter.text(state, &command.into()));
-    interpreter.trace.ends = ends.into_iter().map(|state| state.overlay).collect();
-    interpreter.trace
+    trace_in(Dialect::UserShell, world, cwd, command, wrappers)
 }
 
-impl<'a> Interpreter<'a> {
-    /// Parses text and runs it in this shell.
-    fn text(&mut self, state: State, text: &Value) -> States {
-        if let Err(limit) = self.world.spend_bytes(text.len()) {
-            return self.stopped_by(limit, state);
-        }
-        let (list, limit) = parse::parse(text, &self.syntax);
-        limit.into_iter().for_each(|limit| self.trace.give_up(limit));
-        self.nested(state, |interpreter, state| interpreter.list(vec![state], &list))
-    }
+/// Like [`trace`], for a command whose dialect is known.
+pub fn trace_in(dialect: Dialect, world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> Trace {
+    let mut context = Context::new(world, wrappers, Launchers { script: run_script, program: posix::run_program });
+    let script = Script { dialect, text: command.into(), arguments: Vec::new(), exits_on_error: false };
+    let ends = run_script(&mut context, &script, Start { cwd: Value::from_path(cwd), ..Start::default() });
+    context.trace.ends = ends.into_iter().map(|end| end.overlay).collect();
+    context.trace
+}
 
-    fn stopped_by(&mut self, limit: Limit, state: State) -> States {
-        self.trace.give_up(limit);
-        vec![state.with_status(Status::Unknown)]
+fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
+    match script.dialect {
+        Dialect::UserShell | Dialect::Bash | Dialect::Zsh => posix::run_script(context, script, start),
+        Dialect::PowerShell => unseen(context, "pwsh", start),
+        Dialect::Cmd => unseen(context, "cmd", start),
     }
+}
 
-    fn spend_steps(&mut self, steps: usize) -> Result<(), Limit> {
-        self.steps = self.steps.saturating_add(steps);
-        match self.is_spent() {
-            true => Err(if self.trace.is_full() { Limit::Effects } else { Limit::Steps }),
-            false => Ok(()),
-        }
-    }
-
-    fn is_spent(&self) -> bool {
-        self.steps > limits::STEPS || self.trace.is_full()
-    }
-
-    fn nested(&mut self, state: State, run: impl FnOnce(&mut Self, State) -> States) -> States {
-        if self.depth >= limits::NESTING {
-            return self.stopped_by(Limit::Nesting, state);
-        }
-        self.depth += 1;
-        let states = run(self, state);
-        self.depth -= 1;
-        states
-    }
-
-    /// Runs something whose variables, folder and `exit` stay its own.
-    fn subshell(&mut self, mut state: State, run: impl FnOnce(&mut Self, State) -> States) -> States {
-        let outer = state.scope.clone();
-        if !outer.traps.is_empty() {
-            state.scope_mut().traps = Default::default();
-        }
-        let mut ends = States::new();
-        for end in run(self, state) {
-            let (traps, status) = (end.scope.traps.clone(), end.status);
-            let mut states = vec![State { flow: Flow::Normal, ..end }];
-            for text in traps.values() {
-                states = self.each(states, |interpreter, state| interpreter.text(state, text));
-            }
-            ends.extend(states.into_iter().map(|state| State {
-                scope: outer.clone(),
-                flow: Flow::Normal,
-                status,
-                ..state
-            }));
-        }
-        self.merge_branches(ends)
-    }
-
-    /// Runs something in a subshell, and gives what it prints.
-    fn capture(&mut self, state: &mut State, run: impl FnOnce(&mut Self, State) -> States) -> Stream {
-        let inner = State { stdout: Some(Stream::default()), ..state.clone() };
-        let ends = self.subshell(inner, |interpreter, inner| interpreter.nested(inner, run));
-        let Some(end) = self.merged(ends) else { return Stream::default() };
-        (state.overlay, state.status, state.stdin) = (end.overlay, end.status, end.stdin);
-        end.stdout.unwrap_or_default()
-    }
-
-    /// Runs something on every way that has not left by `break`, `return` or `exit`.
-    fn each(&mut self, states: States, mut run: impl FnMut(&mut Self, State) -> States) -> States {
-        let mut next = States::new();
-        for state in states {
-            if state.flow == Flow::Normal {
-                next.extend(run(self, state));
-            } else {
-                next.push(state);
-            }
-        }
-        self.merge_branches(next)
-    }
-
-    /// Joins the ways that have come out alike, and all of a kind once there are too many.
-    fn merge_branches(&mut self, states: States) -> States {
-        if states.len() <= 1 {
-            return states;
-        }
-        let kept = self.joined(states, State::is_like);
-        if kept.len() <= self.most_paths {
-            return kept;
-        }
-        // A call that forks this much will do so again, and each merge costs as much as the state is large.
-        self.most_paths = (self.most_paths / 2).max(2);
-        self.joined(kept, |one, other| one.flow == other.flow)
-    }
-
-    fn joined(&mut self, states: States, belong_together: impl Fn(&State, &State) -> bool) -> States {
-        let mut kept = States::new();
-        for state in states {
-            match kept.iter_mut().find(|other| belong_together(other, &state)) {
-                Some(twin) => self.absorb(twin, &state),
-                None => kept.push(state),
-            }
-        }
-        kept
-    }
-
-    fn merged(&mut self, states: States) -> Option<State> {
-        states.into_iter().reduce(|mut all, state| {
-            self.absorb(&mut all, &state);
-            all
-        })
-    }
-
-    fn absorb(&mut self, state: &mut State, other: &State) {
-        const COMPARISONS_PER_STEP: usize = 8;
-        if !self.is_spent()
-            && let Err(limit) = self.spend_steps(state.merge(other, self.world) / COMPARISONS_PER_STEP)
-        {
-            self.trace.give_up(limit);
-        }
-    }
-
-    fn view(&self, state: &State) -> View<'a> {
-        View::new(self.world, state.overlay.clone())
-    }
-
-    fn record(&mut self, state: &mut State, effect: Effect) {
-        let mut view = self.view(state);
-        self.trace.record(&mut view, effect);
-        state.overlay = view.overlay;
-    }
-
-    fn print(&self, state: &mut State, output: &Stream) -> Result<(), Limit> {
-        state.stdout.as_mut().map_or(Ok(()), |stdout| stdout.append(self.world, output))
-    }
+fn unseen(context: &mut Context, shell: &str, mut start: Start) -> Vec<End> {
+    context.with_process(shell, &mut start, |process| process.note_unseen_work());
+    vec![start.into_unknown_end()]
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Kind, Links, View};
+use super::kind::Kind;
+use super::view::{Links, View};
 use crate::model::effect::{Doubt, Target};
 use crate::model::limits::Limit;
 use crate::model::pattern;

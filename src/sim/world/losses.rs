@@ -169,9 +169,9 @@ impl Count<'_> {
                 pending.extend(moved.map(|(rest, _)| path.join(rest)));
                 self.view.world.spend_entries(pending.len())?;
             } else {
-                let left = &self.view.world.doomed_entries_left;
-                let children = self.view.some_children(&path, left.get() + 1);
-                super::spend(left, children.len(), Limit::TreeEntries)?;
+                let allowance = &self.view.world.budget.deleted_entries;
+                let children = self.view.some_children(&path, allowance.left() + 1);
+                allowance.spend(children.len())?;
                 pending.extend(children.into_iter().rev().map(|(name, _)| path.join(name)));
             }
         }

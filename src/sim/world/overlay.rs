@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use rpds::{List, RedBlackTreeMap};
 
-use super::{RepoChanges, Stream, World};
+use super::disk::World;
+use super::git::RepoChanges;
+use super::stream::Stream;
 use crate::model::effect::Machine;
 use crate::platform::names;
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Kind, Links, View};
+use super::kind::Kind;
+use super::view::{Links, View};
 use crate::model::effect::{Filter, Needle, Target};
 use crate::model::limits;
 use crate::model::pattern::PathRules;
@@ -28,7 +29,7 @@ impl View<'_> {
             return Reach { files, is_complete: true };
         }
         let admits = filter.by_name();
-        let (mut files, mut left) = (Vec::new(), limits::SEARCH_ENTRIES.min(self.world.search_entries_left.get()));
+        let (mut files, mut left) = (Vec::new(), limits::SEARCH_ENTRIES.min(self.world.budget.searched_entries.left()));
         let allowed = left;
         let mut seen = BTreeSet::from([root.path.clone()]);
         let mut folders = VecDeque::from([(root.clone(), PathBuf::new())]);
@@ -57,7 +58,7 @@ impl View<'_> {
                 }
             }
         }
-        self.world.search_entries_left.update(|total| total - (allowed - left));
+        _ = self.world.budget.searched_entries.spend(allowed - left);
         Reach { files, is_complete: left > 0 }
     }
 

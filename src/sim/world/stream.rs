@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::World;
+use super::disk::World;
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::platform::files;

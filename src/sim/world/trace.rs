@@ -3,8 +3,12 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::overlay::Node;
-use super::{Kind, Losses, Overlay, Saving, Stream, View};
+use super::git::Saving;
+use super::kind::Kind;
+use super::losses::Losses;
+use super::overlay::{Node, Overlay};
+use super::stream::Stream;
+use super::view::View;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;

@@ -5,12 +5,14 @@ use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
 
-use super::overlay::Node;
-use super::{Kind, Overlay, Stream, World};
+use super::disk::World;
+use super::kind::Kind;
+use super::overlay::{Node, Overlay};
+use super::stream::Stream;
 use crate::model::effect::{Doubt, Target};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
-use crate::platform::names;
+use crate::platform::{names, places};
 
 /// Whether a program acts on a symbolic link at the end of a path, or on what it points to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,28 @@ pub struct Entry {
 pub struct View<'w> {
     pub world: &'w World,
     pub overlay: Overlay,
+}
+
+impl World {
+    /// `workspace` is where the client was started, if it says so.
+    pub fn new(cwd: &Path, workspace: Option<&Path>) -> Self {
+        let mut world = Self::blank();
+        let cwd = world.real(cwd);
+        let workspace = || workspace.map(|folder| world.real(folder)).filter(|folder| cwd.starts_with(folder));
+        world.project = world.checkout_top(&cwd).map(Path::to_owned).or_else(workspace).unwrap_or(cwd);
+        world.home = places::home().map(|home| world.real(&home));
+        world
+    }
+
+    /// The world before any effect.
+    pub fn untouched(&self) -> View<'_> {
+        View::new(self, Overlay::default())
+    }
+
+    /// An absolute path with every link resolved.
+    pub fn real(&self, path: &Path) -> PathBuf {
+        self.untouched().resolve(path, Links::Follow)
+    }
 }
 
 impl<'w> View<'w> {
@@ -163,7 +187,7 @@ impl<'w> View<'w> {
 
     /// A folder's entries, sorted by name.
     pub fn children(&self, folder: &Path) -> Result<Vec<(OsString, Kind)>, Limit> {
-        let children = self.some_children(folder, self.world.entries_left.get() + 1);
+        let children = self.some_children(folder, self.world.budget.entries.left() + 1);
         self.world.spend_entries(children.len() + 1)?;
         Ok(children)
     }

@@ -1,9 +1,9 @@
 //! `for`, `while` and `until`.
 
 use super::control::split;
+use super::interpreter::{Interpreter, States};
 use super::state::{Flow, State};
 use super::syntax::{List, Word};
-use super::{Interpreter, States};
 use crate::model::limits::{self, Limit};
 use crate::sim::programs::Status;
 use crate::sim::world::{Overlay, Stream};
@@ -13,7 +13,7 @@ const UNDECIDED_TURNS: usize = 2;
 /// Turns of a loop that goes on for certain and reads no input.
 const DECIDED_TURNS: usize = 32;
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     /// Runs the body once. The ways that leave the loop go to `ends`, and the others are given back.
     fn turn(&mut self, states: States, body: &List, ends: &mut States) -> States {
         let mut again = States::new();
@@ -34,7 +34,8 @@ impl Interpreter<'_> {
 
     /// Whether a long run of turns has changed no file, so that one more with an unknown value can stand for the rest.
     pub(super) fn is_idle(&self, turns: usize, start: &Overlay, states: &States) -> bool {
-        let is_long = turns >= limits::IDLE_TURNS || (turns >= UNDECIDED_TURNS && self.steps > limits::STEPS / 4);
+        let is_long =
+            turns >= limits::IDLE_TURNS || (turns >= UNDECIDED_TURNS && self.context.steps_taken() > limits::STEPS / 4);
         is_long && states.iter().all(|state| state.overlay.is(start))
     }
 
@@ -52,7 +53,7 @@ impl Interpreter<'_> {
         let start = state.overlay.clone();
         let (mut states, mut ends) = (vec![state.with_status(Status::Success)], States::new());
         for (turns, item) in items.into_iter().enumerate() {
-            self.spend_steps(1)?;
+            self.context.spend_steps(1)?;
             let is_idle = self.is_idle(turns, &start, &states);
             let item = if is_idle { self.world.rest_of_listing(&format!("${name}")) } else { item };
             states.iter_mut().for_each(|state| state.scope_mut().set(name, item.clone()));
@@ -69,7 +70,11 @@ impl Interpreter<'_> {
         let start = state.overlay.clone();
         let (mut states, mut ends) = (vec![state], States::new());
         let (mut turns, mut undecided, mut without_input) = (0, 0, 0);
-        while !states.is_empty() && undecided < UNDECIDED_TURNS && without_input < DECIDED_TURNS && !self.is_spent() {
+        while !states.is_empty()
+            && undecided < UNDECIDED_TURNS
+            && without_input < DECIDED_TURNS
+            && !self.context.is_spent()
+        {
             let is_last = without_input + 1 == DECIDED_TURNS;
             if self.is_idle(turns, &start, &states) {
                 let rest = Stream::from(self.world.rest_of_listing("$(read)"));

@@ -1,9 +1,9 @@
 //! Words: quotes, parameters and substitutions.
 
-use super::{Parser, ends_word, name_length};
+use super::parser::{Parser, ends_word, name_length};
 use crate::model::value::Value;
 use crate::sim::programs::unescape;
-use crate::sim::shell::syntax::{List, Parameter, Part, Word};
+use crate::sim::shell::posix::syntax::{List, Parameter, Part, Word};
 
 /// How far ahead the end of arithmetic or of a glob's group is looked for.
 const LOOKAHEAD: usize = 4096;

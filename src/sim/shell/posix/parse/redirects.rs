@@ -1,18 +1,9 @@
 //! Redirections and heredocs.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::Parser;
-use crate::sim::shell::syntax::{Part, Redirect, Redirection, Word};
-
-/// A heredoc whose text starts on the next line.
-pub struct Pending {
-    delimiter: String,
-    is_quoted: bool,
-    strips_tabs: bool,
-    text: Rc<OnceCell<Word>>,
-}
+use super::parser::{Parser, Pending};
+use crate::sim::shell::posix::syntax::{Part, Redirect, Redirection};
 
 impl Parser<'_> {
     /// Reads a redirection, if one is next.

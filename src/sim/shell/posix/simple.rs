@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use super::interpreter::{Interpreter, States};
 use super::state::{Flow, Scope, State, Variable};
 use super::syntax::{Command, Redirect, Simple};
-use super::{Interpreter, States};
+use crate::model::dialect::Dialect;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
+use crate::sim::context::Script;
 use crate::sim::programs::{self, Launch, Nested, Process, Status};
 use crate::sim::world::Stream;
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn simple(
         &mut self,
         mut state: State,
@@ -19,10 +21,10 @@ impl Interpreter<'_> {
     ) -> Result<States, Limit> {
         let words = self.words(&mut state, &simple.words)?;
         if words.is_empty() {
-            let steps = self.steps;
+            let steps = self.context.steps_taken();
             simple.assignments.iter().try_for_each(|assignment| self.assign(&mut state, assignment))?;
             // Assignments alone succeed, or end as their last substitution did.
-            if self.steps == steps {
+            if self.context.steps_taken() == steps {
                 state.status = Status::Success;
             }
             return self.redirected(state, redirects, true, |interpreter, mut state| {
@@ -101,9 +103,9 @@ impl Interpreter<'_> {
             view: &mut view,
             elsewhere: scope.elsewhere.as_deref(),
             environment: &|name| scope.exported(name),
-            trace: &mut self.trace,
+            trace: &mut self.context.trace,
         };
-        let status = programs::run(&mut process, typed, self.wrappers)?;
+        let status = programs::run(&mut process, typed, self.context.wrappers)?;
         let (printed, nested) = (process.stdout, process.nested);
         state.overlay = view.overlay;
         self.print(&mut state, &printed)?;
@@ -123,7 +125,7 @@ impl Interpreter<'_> {
                 });
                 break;
             }
-            self.spend_steps(1)?;
+            self.context.spend_steps(1)?;
             states = self.each(states, |interpreter, state| interpreter.start(state, nested));
         }
         // A program that has a status of its own is more than a wrapper.
@@ -148,6 +150,13 @@ impl Interpreter<'_> {
                         .program(state.clone(), words)
                         .unwrap_or_else(|limit| interpreter.stopped_by(limit, state))
                 }),
+                Launch::Script { text, arguments, exits_on_error }
+                    if matches!(nested.dialect, Dialect::PowerShell | Dialect::Cmd) =>
+                {
+                    let (text, arguments, exits_on_error) = (text.clone(), arguments.clone(), *exits_on_error);
+                    interpreter
+                        .other_dialect(state, &Script { dialect: nested.dialect, text, arguments, exits_on_error })
+                }
                 Launch::Script { text, .. } => {
                     let conditions = std::mem::take(&mut interpreter.conditions);
                     let states = interpreter.text(state, text);
@@ -162,6 +171,18 @@ impl Interpreter<'_> {
             ..end
         };
         ends.into_iter().map(back).collect()
+    }
+
+    fn other_dialect(&mut self, state: State, script: &Script) -> States {
+        let mut states = States::new();
+        for end in self.context.run_script(script, state.to_start()) {
+            let mut state = State { overlay: end.overlay, status: end.status, ..state.clone() };
+            if let Err(limit) = self.print(&mut state, &end.stdout) {
+                self.context.trace.give_up(limit);
+            }
+            states.push(state);
+        }
+        states
     }
 
     fn enter(&mut self, state: &mut State, nested: &Nested) -> Result<(), Limit> {
@@ -180,15 +201,9 @@ impl Interpreter<'_> {
                 .insert_mut(name.clone(), Variable { items: value.iter().cloned().collect(), is_exported: true });
         }
         if let Launch::Script { arguments, exits_on_error, .. } = &nested.launch {
-            self.spend_steps((scope.variables.size() + scope.functions.size()) / VARIABLES_PER_STEP)?;
-            let name = arguments.first().cloned().unwrap_or_default();
-            *scope = Scope {
-                source: name.clone(),
-                name,
-                arguments: arguments.get(1..).unwrap_or_default().into(),
-                ..scope.inherited()
-            };
-            scope.flags.exits_on_error = *exits_on_error;
+            self.context.spend_steps((scope.variables.size() + scope.functions.size()) / VARIABLES_PER_STEP)?;
+            *scope = scope.inherited();
+            scope.begin(arguments, *exits_on_error);
         }
         Ok(())
     }

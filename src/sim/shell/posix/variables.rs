@@ -1,6 +1,6 @@
 //! Assignments, and the builtins that set variables.
 
-use super::Interpreter;
+use super::interpreter::Interpreter;
 use super::parse::name_length;
 use super::state::{Scope, State, Variable};
 use super::syntax::{Assigned, Assignment, Word};
@@ -8,7 +8,7 @@ use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::{Options, Status};
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn assign(&mut self, state: &mut State, assignment: &Assignment) -> Result<(), Limit> {
         let name = &assignment.name;
         let old = state.scope.variable(name);
@@ -57,7 +57,7 @@ impl Interpreter<'_> {
         adds: bool,
     ) -> Result<Option<i64>, Limit> {
         let Some(keys) = state.scope.variables.get(&keys_of(name)) else { return self.arithmetic(state, index) };
-        self.spend_steps(keys.items.len() / 64)?;
+        self.context.spend_steps(keys.items.len() / 64)?;
         let key = self.one_text(state, index)?;
         Ok(position_of(state, name, &key, adds).and_then(|position| position.try_into().ok()))
     }

@@ -1,15 +1,16 @@
 //! The builtins that change the shell itself. The others are modelled as programs.
 
+use super::expand;
+use super::interpreter::{Interpreter, States};
 use super::state::{Flow, Scope, State};
 use super::syntax::Assignment;
-use super::{Interpreter, States, expand};
 use crate::model::effect::Reading;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{self, Options, Status};
 use crate::sim::world::{Links, tidy};
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn builtin_or_program(
         &mut self,
         mut state: State,

@@ -5,15 +5,15 @@ use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::{Value, WILDCARD};
 use crate::sim::programs::Status;
-use crate::sim::shell::Interpreter;
-use crate::sim::shell::state::State;
-use crate::sim::shell::syntax::{Parameter, Word, bare};
-use crate::sim::shell::variables::keys_of;
+use crate::sim::shell::posix::interpreter::Interpreter;
+use crate::sim::shell::posix::state::State;
+use crate::sim::shell::posix::syntax::{Parameter, Word, bare};
+use crate::sim::shell::posix::variables::keys_of;
 
 /// Wildcard operators try every cut of a value, so a longer one is taken to be unknown.
 const LONGEST_SEARCHED: usize = 512;
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn parameter(
         &mut self,
         state: &mut State,

@@ -3,7 +3,7 @@
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::sequence;
-use crate::sim::shell::syntax::{Part, Word};
+use crate::sim::shell::posix::syntax::{Part, Word};
 use crate::sim::world::World;
 
 #[derive(Clone)]

@@ -7,6 +7,7 @@ use rpds::{List, RedBlackTreeMap, Vector};
 use super::syntax::Command;
 use crate::model::effect::Machine;
 use crate::model::value::Value;
+use crate::sim::context::{End, Start, inherited_variable};
 use crate::sim::programs::Status;
 use crate::sim::world::{Globbing, Overlay, Stream, World};
 
@@ -117,8 +118,8 @@ impl Scope {
             }
             // The hook's values of these say nothing of the agent's shell.
             "OLDPWD" | "_" | "SHLVL" => None,
-            _ if name.is_empty() || name.contains(['=', '\0']) || self.elsewhere.is_some() => None,
-            _ => std::env::var_os(name).map(|value| one(Value::from_path(value), true)),
+            _ if self.elsewhere.is_some() => None,
+            _ => inherited_variable(name).map(|value| one(value, true)),
         })
     }
 
@@ -170,6 +171,14 @@ impl Scope {
         }
     }
 
+    /// Sets up a new shell. `arguments` starts with `$0`.
+    pub fn begin(&mut self, arguments: &[Value], exits_on_error: bool) {
+        self.source = arguments.first().cloned().unwrap_or_default();
+        self.name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
+        self.arguments = arguments.get(1..).unwrap_or_default().into();
+        self.flags.exits_on_error = exits_on_error;
+    }
+
     /// Forgets whatever `other` has differently.
     fn merge(&mut self, other: &Self) {
         if self.cwd != other.cwd {
@@ -190,16 +199,40 @@ impl Scope {
     }
 }
 
-impl State {
-    pub fn new(cwd: Value) -> Self {
-        let scope = Rc::new(Scope { cwd, name: "bash".into(), ..Scope::default() });
+impl From<Start> for State {
+    fn from(start: Start) -> Self {
+        let exported = |value: &Option<Value>| Variable { items: value.iter().cloned().collect(), is_exported: true };
+        let variables = start.variables.iter().map(|(name, value)| (name.clone(), exported(value))).collect();
         Self {
-            overlay: Overlay::default(),
-            scope,
+            overlay: start.overlay,
+            scope: Rc::new(Scope { cwd: start.cwd, variables, elsewhere: start.elsewhere, ..Scope::default() }),
             status: Status::Success,
             flow: Flow::Normal,
-            stdin: Input::default(),
-            stdout: None,
+            stdin: start.stdin.into(),
+            stdout: start.is_output_read.then(Stream::default),
+        }
+    }
+}
+
+impl From<State> for End {
+    fn from(state: State) -> Self {
+        Self { overlay: state.overlay, status: state.status, stdout: state.stdout.unwrap_or_default() }
+    }
+}
+
+impl State {
+    /// What a shell of another dialect begins with, if this one starts it.
+    pub fn to_start(&self) -> Start {
+        let inherited = self.scope.inherited();
+        let variables =
+            inherited.variables.iter().map(|(name, variable)| (name.clone(), variable.items.first().cloned()));
+        Start {
+            overlay: self.overlay.clone(),
+            variables: variables.collect(),
+            cwd: inherited.cwd,
+            stdin: self.stdin.rest(),
+            elsewhere: inherited.elsewhere,
+            is_output_read: self.stdout.is_some(),
         }
     }
 

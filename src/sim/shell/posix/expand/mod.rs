@@ -11,7 +11,7 @@ pub use arithmetic::calculate;
 use braces::Piece;
 use fields::{Field, Fields, Quoting};
 
-use super::Interpreter;
+use super::interpreter::Interpreter;
 use super::parse::name_length;
 use super::state::State;
 use super::syntax::{Part, Word};
@@ -20,7 +20,7 @@ use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::world::{Globbing, Stream};
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     /// With braces, field splitting and globs.
     pub(super) fn words(&mut self, state: &mut State, words: &[Word]) -> Result<Vec<Value>, Limit> {
         let mut texts = Vec::with_capacity(words.len());
@@ -108,7 +108,8 @@ impl Interpreter<'_> {
                 let stdin = state.stdin.clone();
                 state.stdin = if *is_written { Stream::unknown("…") } else { Stream::default() }.into();
                 let printed = self.capture(state, |interpreter, state| interpreter.list(vec![state], list));
-                let (mut view, path) = (self.view(state), PathBuf::from(format!("/dev/fd/{}", self.steps + 63)));
+                let (mut view, path) =
+                    (self.view(state), PathBuf::from(format!("/dev/fd/{}", self.context.steps_taken() + 63)));
                 view.fill(&path, printed);
                 (state.overlay, state.stdin) = (view.overlay, stdin);
                 Value::from_path(path)

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Parser, ends_word};
-use crate::sim::shell::syntax::{Arm, Chain, Command, Kind, List, Part, Pipeline, Word, bare};
+use super::parser::{Parser, ends_word};
+use crate::sim::shell::posix::syntax::{Arm, Chain, Command, Kind, List, Part, Pipeline, Word, bare};
 
 fn alone(kind: Kind) -> Chain {
     let first = Pipeline { is_negated: false, commands: vec![Command { kind, redirects: Vec::new() }] };

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::interpreter::{Interpreter, States};
 use super::state::State;
 use super::syntax::{Redirect, Redirection, Word};
-use super::{Interpreter, States};
 use crate::model::effect::{Effect, Reading, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
@@ -25,7 +25,7 @@ enum Output {
     File(OutputFile),
 }
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn redirected(
         &mut self,
         mut state: State,
@@ -65,7 +65,7 @@ impl Interpreter<'_> {
             state.stdout = stdout.clone().unwrap_or_else(|| state.stdout.take());
         }
         if let Output::File(file) = output {
-            self.trace.set_content(file.step, Some(spelled).filter(|text| !text.is_empty()));
+            self.context.trace.set_content(file.step, Some(spelled).filter(|text| !text.is_empty()));
         }
         Ok(states)
     }
@@ -122,7 +122,7 @@ impl Interpreter<'_> {
         }
         let view = self.view(state);
         let target = view.target(&state.scope.cwd, file, Links::Follow);
-        let (path, step) = (target.path.clone(), self.trace.steps.len());
+        let (path, step) = (target.path.clone(), self.context.trace.steps.len());
         let kept = view.content(&path).filter(|_| appends).unwrap_or_default();
         self.record(
             state,

@@ -1,8 +1,8 @@
 //! Lists, pipelines, groups and conditions.
 
+use super::interpreter::{Interpreter, States};
 use super::state::{Flow, State};
 use super::syntax::{Arm, Chain, Command, Joint, Kind, List, Part, Pipeline, Word, bare};
-use super::{Interpreter, States};
 use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
@@ -25,10 +25,10 @@ pub(super) fn split(states: States, wanted: Status) -> (States, States) {
     (taken, others)
 }
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     pub(super) fn list(&mut self, mut states: States, list: &List) -> States {
         for chain in list {
-            if self.is_spent() {
+            if self.context.is_spent() {
                 break;
             }
             states = self.each(states, |interpreter, state| match chain.is_background {
@@ -61,7 +61,7 @@ impl Interpreter<'_> {
             // A link that is passed over is work too.
             if likely.is_empty()
                 && taken.is_empty()
-                && let Err(limit) = self.spend_steps(1)
+                && let Err(limit) = self.context.spend_steps(1)
             {
                 return others.into_iter().flat_map(|state| self.stopped_by(limit, state)).collect();
             }
@@ -123,7 +123,7 @@ impl Interpreter<'_> {
 
     pub(super) fn command(&mut self, state: State, command: &Command) -> States {
         let before = state.clone();
-        let result = self.spend_steps(1).and_then(|()| match &command.kind {
+        let result = self.context.spend_steps(1).and_then(|()| match &command.kind {
             Kind::Simple(simple) => self.simple(state, simple, &command.redirects),
             kind => self.redirected(state, &command.redirects, true, |interpreter, state| {
                 Ok(interpreter.nested(state, |interpreter, state| {
@@ -176,7 +176,7 @@ impl Interpreter<'_> {
         for arm in arms {
             let mut may_match = false;
             for word in if is_matched { &[] } else { &*arm.patterns } {
-                self.spend_steps(1)?;
+                self.context.spend_steps(1)?;
                 let wildcards = self.one_pattern(&mut state, word)?;
                 let is_sure = subject
                     .exact()

@@ -2,8 +2,8 @@
 
 use crate::model::limits;
 use crate::model::value::Value;
-use crate::sim::shell::parse::name_length;
-use crate::sim::shell::state::State;
+use crate::sim::shell::posix::parse::name_length;
+use crate::sim::shell::posix::state::State;
 
 /// From the loosest to the tightest. A longer operator stands before one that starts it.
 const LEVELS: [&[&str]; 6] = [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];

@@ -1,0 +1,60 @@
+//! What is left of the work that judging one call may take. [`limits`] has the amounts.
+
+use std::cell::Cell;
+
+use crate::model::limits::{self, Limit};
+
+/// One kind of work, counted down to nothing.
+pub struct Allowance {
+    left: Cell<usize>,
+    limit: Limit,
+}
+
+impl Allowance {
+    const fn new(amount: usize, limit: Limit) -> Self {
+        Self { left: Cell::new(amount), limit }
+    }
+
+    pub fn left(&self) -> usize {
+        self.left.get()
+    }
+
+    /// Asking for more than is left uses up the rest, so that later work is refused too.
+    pub fn spend(&self, amount: usize) -> Result<(), Limit> {
+        let rest = self.left().checked_sub(amount);
+        self.left.set(rest.unwrap_or(0));
+        rest.map(drop).ok_or(self.limit)
+    }
+}
+
+/// Every shell, script and program of a call draws on the same budget.
+pub struct Budget {
+    /// Commands followed, counting each turn of a loop.
+    pub steps: Allowance,
+    /// Commands and words parsed.
+    pub syntax_nodes: Allowance,
+    /// Words that expansions produce.
+    pub words: Allowance,
+    /// Bytes expanded or read.
+    pub bytes: Allowance,
+    /// Folder entries listed.
+    pub entries: Allowance,
+    /// Folder entries that recursive deletes hold.
+    pub deleted_entries: Allowance,
+    /// Folder entries that recursive searches visit.
+    pub searched_entries: Allowance,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            steps: Allowance::new(limits::STEPS, Limit::Steps),
+            syntax_nodes: Allowance::new(limits::SYNTAX_NODES, Limit::SyntaxNodes),
+            words: Allowance::new(limits::WORDS, Limit::Words),
+            bytes: Allowance::new(limits::EXPANSION_BYTES, Limit::ExpansionBytes),
+            entries: Allowance::new(limits::ENTRIES, Limit::Entries),
+            deleted_entries: Allowance::new(limits::TREE_ENTRIES, Limit::TreeEntries),
+            searched_entries: Allowance::new(limits::ENTRIES, Limit::Entries),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The disk as it is before the call runs.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::kind::Kind;
+use super::{disposable, git};
+use crate::model::limits::{self, Limit};
+use crate::model::message::Message;
+use crate::model::shared_messages as shared;
+use crate::model::value::Value;
+use crate::sim::budget::Budget;
+
+/// The disk as it is before the call runs. Answers are kept for the length of one call.
+pub struct World {
+    /// Where the agent is working: the top of its checkout, or else its folder.
+    pub project: PathBuf,
+    pub home: Option<PathBuf>,
+    /// Files whose text is taken to be unknown.
+    pub concealed: BTreeSet<PathBuf>,
+    pub(super) files_read: RefCell<BTreeSet<PathBuf>>,
+    kinds: RefCell<BTreeMap<OsString, Option<Kind>>>,
+    pub budget: Budget,
+    pub(super) has_unseen_changes: Cell<bool>,
+    pub(super) has_cut_listing: Cell<bool>,
+    pub(super) disposable: disposable::Cache,
+    pub(super) checkouts: git::Checkouts,
+}
+
+impl World {
+    /// A world whose project and home are not set yet.
+    pub(super) fn blank() -> Self {
+        Self {
+            project: PathBuf::new(),
+            home: None,
+            concealed: BTreeSet::new(),
+            files_read: RefCell::default(),
+            kinds: RefCell::default(),
+            budget: Budget::default(),
+            has_unseen_changes: Cell::new(false),
+            has_cut_listing: Cell::new(false),
+            disposable: disposable::Cache::default(),
+            checkouts: git::Checkouts::default(),
+        }
+    }
+
+    /// A path as short as it can be shown: from the project, or from `~`.
+    pub fn shown(&self, path: &Path) -> PathBuf {
+        let from_home =
+            || Some(Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?).components().collect());
+        let from_project = path.strip_prefix(&self.project).ok().filter(|rest| !rest.as_os_str().is_empty());
+        from_project.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// The first few of some paths, and how many more there are.
+    pub fn listed<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Message {
+        const SHOWN: usize = 4;
+        let all: BTreeSet<_> = paths.into_iter().collect();
+        let shown = Message::list(all.iter().take(SHOWN).map(|path| self.shown(path)));
+        if all.len() > SHOWN { shared::and_more(shown, all.len() - SHOWN) } else { shown }
+    }
+
+    /// The files on disk whose text has been looked at.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.files_read.borrow().clone()
+    }
+
+    /// Notes that a program ran whose writes are not modelled, so a missing file may exist by now.
+    pub fn allow_for_unseen_changes(&self) {
+        self.has_unseen_changes.set(true);
+    }
+
+    pub fn has_unseen_changes(&self) -> bool {
+        self.has_unseen_changes.get()
+    }
+
+    /// The unknown value that stands for the rest of a list that is too long to follow.
+    pub fn rest_of_listing(&self, spelling: &str) -> Value {
+        self.has_cut_listing.set(true);
+        Value::unknown(spelling).listed()
+    }
+
+    /// Takes from the bytes that one call may expand or read.
+    pub fn spend_bytes(&self, bytes: usize) -> Result<(), Limit> {
+        self.budget.bytes.spend(bytes)
+    }
+
+    /// Takes from the words that one call may expand.
+    pub fn spend_words(&self, words: &[Value]) -> Result<(), Limit> {
+        self.budget.words.spend(words.len())?;
+        self.spend_bytes(words.iter().map(|word| word.len()).sum())
+    }
+
+    /// Looking at a path costs the square of its length, which is worth counting only for a very long one.
+    pub(super) fn can_afford(&self, path: &Path) -> bool {
+        const USUAL_BYTES: usize = 256;
+        let bytes = path.as_os_str().len();
+        bytes <= USUAL_BYTES || path.iter().count() <= limits::NESTING || self.spend_bytes(bytes * bytes).is_ok()
+    }
+
+    pub(super) fn spend_entries(&self, entries: usize) -> Result<(), Limit> {
+        self.budget.entries.spend(entries)
+    }
+
+    pub(super) fn checkout_top<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.ancestors().find(|folder| self.kind(&folder.join(".git")).is_some())
+    }
+
+    /// What the disk has at a path. A link there is not followed.
+    pub fn kind(&self, path: &Path) -> Option<Kind> {
+        if let Some(&kind) = self.kinds.borrow().get(path.as_os_str()) {
+            return kind;
+        }
+        let kind = path.symlink_metadata().ok().map(|metadata| metadata.file_type().into());
+        self.kinds.borrow_mut().insert(path.into(), kind);
+        kind
+    }
+
+    /// At most `most` entries of a folder. One that cannot be read has none, as a program would find.
+    pub(super) fn list(&self, folder: &Path, most: usize) -> impl Iterator<Item = (OsString, Kind)> + use<> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(most);
+        entries.filter_map(|entry| Some((entry.file_name(), entry.file_type().ok()?.into())))
+    }
+}
