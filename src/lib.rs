@@ -5,7 +5,6 @@
 
 mod clients;
 mod commands;
-mod credentials;
 mod guards;
 mod hook;
 mod model;
@@ -18,4 +17,5 @@ mod state;
 pub mod fuzzing;
 
 pub use commands::run;
+use model::credentials;
 use model::message::messages;

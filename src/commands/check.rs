@@ -156,6 +156,7 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
             return lines(world, effect).into_iter().map(there).collect();
         }
         Effect::Service(service) => line("service", &service.action),
+        Effect::PrintsSecret { action } => line("print-secret", action),
         // The arguments may hold what a secret file gave them.
         Effect::Run { words, .. } => {
             line("run", &words.first().map(|program| shortened(&program.to_string(), 80)).unwrap_or_default())

@@ -2,6 +2,7 @@
 
 pub mod age;
 pub mod agent;
+pub mod credentials;
 pub mod dialect;
 pub mod effect;
 pub mod limits;

@@ -62,6 +62,10 @@ pub enum Effect {
     },
     Push(Push),
     Service(Service),
+    /// Takes a secret from a store and writes it to standard output. `action` is the program and its subcommand.
+    PrintsSecret {
+        action: String,
+    },
     /// An effect on the files of another host or a container. Its paths mean nothing on this disk.
     Elsewhere {
         machine: Rc<Machine>,
