@@ -4,6 +4,7 @@ mod support;
 
 mod clients;
 mod compare;
+mod corpus;
 mod guards;
 mod hook;
 mod policy;
