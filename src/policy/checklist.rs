@@ -1,6 +1,10 @@
 //! The unchecked items of a Markdown checklist.
 
-use pulldown_cmark::{Event, Options, Parser};
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::model::message::shortened;
 
 const ITEM_CHARS: usize = 160;
 
@@ -11,28 +15,59 @@ pub struct Item {
 }
 
 /// The items with an empty box, except in a code fence or a comment.
+///
+/// CommonMark decides what is a fence or a comment. The items themselves are found line by line, because people
+/// indent, number and type them more freely than it allows.
 pub fn unchecked(markdown: &str) -> Vec<Item> {
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let markdown = markdown.lines().map(flattened).collect::<Vec<_>>().join("\n");
-    let events = Parser::new_ext(&markdown, Options::ENABLE_TASKLISTS).into_offset_iter();
-    let (mut line, mut counted) = (1, 0);
-    let boxes = events.filter(|(event, _)| *event == Event::TaskListMarker(false));
-    boxes
-        .filter_map(|(_, marker)| {
-            line += markdown.get(counted..marker.start)?.matches('\n').count();
-            counted = marker.start;
-            let rest = markdown.get(marker.end..)?.lines().next().unwrap_or_default();
-            Some(Item { line, text: crate::model::message::shortened(rest.trim(), ITEM_CHARS) })
-        })
-        .collect()
+    let mut quoted = quoted_ranges(&markdown).into_iter().peekable();
+    let (mut items, mut line_end) = (Vec::new(), 0);
+    for (index, line) in markdown.split_inclusive('\n').enumerate() {
+        line_end += line.len();
+        let Some(text) = after_empty_box(line) else { continue };
+        let box_end = line_end - text.len();
+        while quoted.next_if(|range| range.end < box_end).is_some() {}
+        if quoted.peek().is_none_or(|range| range.start >= box_end) {
+            items.push(Item { line: index + 1, text: shortened(text.trim(), ITEM_CHARS) });
+        }
+    }
+    items
 }
 
-/// People indent and number as they please. Markdown would take an item for plain text if it is too far
-/// in, or follows a paragraph with another number than 1.
-fn flattened(line: &str) -> String {
-    let line = line.trim_start();
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    if rest.len() < line.len() { format!("1{rest}") } else { line.to_owned() }
+/// Where the code fences and the comments are, in order.
+fn quoted_ranges(markdown: &str) -> Vec<Range<usize>> {
+    let quoted = |(event, range): (Event, Range<usize>)| {
+        let text = markdown.get(range.clone())?.trim_start();
+        let is_quoted = match event {
+            Event::Start(Tag::CodeBlock(kind)) => kind.is_fenced() || text.starts_with("```"),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => text.starts_with("<!--"),
+            _ => false,
+        };
+        is_quoted.then_some(range)
+    };
+    Parser::new(markdown).into_offset_iter().filter_map(quoted).collect()
+}
+
+/// The text of an unchecked item. A Japanese keyboard types any of its marks and spaces at full width.
+fn after_empty_box(line: &str) -> Option<&str> {
+    let mut rest = after_bullet(line.trim_start_matches(|c: char| c.is_whitespace() || c == '>'))?;
+    while let Some(nested) = after_bullet(rest) {
+        rest = nested;
+    }
+    let inside = rest.strip_prefix(['[', '［'])?;
+    let text = inside.strip_prefix(char::is_whitespace)?.trim_start().strip_prefix([']', '］'])?;
+    // `- [ ](target)` is a link.
+    (!text.starts_with('(')).then_some(text)
+}
+
+fn after_bullet(text: &str) -> Option<&str> {
+    let after_number = text.trim_start_matches(char::is_numeric);
+    let rest = if after_number.len() < text.len() {
+        after_number.strip_prefix(['.', ')', '．', '）', '。'])
+    } else {
+        text.strip_prefix(['-', '*', '+', '－', 'ー', '−', '＊', '＋', '・'])
+    };
+    rest.map(str::trim_start)
 }
 
 #[cfg(test)]
@@ -51,6 +86,15 @@ mod tests {
             ("```\n- [ ] a\n```\n~~~md\n- [ ] b\n~~~\n- [ ] c", "7 c"),
             ("````\n```\n- [ ] a\n```\n````\n", ""),
             ("- [x] a\n  ```\n  - [ ] b\n  ```\n", ""),
+            ("- ```\n  - [ ] a\n  ```\n- [ ] b\n", "4 b"),
+            ("1. ```sh\n   make\n   ```\n2. [ ] b\n", "4 b"),
+            ("- [x] a\n  ```\n  never closed\n- [ ] b\n", "4 b"),
+            ("A paragraph\n7. [ ] a\n\nAnother.\n\n        - [ ] b\n", "2 a|6 b"),
+            (
+                "- [ ]\u{3000}テスト\n- [\u{3000}] a\n- ［ ］ b\n-\u{3000}［\u{3000}］c\n- ［ｘ］ d",
+                "1 テスト|2 a|3 b|4 c",
+            ),
+            ("\u{3000}－ [ ] a\n１．［ ］ b\n- [ ](x)\n- [ ] c <!-- d -->\n", "1 a|2 b|4 c <!-- d -->"),
             ("<!--\n- [ ] a\n-->\n", ""),
             ("Write `- [ ] a` or [ ] b.\n- [link](x)\n", ""),
             ("\u{feff}- [ ] 設計を見直す\r\n\r\n- [ ] b\r\n", "1 設計を見直す|3 b"),
