@@ -1,6 +1,6 @@
 //! Private keys in PEM, OpenSSH and PGP armour, also inside a string with escaped line ends.
 
-use super::{Kind, Shape};
+use super::shape::{Kind, Shape};
 
 pub const OPENING: &str = "-----BEGIN ";
 const DASHES: &[u8] = b"-----";
@@ -23,7 +23,7 @@ pub fn at(text: &[u8], start: usize) -> Option<Shape> {
     let mut runs = body.split(|byte| !is_encoded(byte)).filter(|run| run.len() >= ENCODED_RUN).peekable();
     runs.peek()?;
     let is_cut_short = body.windows(3).any(|three| three == b"..." || three == "…".as_bytes());
-    let is_sample = (is_cut_short && runs.clone().count() < 3) || runs.all(super::tokens::is_predictable);
+    let is_sample = (is_cut_short && runs.clone().count() < 3) || runs.all(super::values::is_predictable);
     let end = text.len() - rest.len() + body.len();
     Some(Shape { kind: Kind::PrivateKey, bytes: start..end, is_sample })
 }

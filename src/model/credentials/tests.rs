@@ -1,5 +1,6 @@
 //! Tokens here are put together at run time, so that no scanner finds one in the source.
 
+use super::shape::Kind;
 use super::*;
 
 const ALNUM: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::{Kind, Shape};
+use super::shape::{Kind, Shape};
+use super::values::{has_placeholder_word, is_predictable};
 
 pub struct Format {
     provider: &'static str,
@@ -58,20 +59,6 @@ pub const FORMATS: &[Format] = &[
 const SHORTEST: usize = 16;
 const LONGEST: usize = 1024;
 
-const PLACEHOLDER_WORDS: [&str; 11] = [
-    "example",
-    "sample",
-    "placeholder",
-    "redacted",
-    "changeme",
-    "replace",
-    "dummy",
-    "fake",
-    "your",
-    "notreal",
-    "xxxxx",
-];
-
 /// Parts of the tokens that GitHub, Stripe and Google print in their documentation.
 const DOCUMENTED: [&str; 4] =
     ["16C7e42F292c6912E771", "1B4a2e77838347a7E420", "4eC39HqLyjWDarjt", "DaGmWKa4JsXZ-HjGw7"];
@@ -109,16 +96,5 @@ fn may_be_random(rest: &[u8]) -> bool {
 
 fn is_made_up(token: &[u8]) -> bool {
     let text = String::from_utf8_lossy(token);
-    // Letters in mixed case spell a short word by chance too often.
-    let spells = |word: &&str| {
-        let (initial, others) = word.split_at(1);
-        [word.to_string(), word.to_uppercase(), initial.to_uppercase() + others].iter().any(|form| text.contains(form))
-    };
-    is_predictable(token) || PLACEHOLDER_WORDS.iter().any(spells) || DOCUMENTED.iter().any(|part| text.contains(part))
-}
-
-/// Whether most characters only repeat the one before or count on from it, as in `0000` and `abcd1234`.
-pub fn is_predictable(text: &[u8]) -> bool {
-    let surprises = text.array_windows().filter(|[before, after]| after.wrapping_sub(*before) > 1).count();
-    surprises * 3 < text.len()
+    is_predictable(token) || has_placeholder_word(&text) || DOCUMENTED.iter().any(|part| text.contains(part))
 }

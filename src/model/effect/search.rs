@@ -58,11 +58,21 @@ pub struct Needle {
     pub whole_lines: bool,
     /// It selects the lines that do not match.
     pub inverted: bool,
+    /// A match may run over several lines.
+    pub spans_lines: bool,
 }
 
 impl Needle {
     pub fn new(patterns: Vec<Value>, syntax: Syntax) -> Self {
-        Self { patterns, syntax, ignores_case: false, whole_words: false, whole_lines: false, inverted: false }
+        Self {
+            patterns,
+            syntax,
+            ignores_case: false,
+            whole_words: false,
+            whole_lines: false,
+            inverted: false,
+            spans_lines: false,
+        }
     }
 
     /// The test of whether a line is selected, where there is a [`Self::regex`].
@@ -93,6 +103,8 @@ impl Needle {
         RegexBuilder::new(&source)
             .unicode(!source.is_ascii())
             .case_insensitive(self.ignores_case)
+            .multi_line(self.spans_lines)
+            .dot_matches_new_line(self.spans_lines)
             .size_limit(COMPILED_BYTES)
             .build()
             .ok()

@@ -20,7 +20,7 @@ const RIPGREP: Options = Options::new(
      no-ignore|no-ignore-vcs ignore-file= L|follow files l|files-with-matches files-without-match c|count|count-matches q|quiet 0|null
      o|only-matching n|line-number A|after-context= B|before-context= C|context= r|replace= E|encoding= j|threads= M|max-columns=
      color= colors= sort= sortr= pre= pre-glob= engine= context-separator= field-match-separator= field-context-separator=
-     path-separator= hyperlink-format= hostname-bin= dfa-size-limit= regex-size-limit= generate= type-list passthru|passthrough",
+     path-separator= hyperlink-format= hostname-bin= dfa-size-limit= regex-size-limit= generate= type-list passthru|passthrough U|multiline",
 );
 const SILVER_SEARCHER: Options = Options::new(
     "A|after= B|before= C|context=? G|file-search-regex= g= m|max-count= depth= ignore|ignore-dir= p|path-to-ignore= i|ignore-case
@@ -75,6 +75,7 @@ impl Search {
             whole_words: parsed.has("w"),
             whole_lines: parsed.has("x"),
             inverted: parsed.has("v"),
+            spans_lines: parsed.has("multiline null-data"),
             ..Needle::new(
                 if parsed.has("passthru") || patterns.is_empty() { vec![Value::default()] } else { patterns },
                 syntax,

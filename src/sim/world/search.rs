@@ -90,7 +90,10 @@ impl View<'_> {
             let Some(text) = self.read(path).filter(Value::is_known) else { return true };
             let selects = usual.clone().filter(|_| text.len() <= USUAL_BYTES);
             let selects = selects.or_else(|| needle.compile(text.len()).map(Rc::new));
-            selects.is_none_or(|selects| text.split_terminator('\n').any(|line| selects(line.as_bytes())))
+            selects.is_none_or(|selects| {
+                (needle.spans_lines && selects(text.as_bytes()))
+                    || text.split_terminator('\n').any(|line| selects(line.as_bytes()))
+            })
         }
     }
 }

@@ -1,9 +1,12 @@
-//! Hiding whatever may be a credential. Hiding too much costs little here, so this goes further than `find`.
+//! Hides whatever may be a credential in monban's own log and messages, where hiding too much costs little.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
+
+use super::scan;
+use super::shape::Kind;
 
 const HIDDEN: &str = "***";
 
@@ -43,7 +46,10 @@ const PLACES: [Place; 8] = [
 /// `text` with tokens, keys, passwords in URLs, authorization headers and the values of
 /// secret-looking names replaced by `***`. Every line stays a line.
 pub fn mask(text: &str) -> String {
-    let mut secrets: Vec<_> = super::shapes(text.as_bytes()).map(|shape| shape.bytes).collect();
+    let mut secrets: Vec<_> = scan::shapes(text.as_bytes())
+        .filter(|shape| shape.kind != Kind::UrlPassword)
+        .map(|shape| shape.bytes)
+        .collect();
     secrets.extend(placed_secrets(text));
     secrets.sort_unstable_by_key(|secret| secret.start);
 
