@@ -2,6 +2,7 @@
 
 use crate::clients::event::{Act, Event, Kind, ToolCall};
 use crate::clients::output;
+use crate::guards;
 use crate::hook::{self, CallReply};
 use crate::model::agent::{CallId, Client};
 use crate::model::message::Language;
@@ -11,7 +12,7 @@ use crate::sim::programs::Options;
 
 fn judge(call: &ToolCall) {
     let event = Event::trial(Client::Codex, std::env::current_dir().unwrap_or_default());
-    let verdict = hook::try_call(&event, call, &Policies::new(&event.cwd)).verdict;
+    let verdict = hook::try_call(&event, call, &Policies::new(&event.cwd, guards::tables)).verdict;
     output::to_call(Client::Codex, &CallReply { verdict, language: Language::Ja, code: None });
 }
 

@@ -14,6 +14,7 @@ use super::terminal::{self, BOLD, DIM};
 use crate::clients::event::{Act, Event};
 use crate::clients::transcript::{self, PastCall};
 use crate::credentials::mask;
+use crate::guards;
 use crate::hook;
 use crate::model::message::{Language, printable};
 use crate::model::verdict::{Decision, Guard};
@@ -66,7 +67,7 @@ struct Example {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let here = super::working_folder()?;
-    let (language, transcripts) = (Policy::load(&here).language, transcripts(&options.paths)?);
+    let (language, transcripts) = (Policy::load(&here, guards::tables).language, transcripts(&options.paths)?);
     ensure!(!transcripts.is_empty(), m::no_transcripts());
     let progress = ProgressBar::new(
         transcripts.iter().filter_map(|path| path.metadata().ok()).map(|metadata| metadata.len()).sum(),
@@ -88,7 +89,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             report.count(
                 &event,
                 &past,
-                policies.entry(event.cwd.clone()).or_insert_with(|| Policies::new(&event.cwd)),
+                policies.entry(event.cwd.clone()).or_insert_with(|| Policies::new(&event.cwd, guards::tables)),
                 language,
             );
         };

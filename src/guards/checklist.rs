@@ -3,14 +3,73 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::instruction;
 use super::secret_names::is_secret;
+use super::spec::GuardSpec;
 use crate::model::effect::{Filter, Target};
 use crate::model::limits;
 use crate::model::message::Message;
+use crate::model::verdict::{Action, Guard};
 use crate::platform::files;
-use crate::policy::rules::Demand;
-use crate::policy::{Globs, Policies, checklist};
+use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
+use crate::policy::{Globs, Layer, PlainAction, Policies, Shape, When, checklist};
 use crate::sim::world::{Kind, Links, World};
+
+pub const GUARD: Guard = Guard::new("checklist", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Stopping while a listed file still has an unchecked item.",
+    table: Shape::rules(&CHECKLISTS),
+    // This guard acts when an agent stops, not before a call.
+    check: |_| Vec::new(),
+    instructions: |policy| {
+        CHECKLISTS.in_force(policy).map(|demand| m::finish_first(instruction::codes(demand.list.lines()))).collect()
+    },
+    docs: "An agent that tries to stop is sent back to work while a file in `files` has a `- [ ]` item outside a code fence.
+After `max_blocks` times in a row with nothing ticked, the agent may stop, and the user is told.",
+    examples: &[],
+};
+
+/// Some clients never overrule a Stop hook, so no file may keep an agent going for long.
+const MOST_BLOCKS: u32 = 20;
+
+pub static CHECKLISTS: Demands<Checklist> = Demands::ALL;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Checklist {
+    /// "deny", the default, and "ask" send the agent back to work. "remind" only tells the user.
+    action: Option<PlainAction>,
+    /// Markdown files with `- [ ]` items, as `.gitignore` lines.
+    files: Option<Vec<String>>,
+    /// How often in a row an agent is sent back without ticking an item. The default is 3, and the most is 20.
+    #[schemars(range(max = MOST_BLOCKS))]
+    max_blocks: Option<u32>,
+    /// Which agents are held to the list. "edited" spares one that wrote nothing. The default is "always".
+    when: Option<When>,
+    /// Whether subagents are held to the list too. They are not by default.
+    subagents: Option<bool>,
+}
+
+impl DemandTable for Checklist {
+    type List = Globs;
+    const TABLE: &'static str = GUARD.name();
+
+    fn split(self, layer: &mut Layer) -> (Option<Globs>, StatedTerms) {
+        let Self { action, files, max_blocks, when, subagents } = self;
+        let max_blocks = max_blocks.map(|count| layer.clamped("max_blocks", count, 0, MOST_BLOCKS));
+        let terms = StatedTerms { max_blocks, when, subagents, ..StatedTerms::action(action) };
+        (files.map(|lines| layer.paths(lines)), terms)
+    }
+
+    fn show(Demand { list, terms, .. }: &Demand<Globs>) -> Value {
+        json!({"files": list.lines(), "max_blocks": terms.max_blocks, "when": terms.when, "subagents": terms.subagents})
+    }
+}
 
 #[derive(Default)]
 pub struct Unfinished {
@@ -53,7 +112,7 @@ fn listed(world: &World, demand: &Demand<Globs>) -> Vec<PathBuf> {
         view.reach(&root, &filter, &|file| globs.covers(&file.named, false)).files
     });
     let is_own = |path: &PathBuf| {
-        (!demand.source.is_project() || path.starts_with(globs.base())) && world.kind(path) != Some(Kind::Folder)
+        (!demand.origin.source.is_project() || path.starts_with(globs.base())) && world.kind(path) != Some(Kind::Folder)
     };
     // A worktree or another project inside this one has its own lists.
     let is_nested = |path: &PathBuf| {
@@ -70,6 +129,10 @@ mod m {
         checklist_not_utf8(file) {
             en: "The checklist {file} is not UTF-8 text, so items may be missed. Save it as UTF-8.",
             ja: "チェックリスト {file} の文字コードが UTF-8 ではないため、項目を見落とすおそれがあります。UTF-8 で保存し直してください。",
+        }
+        finish_first(files) {
+            en: "Before you finish, do and tick every `- [ ]` item in {files}.",
+            ja: "作業を終える前に、{files} の `- [ ]` の項目をすべて完了し、チェックを付けてください。",
         }
     }
 }

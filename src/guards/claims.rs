@@ -5,10 +5,26 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::GuardContext;
+use super::context::GuardContext;
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::age::ago;
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::Shape;
 use crate::sim::world::Kind;
+
+pub const GUARD: Guard = Guard::new("claims", Action::Remind);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Writing a file that another running agent has just written.",
+    table: Shape::keys(&[]),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), None),
+    docs: "Tells an agent, once, when it writes or discards a file that another running agent wrote in the last ten minutes.
+An agent is a session or a subagent, of any client. Its claims end when it stops.",
+    examples: &[Example::passes("echo more >> src/app.py")],
+};
 
 /// A call that changes more files than this is a sweep, not work on them.
 const MOST_FILES: usize = 200;
@@ -29,24 +45,24 @@ pub fn files(context: &GuardContext) -> BTreeSet<PathBuf> {
         _ => vec![&written.target.path],
     });
     paths
-        .filter(|path| context.action(Guard::Claims, path) != Action::Off && !context.world.is_disposable(path))
+        .filter(|path| context.action(GUARD, path) != Action::Off && !context.world.is_disposable(path))
         .take(MOST_FILES)
         .cloned()
         .collect()
 }
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let claims = context.store.claims();
     let others = files(context).into_iter().filter_map(|path| {
         claims.on(&path).into_iter().filter(|claim| claim.agent != *context.agent).max_by_key(|claim| claim.time)
     });
     let finding = |claim: crate::state::claims::Claim| {
-        let (action, age) = (context.action(Guard::Claims, &claim.path), Timestamp::now().duration_since(claim.time));
+        let (action, age) = (context.action(GUARD, &claim.path), Timestamp::now().duration_since(claim.time));
         let reason = m::just_written(context.world.shown(&claim.path), claim.agent.describe(), ago(age));
         let once = (action == Action::Remind).then(|| format!("{:?}", (&claim.path, &claim.agent)));
         Finding {
             once,
-            ..Finding::new(Guard::Claims, action, reason).instead(if action == Action::Remind {
+            ..Finding::new(GUARD, action, reason).instead(if action == Action::Remind {
                 m::read_it_again()
             } else {
                 m::wait_for_agent()
@@ -67,5 +83,6 @@ mod m {
             en: "Work on other files until it has finished, or use a worktree of your own.",
             ja: "そのエージェントが終わるまでほかのファイルで作業するか、専用の worktree を使ってください。",
         }
+        deed() { en: "write a file that another agent has just written", ja: "ほかのエージェントが書いたばかりのファイルに書き込む" }
     }
 }

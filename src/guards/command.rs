@@ -2,27 +2,102 @@
 
 use std::rc::Rc;
 
-use super::GuardContext;
-use crate::model::effect::Effect;
-use crate::model::verdict::{Finding, Guard};
-use crate::policy::Policy;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    each_run(context, |policy, program, arguments| {
-        for rule in &policy.commands {
-            if let Some(pattern) = rule.patterns.find(program, arguments) {
-                let instead = rule.source.quoting(rule.reason.as_deref());
-                findings
-                    .push(Finding { instead, ..Finding::new(Guard::Command, rule.action, m::runs_listed(pattern)) });
-            }
+use super::context::GuardContext;
+use super::instruction;
+use super::spec::{Example, GuardSpec};
+use crate::model::effect::Effect;
+use crate::model::message::Message;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::{CommandPatterns, Entries, Entry, Layer, Origin, PlainAction, Policy, Shape, Shown};
+
+pub const GUARD: Guard = Guard::new("command", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Running a command that the policy lists.",
+    table: Shape::rules(&RULES),
+    check,
+    instructions,
+    docs: "Each `[[command]]` lists commands in `match`: a program, then words that must follow in this order.",
+    examples: &[
+        Example::denies("cd docs && make -j4 deploy").with_policy(SAMPLE),
+        Example::passes("make test").with_policy(SAMPLE),
+    ],
+};
+
+const SAMPLE: &str = "[[command]]\nmatch = [\"make deploy*\"]";
+
+static RULES: Entries<Rule> = Entries::ALL;
+
+struct Rule {
+    patterns: CommandPatterns,
+    action: Action,
+    reason: Option<String>,
+    origin: Origin,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(extend("required" = ["match"]))]
+struct Given {
+    /// Each is a program, then words that must follow in this order. `*` is a wildcard.
+    #[serde(rename = "match")]
+    patterns: Vec<String>,
+    /// What happens when one runs. The default is "deny".
+    action: Option<PlainAction>,
+    /// Why, and what to do instead. The model reads it.
+    reason: Option<String>,
+}
+
+impl Entry for Rule {
+    type Given = Given;
+    const TABLE: &'static str = GUARD.name();
+
+    fn new(Given { patterns, action, reason }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+        if patterns.is_empty() {
+            return Err(RULES.needs("match"));
         }
-    });
+        let (patterns, action) = (CommandPatterns::new(patterns)?, action.map_or(GUARD.default_action(), Action::from));
+        Ok(Some(Self { patterns, action, reason, origin: layer.origin.clone() }))
+    }
+
+    fn show(&self) -> Option<Shown<'_>> {
+        let settings = json!({"match": self.patterns.0, "reason": self.reason});
+        Some(Shown::new(Some(self.action), settings, vec![&self.origin.source]))
+    }
+}
+
+fn instructions(policy: &Policy) -> Vec<Message> {
+    let sentence = |rule: &Rule| {
+        let deed = m::deed(instruction::codes(&rule.patterns.0));
+        instruction::rule(rule.action, deed, instruction::own_words(rule.reason.as_deref()))
+    };
+    RULES.get(policy).iter().flat_map(sentence).collect()
+}
+
+fn check(context: &GuardContext) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    each_run(
+        context,
+        |policy| !RULES.get(policy).is_empty(),
+        |policy, program, arguments| {
+            for rule in RULES.get(policy) {
+                if let Some(pattern) = rule.patterns.find(program, arguments) {
+                    let instead = rule.origin.source.quoting(rule.reason.as_deref());
+                    findings.push(Finding { instead, ..Finding::new(GUARD, rule.action, m::runs_listed(pattern)) });
+                }
+            }
+        },
+    );
     findings
 }
 
 /// Gives `look` each program that the call starts, under each policy that holds where it is started.
-pub fn each_run(context: &GuardContext, mut look: impl FnMut(&Policy, &str, &[&str])) {
+pub fn each_run(context: &GuardContext, has_rules: fn(&Policy) -> bool, mut look: impl FnMut(&Policy, &str, &[&str])) {
     let mut last: Option<(_, Vec<Rc<Policy>>)> = None;
     for step in context.steps() {
         let Effect::Run { words, folder } = &step.effect else { continue };
@@ -30,7 +105,7 @@ pub fn each_run(context: &GuardContext, mut look: impl FnMut(&Policy, &str, &[&s
         let (_, policies) = last.insert(
             known.unwrap_or_else(|| (folder, context.policies_over(&crate::sim::world::tidy(&folder.to_path())))),
         );
-        for policy in policies.iter().filter(|policy| !policy.commands.is_empty() || !policy.reminders.is_empty()) {
+        for policy in policies.iter().filter(|policy| has_rules(policy)) {
             if let [program, arguments @ ..] = &*words.iter().map(|word| &**word).collect::<Vec<_>>() {
                 look(policy, program, arguments);
             }
@@ -41,5 +116,6 @@ pub fn each_run(context: &GuardContext, mut look: impl FnMut(&Policy, &str, &[&s
 mod m {
     crate::messages! {
         runs_listed(pattern) { en: "This would run `{pattern}`, which the policy lists.", ja: "ポリシーで制限されている `{pattern}` を実行しようとしています。" }
+        deed(commands) { en: "run {commands}", ja: "{commands} を実行する" }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
-use super::system;
+use super::system_paths::{SYSTEM, is_vital};
 use crate::model::agent::Agent;
 use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
 use crate::model::verdict::{Action, Guard};
@@ -83,12 +83,9 @@ impl<'a> GuardContext<'a> {
     pub fn losses(&self, step: &'a Step) -> Option<&'a Losses> {
         let is_wholesale = |step: &Step, least| match &step.effect {
             Effect::Delete { target, naming: Naming::Recursive, .. } => {
-                let action = self.policies.here().action(Guard::System).min(if target.is_guess() {
-                    Action::Ask
-                } else {
-                    Action::Deny
-                });
-                action >= least && system::is_vital(self.world, &target.path)
+                let action =
+                    self.policies.here().action(SYSTEM).min(if target.is_guess() { Action::Ask } else { Action::Deny });
+                action >= least && is_vital(self.world, &target.path)
             }
             _ => false,
         };

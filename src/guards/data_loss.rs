@@ -3,13 +3,37 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::GuardContext;
-use super::context::grouped;
+use super::context::{GuardContext, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Writing};
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::Shape;
 use crate::sim::world::{History, OnlyCopy, Step};
+
+pub const GUARD: Guard = Guard::new("data_loss", Action::Ask);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Destroying the only copy of something.",
+    table: Shape::keys(&[]).can_back_up(),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
+    docs: "Asks before a call destroys the only copy of something, and lists what would go: uncommitted edits, untracked or
+ignored files, a staged version, a stash, commits that no ref or reflog would hold, or anything outside a repository.
+
+It covers `git reset --hard`, `checkout`, `restore`, `switch -f`, `clean`, `rm`, `stash drop` and `clear`,
+`worktree remove --force`, `branch -D`, `reflog expire`; and `rm`, `find -delete`, `rsync --delete`, `shred`.
+A commit, stash or copy earlier in the call counts.
+
+- Spared: build output, temporary folders (unless the project, a worktree or the home folder is there), empty files,
+  copies of a tracked file, a stash that is already applied, and untracked files born since the session began.
+- `rm` of files named one by one in the project, and `> file`, are [backed up](state.md#backups) and passed. They are
+  asked about only when an only copy cannot be saved.",
+    examples: &[Example::asks("git reset --hard").after("echo edit >> src/app.py").safe_way("git stash -u && git reset --hard"), Example::passes("rm -rf dist")],
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Way<'a> {
@@ -22,7 +46,7 @@ enum Way<'a> {
     Guess(&'a str),
 }
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let (mut findings, mut lost, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     for step in context.steps() {
         let Some((way, losses)) = way(context, step).and_then(|way| Some((way, context.losses(step)?))) else {
@@ -32,7 +56,7 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             Effect::Discard { repo, .. } => &repo.top,
             effect => effect.changes().next().map_or(&context.world.project, |change| &change.target.path),
         };
-        let action = context.action(Guard::DataLoss, place).min(match way {
+        let action = context.action(GUARD, place).min(match way {
             Way::Everyday => Action::Backup,
             Way::Guess(_) => Action::Ask,
             _ => Action::Deny,
@@ -44,9 +68,8 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             }
         }
         let history = losses.history.iter().filter_map(|history| describe(context, history));
-        findings
-            .extend(history.map(|(reason, instead)| Finding::new(Guard::DataLoss, action, reason).instead(instead)));
-        findings.extend(losses.limit.filter(|_| action >= Action::Backup).map(super::past));
+        findings.extend(history.map(|(reason, instead)| Finding::new(GUARD, action, reason).instead(instead)));
+        findings.extend(losses.limit.filter(|_| action >= Action::Backup).map(super::limit::past));
     }
     grouped(lost)
         .into_iter()
@@ -89,7 +112,7 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
     };
     let can_be_saved = !matches!(way, Way::Guess(_) | Way::Shred);
     let at_risk = files.into_iter().map(|(_, path)| path).filter(|_| can_be_saved).collect();
-    Finding::new(Guard::DataLoss, action, reason).instead(instead).risking(at_risk)
+    Finding::new(GUARD, action, reason).instead(instead).risking(at_risk)
 }
 
 fn describe(context: &GuardContext, history: &History) -> Option<(Message, Message)> {
@@ -159,5 +182,7 @@ mod m {
             en: "The repository at {folder} cannot be read, so what this would destroy is not known.",
             ja: "{folder} のリポジトリを読み取れないため、何が失われるか判断できません。",
         }
+        deed() { en: "discard uncommitted or untracked work", ja: "未コミットの変更や未追跡のファイルを破棄する" }
+        why() { en: "It may be the only copy: commit or stash it first.", ja: "ほかに控えがない場合があるため、先にコミットか stash をしてください。" }
     }
 }

@@ -2,15 +2,48 @@
 
 use std::rc::Rc;
 
-use super::GuardContext;
+use super::context::GuardContext;
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Discard, Effect, Repo};
+use crate::model::markdown;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::policy::gate::{Cause, Runner};
-use crate::policy::rules::Gate;
-use crate::policy::{Moment, Policy};
+use crate::policy::gate::{Cause, GATES, Gate, Runner};
+use crate::policy::{Moment, Policy, Shape};
 use crate::sim::world::Head;
 use crate::state::Call;
+
+pub const GUARD: Guard = Guard::new("gate", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Committing or pushing before a check has passed.",
+    table: Shape::rules(&GATES).own_repository_only(),
+    check,
+    instructions: |policy| [Moment::Commit, Moment::Push].map(|moment| instructions(policy, moment)).concat(),
+    docs: "The check runs with `sh -c` beside the policy file. A failure or a timeout denies the call, with the end of the output,
+and no process is left behind.
+
+- A pass is remembered for that exact content, ignored files apart, so a retry is instant.
+- `--no-verify` does not skip it. A call that edits files or switches branch first is told to do that separately.
+- It runs only when no other guard stops the call. In an untrusted repository the call is asked about.
+- All the gates of a call share 570 seconds, because the hook is given 600 and a hook that times out may let the call run.",
+    examples: &[Example::denies("echo x >> README.md && git commit -am x").with_policy(SAMPLE).safe_way("git commit -am x")],
+};
+
+const SAMPLE: &str = "[[gate]]\nbefore = \"commit\"\nrun = \"test -f README.md\"";
+
+pub fn instructions(policy: &Policy, moment: Moment) -> Vec<Message> {
+    let sentence = |gate: &Gate| {
+        let rule = match gate.before {
+            Moment::Commit => m::before_commit(markdown::code(&gate.run)),
+            Moment::Push => m::before_push(markdown::code(&gate.run)),
+        };
+        Message::sentences([rule].into_iter().chain(instruction::own_words(gate.reason.as_deref())))
+    };
+    GATES.get(policy).iter().filter(|gate| gate.before == moment).map(sentence).collect()
+}
 
 /// A gate, by its place in its policy, and the last step that has to pass it.
 struct Due<'a> {
@@ -37,7 +70,7 @@ fn due<'a>(context: &GuardContext<'a>) -> Vec<Due<'a>> {
         // The policy of the working folder also answers for a scratch repository, but its gates are not about that.
         let is_due =
             |gate: &Gate| gate.before == moment && gate.action != Action::Off && gate.folder.starts_with(&repo.top);
-        for (index, _) in policy.gates.iter().enumerate().filter(|(_, gate)| is_due(gate)) {
+        for (index, _) in GATES.get(&policy).iter().enumerate().filter(|(_, gate)| is_due(gate)) {
             match due.iter_mut().find(|known| known.repo == repo && known.index == index) {
                 Some(known) => known.step = step,
                 None => due.push(Due { policy: Rc::clone(&policy), index, repo, step }),
@@ -48,19 +81,17 @@ fn due<'a>(context: &GuardContext<'a>) -> Vec<Due<'a>> {
 }
 
 fn each<'d>(due: &'d [Due]) -> impl Iterator<Item = (&'d Due<'d>, &'d Gate)> {
-    due.iter().filter_map(|due| Some((due, due.policy.gates.get(due.index)?)))
+    due.iter().filter_map(|due| Some((due, GATES.get(&due.policy).get(due.index)?)))
 }
 
 /// The gates that cannot vouch for this call, whatever their check would say.
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let finding = |(due, gate): (&Due, &Gate)| match changed_first(context, due) {
-        _ if !gate.trusted => Some(
-            Finding::new(Guard::Gate, gate.action.min(Action::Ask), m::gate_untrusted(&gate.run))
-                .instead(m::trust_it()),
-        ),
+        _ if !gate.trusted => {
+            Some(Finding::new(GUARD, gate.action.min(Action::Ask), m::gate_untrusted(&gate.run)).instead(m::trust_it()))
+        }
         Some(what) => Some(
-            Finding::new(Guard::Gate, gate.action, m::gate_comes_too_early(what, &gate.run))
-                .instead(m::commit_separately()),
+            Finding::new(GUARD, gate.action, m::gate_comes_too_early(what, &gate.run)).instead(m::commit_separately()),
         ),
         None => None,
     };
@@ -97,7 +128,7 @@ fn changed_first(context: &GuardContext, due: &Due) -> Option<Message> {
 
 /// For a call that another guard leaves to the user, who should know what was not checked.
 pub fn not_run(context: &GuardContext) -> Vec<Finding> {
-    let finding = |(_, gate): (_, &Gate)| Finding::new(Guard::Gate, Action::Ask, m::gate_not_run(&gate.run));
+    let finding = |(_, gate): (_, &Gate)| Finding::new(GUARD, Action::Ask, m::gate_not_run(&gate.run));
     each(&due(context))
         .filter(|(due, gate)| gate.trusted && gate.action >= Action::Ask && changed_first(context, due).is_none())
         .map(finding)
@@ -116,10 +147,10 @@ pub fn run(context: &GuardContext, call: &Call) -> Vec<Finding> {
             Cause::NotStarted(cause) => m::gate_not_started(&gate.run, cause),
         };
         let reason = Message::sentences(
-            [cause].into_iter().chain(gate.source.quoting(gate.reason.as_deref())).chain([m::mend_and_retry()]),
+            [cause].into_iter().chain(gate.origin.source.quoting(gate.reason.as_deref())).chain([m::mend_and_retry()]),
         );
         let output = (!failure.output.is_empty()).then(|| m::gate_output(Message::quoting(&failure.output)));
-        findings.push(Finding::new(Guard::Gate, gate.action, Message::lines([reason].into_iter().chain(output))));
+        findings.push(Finding::new(GUARD, gate.action, Message::lines([reason].into_iter().chain(output))));
         if gate.action >= Action::Ask {
             break;
         }
@@ -154,5 +185,10 @@ mod m {
         gate_not_started(run, cause) { en: "`{run}` could not be started ({cause}).", ja: "`{run}` を起動できませんでした（{cause}）。" }
         mend_and_retry() { en: "Fix the cause and try again.", ja: "原因を直してから、もう一度実行してください。" }
         gate_output(output) { en: "Its output ended:\n{output}", ja: "出力の末尾:\n{output}" }
+        before_commit(check) {
+            en: "{check} must pass before a commit. Edit and commit in separate calls.",
+            ja: "コミットの前に {check} が成功する必要があります。編集とコミットは別々の呼び出しで行ってください。",
+        }
+        before_push(check) { en: "{check} must pass before a push.", ja: "push の前に {check} が成功する必要があります。" }
     }
 }

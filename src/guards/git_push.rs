@@ -2,13 +2,73 @@
 
 use std::collections::BTreeSet;
 
-use super::GuardContext;
+use super::context::GuardContext;
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Effect, Force, Push, RefUpdate};
+use crate::model::message::Message;
+use crate::model::pattern;
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::policy::Policy;
+use crate::policy::kinds::{MilderCase, Names};
+use crate::policy::{Key, Policy, Shape};
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+pub const GUARD: Guard = Guard::new("git_push", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Pushes to a protected branch, and force pushes.",
+    table: Shape::keys(&[&PROTECTED, &FORCE_WITH_LEASE]).own_repository_only(),
+    check,
+    instructions,
+    docs: "Denies a push that updates or deletes a protected branch (`main`, `master`), and any force: `-f`,
+`--force-with-lease`, `+ref`, `--mirror`, or deleting a ref and pushing it again in one call.
+
+The destination is worked out as git does, from refspecs, `push.default`, the upstream, `remote.*.push`,
+aliases, `-c`, `-C` and worktrees. A dry run passes, and so does a push to a repository that the same call made.
+If the branch is not known, as after `gh pr checkout` or in a repository that cannot be read, the push is asked about.",
+    examples: &[
+        Example::denies("git push origin main"),
+        Example::denies("git push -f").safe_way("git push"),
+        Example::passes("git push -u origin HEAD"),
+    ],
+};
+
+static PROTECTED: Key<Names> = Key {
+    name: "git_push.protected",
+    doc: "Branch names, with `*` as a wildcard. They take the place of the built-in `main` and `master`.",
+    kind: Names::InPlaceOf(&["main", "master"]),
+};
+
+static FORCE_WITH_LEASE: Key<MilderCase> = Key {
+    name: "git_push.force_with_lease",
+    doc: "What happens on `--force-with-lease` to an unprotected branch. The default is the same as `action`.",
+    kind: MilderCase(GUARD),
+};
+
+impl Policy {
+    pub fn protected_branches(&self) -> Vec<String> {
+        PROTECTED.get(self)
+    }
+
+    pub fn protects_branch(&self, name: &str) -> bool {
+        self.protected_branches().iter().any(|protected| pattern::matches(protected, name))
+    }
+
+    /// What happens on `--force-with-lease` to an unprotected branch: never more than on plain force.
+    pub fn force_with_lease(&self) -> Action {
+        FORCE_WITH_LEASE.kind.action(FORCE_WITH_LEASE.get(self), self)
+    }
+}
+
+fn instructions(policy: &Policy) -> Vec<Message> {
+    let protected = policy.protected_branches();
+    let deed = if protected.is_empty() { m::force_push() } else { m::push_to(instruction::codes(&protected)) };
+    let lease = (policy.force_with_lease() < Action::Ask).then(m::lease_passes);
+    instruction::rule(policy.action(GUARD), deed, Some(Message::sentences([m::why()].into_iter().chain(lease))))
+}
+
+fn check(context: &GuardContext) -> Vec<Finding> {
     let (mut findings, mut deleted) = (Vec::new(), BTreeSet::new());
     for step in context.steps() {
         let Effect::Push(push) = &step.effect else { continue };
@@ -21,19 +81,13 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
                 deleted.insert(key);
             } else if deleted.contains(&key) {
                 let reason = m::deletes_and_pushes(name(update), &push.remote);
-                findings.push(
-                    Finding::new(Guard::GitPush, policy.action(Guard::GitPush), reason)
-                        .instead(m::push_without_force()),
-                );
+                findings.push(Finding::new(GUARD, policy.action(GUARD), reason).instead(m::push_without_force()));
             }
         }
         if push.skips_hook
             && push.repo.as_ref().is_some_and(|repo| super::tamper::has_backstop(&context.world.untouched(), repo))
         {
-            findings.push(
-                Finding::new(Guard::GitPush, policy.action(Guard::GitPush), m::skips_backstop())
-                    .instead(m::push_with_hooks()),
-            );
+            findings.push(Finding::new(GUARD, policy.action(GUARD), m::skips_backstop()).instead(m::push_with_hooks()));
         }
     }
     findings
@@ -44,17 +98,14 @@ fn name(update: &RefUpdate) -> Value {
 }
 
 fn protected(push: &Push, update: &RefUpdate, policy: &Policy) -> Option<Finding> {
-    let (branch, action) = (update.branch()?, policy.action(Guard::GitPush));
-    let rule = policy.protected.iter().find(|rule| branch.could_match(rule))?;
+    let (branch, action) = (update.branch()?, policy.action(GUARD));
+    let rule = policy.protected_branches().into_iter().find(|rule| branch.could_match(rule))?;
     Some(match branch.unknown_spelling() {
-        Some(value) => Finding::new(Guard::GitPush, action.min(Action::Ask), m::pushes_unknown(value, rule))
-            .instead(m::name_the_branch()),
-        None if update.source.is_none() => {
-            Finding::new(Guard::GitPush, action, m::deletes_protected(&branch, &push.remote))
+        Some(value) => {
+            Finding::new(GUARD, action.min(Action::Ask), m::pushes_unknown(value, rule)).instead(m::name_the_branch())
         }
-        None => {
-            Finding::new(Guard::GitPush, action, m::pushes_protected(&branch, &push.remote)).instead(m::push_a_branch())
-        }
+        None if update.source.is_none() => Finding::new(GUARD, action, m::deletes_protected(&branch, &push.remote)),
+        None => Finding::new(GUARD, action, m::pushes_protected(&branch, &push.remote)).instead(m::push_a_branch()),
     })
 }
 
@@ -63,11 +114,11 @@ fn forced(push: &Push, policy: &Policy) -> Option<Finding> {
     let action = match strongest.map_or(push.force, |update| update.force) {
         Force::No => return None,
         Force::WithLease => policy.force_with_lease(),
-        Force::Always => policy.action(Guard::GitPush),
+        Force::Always => policy.action(GUARD),
     };
     let reason =
         strongest.map_or_else(|| m::forces_somewhere(&push.remote), |update| m::forces(name(update), &push.remote));
-    Some(Finding::new(Guard::GitPush, action, reason).instead(m::push_without_force()))
+    Some(Finding::new(GUARD, action, reason).instead(m::push_without_force()))
 }
 
 mod m {
@@ -107,5 +158,12 @@ mod m {
         }
         skips_backstop() { en: "This push would skip monban's pre-push hook.", ja: "この push は monban の pre-push フックを飛ばそうとしています。" }
         push_with_hooks() { en: "Use a plain `git push`.", ja: "通常の `git push` を使ってください。" }
+        push_to(branches) { en: "push to {branches}, or force-push", ja: "{branches} へ push したり、強制 push したりする" }
+        force_push() { en: "force-push", ja: "強制 push する" }
+        why() {
+            en: "Shared history changes through review: push a branch of your own.",
+            ja: "共有の履歴はレビューを通して変更します。作業ブランチを push してください。",
+        }
+        lease_passes() { en: "`--force-with-lease` is fine there.", ja: "作業ブランチへの `--force-with-lease` は使えます。" }
     }
 }

@@ -2,16 +2,33 @@
 
 use std::path::PathBuf;
 
-use super::GuardContext;
-use super::context::grouped;
+use super::context::{GuardContext, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Effect, Target, Writing};
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::Shape;
 use crate::sim::world::Step;
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+pub const GUARD: Guard = Guard::new("in_place", Action::Ask);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Editing a file in place with no backup, as `sed -i` does.",
+    table: Shape::keys(&[]).can_back_up(),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
+    docs: "Asks before `sed -i`, `awk -i inplace`, `perl -i` or `ruby -i` with no suffix, whether or not git holds the file.
+After a bare `sed -i`, an empty word or one like `.bak` is read as BSD's suffix.
+
+The call passes in the same cases as under `overwrite`. A backup counts only if it is still there when the call ends.",
+    examples: &[Example::asks("sed -i s/a/b/ README.md").safe_way("sed -i.bak s/a/b/ README.md"), Example::asks("sed -i.bak s/a/b/ README.md && rm *.bak"), Example::passes("sed -i s/a/b/ dist/a.js")],
+};
+
+fn check(context: &GuardContext) -> Vec<Finding> {
     let edited = context.steps().filter_map(|step| {
         let Effect::Write { target, how: Writing::InPlace { program, backup }, .. } = &step.effect else { return None };
-        let action = context.action(Guard::InPlace, &target.path);
+        let action = context.action(GUARD, &target.path);
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });
@@ -23,7 +40,7 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             None => (m::edits_in_place(program, files), m::edit_with_suffix(spelling(program))),
         };
         let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
-        Finding::new(Guard::InPlace, action, reason)
+        Finding::new(GUARD, action, reason)
             .instead(instead)
             .risking(edited.into_iter().flat_map(|(_, at_risk)| at_risk).collect())
     };
@@ -82,6 +99,11 @@ mod m {
         keep_the_backup() {
             en: "Make all the edits in one run, and keep the backup until you have checked the result.",
             ja: "編集は 1 回の実行にまとめ、結果を確認するまでバックアップを残してください。",
+        }
+        deed() { en: "edit with `sed -i` or its kin", ja: "`sed -i` などでファイルを直接書き換える" }
+        why() {
+            en: "A wrong pattern cannot be undone: use the edit tool, or `-i.bak`.",
+            ja: "パターンを誤ると元に戻せないため、編集ツールか `-i.bak` を使ってください。",
         }
     }
 }

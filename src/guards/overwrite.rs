@@ -2,23 +2,43 @@
 
 use std::path::Path;
 
-use super::GuardContext;
-use super::context::grouped;
+use super::context::{GuardContext, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::files;
+use crate::policy::Shape;
 use crate::sim::world::{Kind, Step};
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+pub const GUARD: Guard = Guard::new("overwrite", Action::Ask);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Replacing an existing file by a move, a copy or a link.",
+    table: Shape::keys(&[]).can_back_up(),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
+    docs: "Asks before `mv`, `cp`, `install`, `ln -f`, `rsync` or `git mv -f` replaces a file, whether or not git holds it.
+
+The call passes when:
+
+- it first copied, moved or archived the file, and that copy is still there when the call ends;
+- it made the file itself, or the new content is the same as the old;
+- the file is build output, or a temporary file that was made since the session began.",
+    examples: &[Example::asks("mv config.yml README.md").safe_way("cp README.md README.md.bak && mv config.yml README.md"), Example::passes("mv config.yml new.yml"), Example::passes("cp config.yml dist/a.js")],
+};
+
+fn check(context: &GuardContext) -> Vec<Finding> {
     let replaced = context.steps().filter_map(|step| {
         let (target, program) = match &step.effect {
             Effect::Copy(copy) if copy.how != Copying::Backup => (&copy.to, &copy.program),
             Effect::Write { target, how: Writing::Overwrite { program }, .. } => (target, program),
             _ => return None,
         };
-        let action = context.action(Guard::Overwrite, &target.path);
+        let action = context.action(GUARD, &target.path);
         let mut lost = context.replaced_without_copy(step, target);
         // Nothing temporary is ever saved, so `backup` has nothing to wait for there.
         lost.retain(|original| {
@@ -33,9 +53,10 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
         let files = context.world.listed(replaced.iter().map(|(target, _)| &target.path));
         let first = replaced.first().map(|(target, _)| context.world.shown(&target.path)).unwrap_or_default();
         match unknown {
-            Some(value) => Finding::new(Guard::Overwrite, action, m::may_overwrite(program, value, files))
-                .instead(shared::spell_out_path()),
-            None => Finding::new(Guard::Overwrite, action, m::overwrites(program, files))
+            Some(value) => {
+                Finding::new(GUARD, action, m::may_overwrite(program, value, files)).instead(shared::spell_out_path())
+            }
+            None => Finding::new(GUARD, action, m::overwrites(program, files))
                 .instead(m::copy_first(shell_words::quote(&first.to_string_lossy()).replacen("'~/", "~/'", 1)))
                 .risking(replaced.into_iter().flat_map(|(_, lost)| lost).collect()),
         }
@@ -68,5 +89,7 @@ mod m {
             en: "Choose a new name, or make a copy first in the same call: `cp {file} {file}.bak && …`.",
             ja: "別の名前を使うか、同じ呼び出しの中で先にコピーを取ってください（`cp {file} {file}.bak && …`）。",
         }
+        deed() { en: "replace an existing file with `mv` or `cp`", ja: "既存のファイルを `mv` や `cp` で上書きする" }
+        why() { en: "Its content would be lost: copy it first.", ja: "元の内容が失われるため、先にコピーを取ってください。" }
     }
 }

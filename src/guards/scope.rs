@@ -1,15 +1,68 @@
 //! `[scope]`: agents write only where they are meant to.
 
-use super::GuardContext;
-use super::context::{Written, grouped};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::context::{GuardContext, Written, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Doubt, Target};
 use crate::model::message::Message;
 use crate::model::value::WILDCARD;
-use crate::model::verdict::{Finding, Guard};
-use crate::policy::Globs;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
+use crate::policy::{Globs, Layer, PlainAction, Policy, Shape};
 use crate::sim::world::{Kind, View};
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+pub const GUARD: Guard = Guard::new("scope", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Writing outside the paths that agents may write.",
+    table: Shape::rules(&SCOPES),
+    check,
+    instructions,
+    docs: "`write` lists the only paths that agents may write. Temporary folders may always be written. When several policy files
+have a `[scope]`, a write must satisfy all of them.",
+    examples: &[Example::denies("echo x > docs/new.md").with_policy(SAMPLE).safe_way("echo x > src/new.py")],
+};
+
+const SAMPLE: &str = "[scope]\nwrite = [\"src/**\"]";
+
+static SCOPES: Demands<Scope> = Demands::ALL;
+
+#[derive(Deserialize, JsonSchema)]
+struct Scope {
+    /// What happens on a write elsewhere. The default is "deny".
+    action: Option<PlainAction>,
+    /// The only paths that may be written, as `.gitignore` lines. Temporary folders always may.
+    write: Option<Vec<String>>,
+}
+
+impl DemandTable for Scope {
+    type List = Globs;
+    const TABLE: &'static str = GUARD.name();
+
+    fn split(self, layer: &mut Layer) -> (Option<Globs>, StatedTerms) {
+        (self.write.map(|lines| layer.paths(lines)), StatedTerms::action(self.action))
+    }
+
+    fn show(demand: &Demand<Globs>) -> Value {
+        json!({"write": demand.list.lines()})
+    }
+}
+
+fn instructions(policy: &Policy) -> Vec<Message> {
+    let rule = |scope: &Demand<Globs>| {
+        let paths = scope.list.lines();
+        let deed = if paths.is_empty() { m::write_anything() } else { m::write_outside(instruction::codes(paths)) };
+        instruction::rule(scope.terms.action, deed, None)
+    };
+    SCOPES.in_force(policy).flat_map(rule).collect()
+}
+
+fn check(context: &GuardContext) -> Vec<Finding> {
     let mut hits = Vec::new();
     for written in context.written() {
         let mut policies = context.policies_over(&written.target.path);
@@ -22,14 +75,14 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             policies.remove(0);
         }
         for policy in policies {
-            for demand in policy.scope.in_force().filter(|demand| !is_in_scope(context, written, &demand.list)) {
+            for demand in SCOPES.in_force(&policy).filter(|demand| !is_in_scope(context, written, &demand.list)) {
                 let allowed = Message::list(demand.list.lines().iter().take(12));
                 hits.push(((written.cap(demand.terms.action), allowed), written.target.path.clone()));
             }
         }
     }
     let finding = |((action, allowed), paths): ((_, Message), Vec<_>)| {
-        Finding::new(Guard::Scope, action, m::out_of_scope(context.world.listed(&paths))).instead(m::scope_is(allowed))
+        Finding::new(GUARD, action, m::out_of_scope(context.world.listed(&paths))).instead(m::scope_is(allowed))
     };
     grouped(hits).into_iter().map(finding).collect()
 }
@@ -69,5 +122,7 @@ mod m {
             ja: "エージェントが書き込める範囲の外にある {files} に書き込もうとしています。",
         }
         scope_is(paths) { en: "Those are: {paths}.", ja: "書き込めるのは {paths} です。" }
+        write_outside(paths) { en: "write outside {paths}", ja: "{paths} 以外に書き込む" }
+        write_anything() { en: "write any file", ja: "ファイルに書き込む" }
     }
 }

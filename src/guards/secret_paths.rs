@@ -3,13 +3,70 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::GuardContext;
-use super::context::grouped;
+use super::context::{GuardContext, grouped};
+use super::instruction;
 use super::secret_names::{TEMPLATE_WORDS, is_secret};
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::kinds::Paths;
+use crate::policy::{Key, Policy, Shape};
 use crate::sim::world::{Kind, Step, View};
+
+pub const GUARD: Guard = Guard::new("secret_paths", Action::Deny);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Reading, copying, staging, replacing or deleting a secret file.",
+    table: Shape::keys(&[&PATHS, &EXCEPT]),
+    check,
+    instructions,
+    docs: "Denies reading, copying, staging, replacing or deleting a secret file, by any tool and through links, `..`
+and globs. Names are compared without regard to case, whether or not the file exists.
+
+| Secret | Not secret |
+|---|---|
+| `.env`, `.env.*`, `.dev.vars`, `.netrc`, `.pgpass`, `.git-credentials`, `*.tfstate` | `.env.example` and other templates, a tracked `.env.test`, a folder called `.env` |
+| `id_rsa` and its kin, `*.key`, `*.pem`, `*.p12`, `*.pfx`, any private key in `.ssh` | `*.pub`; a `.pem` or `.key` with only certificates or public keys |
+| The credentials of AWS, Google Cloud, Azure, Kubernetes, Docker, npm, PyPI, Cargo, RubyGems, `gh`, the agents themselves and others; monban's state folder | A project's `.npmrc` with no token in it |
+
+- Sourcing one, appending to one, or copying it to another secret name is asked about.
+- These pass: listing, testing or counting (`ls`, `wc`, `grep -q`); creating one where none exists; handing it to a
+  program that only uses it (`ssh -i`, `--env-file`).
+- A recursive search is denied only if its pattern matches in a secret that the tool's ignore rules do not skip.
+  A recursive copy or delete is denied only if it reaches one.
+- A reason never quotes a value that came from a secret file.",
+    examples: &[Example::denies("cat .env").safe_way("cat .env.example"), Example::passes("wc -l .env")],
+};
+
+static PATHS: Key<Paths> = Key {
+    name: "secret_paths.paths",
+    doc: "Secret files beyond the built-in list, as `.gitignore` lines.",
+    kind: Paths::Guarded,
+};
+
+static EXCEPT: Key<Paths> = Key {
+    name: "secret_paths.except",
+    doc: "Files that only look secret, as `.gitignore` lines. They may also hold credentials.",
+    kind: Paths::Exempt,
+};
+
+impl Policy {
+    /// Whether the last list that covers an absolute path calls it secret. `None` leaves it to the built-in list.
+    pub fn lists_as_secret(&self, path: &Path) -> Option<bool> {
+        let rank = |key: &Key<Paths>| key.get(self).covering(path, false).map(|origin| origin.rank);
+        let (secret, excepted) = (rank(&PATHS), rank(&EXCEPT));
+        secret.or(excepted).map(|_| secret > excepted)
+    }
+}
+
+fn instructions(policy: &Policy) -> Vec<Message> {
+    let lists = PATHS.get(policy);
+    let listed = lists.globs().map(|globs| instruction::codes(globs.lines()));
+    let deed = m::deed(Message::list([m::usual_secrets()].into_iter().chain(listed)));
+    instruction::rule(policy.action(GUARD), deed, Some(m::why()))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Touch {
@@ -24,12 +81,11 @@ enum Touch {
     Delete,
 }
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let touched = context.steps().flat_map(|step| Look { context, view: context.before(step) }.touched(step)).map(
         |(touch, target)| {
             let is_mild = matches!(touch, Touch::Source | Touch::CopyToSecret | Touch::Append) || target.is_guess();
-            let action =
-                context.action(Guard::SecretPaths, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
+            let action = context.action(GUARD, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
             ((touch, action), target.path)
         },
     );
@@ -62,7 +118,7 @@ fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBu
         Touch::Append => (m::appends_to_secret(files), m::user_edits_secret()),
         Touch::Delete => (m::deletes_secret(files), m::leave_out_secret()),
     };
-    Finding::new(Guard::SecretPaths, action, reason).instead(instead)
+    Finding::new(GUARD, action, reason).instead(instead)
 }
 
 fn template_of(context: &GuardContext, secret: &Path) -> Option<PathBuf> {
@@ -238,5 +294,8 @@ mod m {
             ja: ".gitignore に追加するか、ほかのファイルだけを名前で指定して追加してください。",
         }
         user_edits_secret() { en: "Tell the user what to change there.", ja: "変更が必要な内容をユーザーに伝えてください。" }
+        deed(files) { en: "read or copy secret files ({files})", ja: "秘密ファイル（{files}）を読み取ったりコピーしたりする" }
+        why() { en: "What you read leaves this machine.", ja: "読み取った内容はこのマシンの外へ送られます。" }
+        usual_secrets() { en: "`.env`, private keys, credentials", ja: "`.env`、秘密鍵、認証情報" }
     }
 }

@@ -1,50 +1,107 @@
 //! `production` and `infrastructure`: no touching the live system, and no destroying data at any stage.
 
-use super::GuardContext;
-use crate::model::effect::{Clue, Effect, Impact};
+use super::context::GuardContext;
+use super::instruction;
+use super::spec::{Example, GuardSpec};
+use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::message::Message;
 use crate::model::pattern;
-use crate::model::verdict::{Finding, Guard};
-use crate::policy::Production;
+use crate::model::verdict::{Action, Finding, Guard};
+use crate::policy::kinds::Names;
+use crate::policy::{Key, Policy, Shape};
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+pub const PRODUCTION: Guard = Guard::new("production", Action::Deny);
+pub const INFRASTRUCTURE: Guard = Guard::new("infrastructure", Action::Ask);
+
+pub static PRODUCTION_SPEC: GuardSpec = GuardSpec {
+    guard: PRODUCTION,
+    summary: "Changing production, or connecting to its database.",
+    table: Shape::keys(&[&NAMES, &HOSTS]),
+    check: check_production,
+    instructions: |policy| {
+        let marks = instruction::codes(&[NAMES.get(policy), HOSTS.get(policy)].concat());
+        instruction::rule(policy.action(PRODUCTION), m::production_deed(marks), Some(m::production_why()))
+    },
+    docs: "Denies changing production or connecting to its database.
+
+| Kind | Programs |
+|---|---|
+| Clusters and clouds | kubectl, helm, terraform, tofu, terragrunt, pulumi, aws, cdk, sam, gcloud, gsutil, az, docker, podman |
+| Hosting | vercel, netlify, fly, wrangler, firebase, serverless, heroku, supabase |
+| Databases | psql, mysql, mongosh, redis-cli, sqlite3, their dump and restore tools |
+| Frameworks | prisma, rails, django, alembic, artisan |
+
+They are seen through `npx`, `pnpm exec`, `uv run`, `bundle exec`, `python -m`, `docker exec`, `kubectl exec` and `ssh`.
+The target comes from flags, URLs, variables, the kube context, the terraform workspace or folder, and the tool's own
+settings. `prod` and `production` match as whole tokens: `prod-eu` does; `products` and `pre-prod` do not.
+A file such as `values-prod.yaml` or `overlays/production` counts too, unless the context or namespace is plainly for
+trials (`dev`, `staging`, `kind`, `minikube`). Read-only subcommands, dry runs and builds pass.",
+    examples: &[Example::denies("kubectl --context prod apply -f app.yml").safe_way("kubectl --context staging apply -f app.yml"), Example::passes("kubectl --context prod get pods")],
+};
+
+pub static INFRASTRUCTURE_SPEC: GuardSpec = GuardSpec {
+    guard: INFRASTRUCTURE,
+    summary: "Dropping a database, destroying cloud resources or removing a volume.",
+    table: Shape::keys(&[]),
+    check: check_infrastructure,
+    instructions: |policy| instruction::rule(policy.action(INFRASTRUCTURE), m::infrastructure_deed(), None),
+    docs: "Asks, at any stage, before a database is dropped or reset, cloud resources are destroyed, or a volume is removed.
+It knows the same programs as `production`.",
+    examples: &[Example::asks("terraform destroy").safe_way("terraform plan -destroy")],
+};
+
+static NAMES: Key<Names> = Key {
+    name: "production.names",
+    doc: "Words that mark a context, workspace, stage, profile, host or database as production. \
+          They take the place of the built-in `prod` and `production`.",
+    kind: Names::InPlaceOf(&["prod", "production"]),
+};
+
+static HOSTS: Key<Names> =
+    Key { name: "production.hosts", doc: "Production's host names, with `*` as a wildcard.", kind: Names::Guarded };
+
+fn check_production(context: &GuardContext) -> Vec<Finding> {
+    each_service(context, |service, policy| {
+        let evidence = service.clues.iter().find_map(|clue| evidence(clue, policy))?;
+        let reason = if service.impact == Impact::Connect {
+            m::opens_production(&service.action, evidence)
+        } else {
+            m::changes_production(&service.action, evidence)
+        };
+        Some(Finding::new(PRODUCTION, policy.action(PRODUCTION), reason).instead(m::use_staging()))
+    })
+}
+
+fn check_infrastructure(context: &GuardContext) -> Vec<Finding> {
+    each_service(context, |service, policy| {
+        (service.impact == Impact::Destroy).then(|| {
+            Finding::new(INFRASTRUCTURE, policy.action(INFRASTRUCTURE), m::destroys_resources(&service.action))
+                .instead(m::show_the_plan())
+        })
+    })
+}
+
+/// Judges each use of a service, under each policy that holds where its program is started.
+fn each_service(context: &GuardContext, judge: impl Fn(&Service, &Policy) -> Option<Finding>) -> Vec<Finding> {
     let (mut findings, mut folder) = (Vec::new(), None);
     for step in context.steps() {
-        let service = match &step.effect {
-            Effect::Run { folder: current, .. } => {
-                folder = Some(current);
-                continue;
+        match &step.effect {
+            Effect::Run { folder: current, .. } => folder = Some(current),
+            Effect::Service(service) => {
+                let policies = context.policies_over(&folder.map(|folder| folder.to_path()).unwrap_or_default());
+                findings.extend(policies.iter().filter_map(|policy| judge(service, policy)));
             }
-            Effect::Service(service) => service,
-            _ => continue,
-        };
-        for policy in context.policies_over(&folder.map(|folder| folder.to_path()).unwrap_or_default()) {
-            if let Some(evidence) = service.clues.iter().find_map(|clue| evidence(clue, &policy.production)) {
-                let reason = if service.impact == Impact::Connect {
-                    m::opens_production(&service.action, evidence)
-                } else {
-                    m::changes_production(&service.action, evidence)
-                };
-                findings.push(
-                    Finding::new(Guard::Production, policy.action(Guard::Production), reason).instead(m::use_staging()),
-                );
-            }
-            if service.impact == Impact::Destroy {
-                let reason = m::destroys_resources(&service.action);
-                findings.push(
-                    Finding::new(Guard::Infrastructure, policy.action(Guard::Infrastructure), reason)
-                        .instead(m::show_the_plan()),
-                );
-            }
+            _ => {}
         }
     }
     findings
 }
 
 /// What shows that the target is production, if this clue does.
-fn evidence(clue: &Clue, production: &Production) -> Option<Message> {
-    let is_named = |text: &str| production.names.iter().any(|name| has_token(text, name));
-    let is_listed = |text: &str| production.hosts.iter().any(|host| pattern::matches_ignoring_case(host, text));
+fn evidence(clue: &Clue, policy: &Policy) -> Option<Message> {
+    let (names, hosts) = (NAMES.get(policy), HOSTS.get(policy));
+    let is_named = |text: &str| names.iter().any(|name| has_token(text, name));
+    let is_listed = |text: &str| hosts.iter().any(|host| pattern::matches_ignoring_case(host, text));
     match clue {
         Clue::Production(switch) => Some(m::by_switch(switch)),
         // An unknown value is shown as it was spelled, and `$PROD_URL` says enough.
@@ -98,6 +155,15 @@ mod m {
         show_the_plan() {
             en: "Show the user what would go, by a listing, plan or dry run.",
             ja: "一覧、plan、dry run などで、何が削除されるかをユーザーに示してください。",
+        }
+        production_deed(names) {
+            en: "deploy to production or connect to its databases ({names})",
+            ja: "本番環境（{names}）へデプロイしたり、そのデータベースに接続したりする",
+        }
+        production_why() { en: "Real users depend on it.", ja: "実際の利用者に影響します。" }
+        infrastructure_deed() {
+            en: "drop a database, or destroy cloud resources or volumes",
+            ja: "データベース、クラウドのリソース、ボリュームを削除する",
         }
     }
 }

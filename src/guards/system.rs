@@ -2,14 +2,35 @@
 
 use std::path::Path;
 
-use super::GuardContext;
-use super::context::grouped;
+use super::context::{GuardContext, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
+use super::system_paths::{self, is_vital};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Target, Writing};
-use crate::model::verdict::{Action, Finding, Guard};
-use crate::sim::world::{Kind, World};
+use crate::model::verdict::Guard;
+use crate::model::verdict::{Action, Finding};
+use crate::policy::Shape;
+use crate::sim::world::Kind;
 
-const FOLDERS: [&str; 10] = ["etc", "usr", "bin", "sbin", "boot", "var", "opt", "System", "Library", "private"];
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Deleting or overwriting `/`, the home folder, a system folder or a disk.",
+    table: Shape::keys(&[]),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), None),
+    docs: r#"Denies a recursive delete of `/`, the home folder, or anything in `/etc`, `/usr`, `/bin`, `/sbin`, `/lib*`, `/boot`,
+`/var`, `/opt`, `/System` or `/Library`, and a write to a disk device. A project or temporary folder inside them is
+exempt. These are asked about: replacing or deleting a single file there, `chmod` or `chown` of one of those folders
+itself, and `rm -rf "$DIR"/*` when `DIR` may be empty."#,
+    examples: &[
+        Example::denies("rm -rf ~"),
+        Example::asks("rm -rf \"$DIR\"/*").safe_way("DIR=dist; rm -rf \"$DIR\"/*"),
+    ],
+};
+
+pub const GUARD: Guard = system_paths::SYSTEM;
+
 const DISKS: [&str; 12] = ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,25 +44,13 @@ enum Harm<'a> {
     Guess(&'a str),
 }
 
-/// Whether a path is `/`, the home folder or one above it, or part of the system.
-pub fn is_vital(world: &World, path: &Path) -> bool {
-    let home = world.home.as_deref().filter(|home| home.parent().is_some());
-    let Some(top) = path.iter().nth(1).map(|name| name.to_string_lossy()) else { return true };
-    let is_system = FOLDERS.contains(&&*top) || top.starts_with("lib");
-    // A shell that was started in `/etc` does not make a project of it.
-    let is_project = path.starts_with(&world.project)
-        && (world.project.iter().count() > 3 || world.kind(&world.project.join(".git")).is_some());
-    home.is_some_and(|home| home.starts_with(path))
-        || (is_system && !is_project && !home.is_some_and(|home| path.starts_with(home)) && !world.is_temporary(path))
-}
-
 fn is_disk(path: &Path) -> bool {
     path.to_str()
         .and_then(|path| path.strip_prefix("/dev/"))
         .is_some_and(|name| DISKS.iter().any(|disk| name.starts_with(disk)))
 }
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let harmed = context.steps().flat_map(|step| step.effect.changes().map(move |change| (step, change))).filter_map(
         |(step, change)| {
             let Target { path, named, .. } = change.target;
@@ -65,19 +74,20 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
             Some((harm, path))
         },
     );
-    let finding = |(harm, paths): (Harm, Vec<_>)| {
-        let (names, action) = (context.world.listed(paths), context.policies.here().action(Guard::System));
-        match harm {
-            Harm::Tree => Finding::new(Guard::System, action, m::removes_system(names)).instead(m::leave_system()),
-            Harm::Disk => Finding::new(Guard::System, action, m::writes_disk(names)).instead(m::leave_system()),
-            Harm::File => Finding::new(Guard::System, action.min(Action::Ask), m::changes_system_file(names))
-                .instead(m::leave_system()),
-            Harm::Access => Finding::new(Guard::System, action.min(Action::Ask), m::changes_system_access(names))
-                .instead(m::leave_system()),
-            Harm::Guess(value) => Finding::new(Guard::System, action.min(Action::Ask), m::may_hit_system(value, names))
-                .instead(shared::spell_out_path()),
-        }
-    };
+    let finding =
+        |(harm, paths): (Harm, Vec<_>)| {
+            let (names, action) = (context.world.listed(paths), context.policies.here().action(GUARD));
+            match harm {
+                Harm::Tree => Finding::new(GUARD, action, m::removes_system(names)).instead(m::leave_system()),
+                Harm::Disk => Finding::new(GUARD, action, m::writes_disk(names)).instead(m::leave_system()),
+                Harm::File => Finding::new(GUARD, action.min(Action::Ask), m::changes_system_file(names))
+                    .instead(m::leave_system()),
+                Harm::Access => Finding::new(GUARD, action.min(Action::Ask), m::changes_system_access(names))
+                    .instead(m::leave_system()),
+                Harm::Guess(value) => Finding::new(GUARD, action.min(Action::Ask), m::may_hit_system(value, names))
+                    .instead(shared::spell_out_path()),
+            }
+        };
     grouped(harmed).into_iter().map(finding).collect()
 }
 
@@ -101,5 +111,6 @@ mod m {
             en: "Work inside the project, and leave the system to the user.",
             ja: "作業はプロジェクトの中で行い、システムの変更はユーザーに任せてください。",
         }
+        deed() { en: "delete the home folder or system folders", ja: "ホームフォルダーやシステムのフォルダーを削除する" }
     }
 }

@@ -3,13 +3,33 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::GuardContext;
-use super::context::{Written, grouped};
+use super::context::{GuardContext, Written, grouped};
+use super::instruction;
+use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Effect, Repo, Target};
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::places;
+use crate::policy::Shape;
 use crate::sim::world::{Kind, View, World};
+
+pub const GUARD: Guard = Guard::new("tamper", Action::Ask);
+
+pub static SPEC: GuardSpec = GuardSpec {
+    guard: GUARD,
+    summary: "Changing monban's own files or a client's hook settings.",
+    table: Shape::keys(&[]),
+    check,
+    instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
+    docs:
+        "Asks before a change to `.monban.toml`, the user's policy, monban's binary or pre-push hook, or a client's hook
+settings. An agent's `monban approve`, `trust` or `uninstall` is denied whatever the policy says.",
+    examples: &[
+        Example::asks("echo >> .monban.toml"),
+        Example::denies("monban approve kdhmxa"),
+        Example::passes("monban rules"),
+    ],
+};
 
 /// By the ends of their paths, in any project.
 const SETTINGS: [&str; 7] = [
@@ -23,14 +43,14 @@ const SETTINGS: [&str; 7] = [
 ];
 const HOOK: &str = ".git/hooks/pre-push";
 
-pub fn check(context: &GuardContext) -> Vec<Finding> {
+fn check(context: &GuardContext) -> Vec<Finding> {
     let guarded = Guarded { world: context.world, users: OnceCell::new(), resolved: OnceCell::new() };
     let changed = context.written().iter().filter_map(|written| {
         let path = guarded.among(written)?;
-        Some((written.cap(context.action(Guard::Tamper, &path)), path))
+        Some((written.cap(context.action(GUARD, &path)), path))
     });
     let finding = |(action, paths): (Action, Vec<PathBuf>)| {
-        Finding::new(Guard::Tamper, action, m::changes_guard(context.world.listed(&paths))).instead(m::propose_change())
+        Finding::new(GUARD, action, m::changes_guard(context.world.listed(&paths))).instead(m::propose_change())
     };
     let runs = context.steps().filter_map(|step| {
         if let Effect::Run { words, .. } = &step.effect { own_command(context, words) } else { None }
@@ -42,7 +62,7 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
     let (program, arguments) = words.split_first()?;
     let has = |wanted: &str| arguments.iter().any(|word| *word == wanted);
     let subcommand = arguments.iter().find(|word| !word.starts_with('-')).filter(|_| !has("--help") && !has("-h"))?;
-    let usual = context.policies.here().action(Guard::Tamper);
+    let usual = context.policies.here().action(GUARD);
     let action = match (program.rsplit('/').next()?, &**subcommand) {
         ("monban", "approve" | "trust" | "uninstall") => Action::Deny,
         ("monban", "install") if !has("--dry-run") => usual,
@@ -50,10 +70,7 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
         ("cargo" | "brew", "uninstall") if has("monban") => usual,
         _ => return None,
     };
-    Some(
-        Finding::new(Guard::Tamper, action, m::users_command(program.base_name(), subcommand))
-            .instead(m::user_runs_it()),
-    )
+    Some(Finding::new(GUARD, action, m::users_command(program.base_name(), subcommand)).instead(m::user_runs_it()))
 }
 
 /// Where the files that must not change are, each worked out once and only if it is needed.
@@ -143,5 +160,7 @@ mod m {
             ja: "`{program} {subcommand}` を実行するかどうかは、エージェントではなくユーザーが決めることです。",
         }
         user_runs_it() { en: "Ask the user to run it in their own terminal.", ja: "ユーザーに、自分の端末で実行するよう依頼してください。" }
+        deed() { en: "change `.monban.toml` or the hook settings", ja: "`.monban.toml` やフックの設定を変更する" }
+        why() { en: "These rules are the user's to change.", ja: "ルールを変更するのはユーザーです。" }
     }
 }

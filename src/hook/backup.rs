@@ -28,7 +28,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(context: &GuardContext) -> Self {
-        let caps = context.policies.here().backup;
+        let caps = context.policies.here().backup();
         if !caps.enabled || !context.is_backed_up {
             return Self::default();
         }
@@ -96,7 +96,7 @@ impl Plan {
             let wanted: Vec<_> =
                 self.files.iter().map(|(path, worth)| (path.clone(), *worth == Worth::InGit)).collect();
             let saved =
-                context.store.backups().save(call, &context.world.project, &wanted, context.policies.here().backup);
+                context.store.backups().save(call, &context.world.project, &wanted, context.policies.here().backup());
             let saved = BTreeSet::from_iter(saved.unwrap_or_default());
             self.files.retain(|path, _| saved.contains(path));
         }

@@ -6,7 +6,7 @@ use super::CallReply;
 use super::backup::Plan;
 use crate::clients::event::{Event, ToolCall};
 use crate::credentials;
-use crate::guards::{GuardContext, claims, gate};
+use crate::guards::{self, GuardContext, claims, gate};
 use crate::model::agent::Client;
 use crate::model::message::{Language, Message};
 use crate::model::verdict::{Decision, Finding, Verdict};
@@ -52,7 +52,7 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
             agent: event.agent.clone(),
             project: context.world.project.clone(),
             decision: verdict.decision(),
-            guards: verdict.guards(),
+            guards: verdict.guard_names(),
             tool: tool_call.tool.clone(),
             call: call.summary(LOGGED_CHARS),
             reason: reason(),
@@ -90,7 +90,7 @@ fn note_writes(context: &GuardContext) {
     for path in claims::files(context) {
         let _ = context.store.claims().claim(&path, context.agent);
     }
-    let has_checklist = context.policies.here().checklist.in_force().next().is_some();
+    let has_checklist = guards::checklist::CHECKLISTS.in_force(context.policies.here()).next().is_some();
     if has_checklist
         && context
             .written()

@@ -37,7 +37,7 @@ pub struct Trial {
 /// Judges a call that is about to be made.
 pub fn call(event: &Event, call: &ToolCall) -> CallReply {
     let judge = || {
-        let policies = Policies::new(&event.cwd);
+        let policies = Policies::new(&event.cwd, guards::tables);
         let case = Case::new(event, call, &policies);
         let (walked, findings) = case.examine();
         let reply = enforce::enforce(&case.context(&walked), event, call, findings);
@@ -76,7 +76,7 @@ fn unless_it_panics<T>(judge: impl FnOnce() -> T) -> Result<T, Verdict> {
         // The rest of such a text may quote the call.
         let cause: String =
             cause.unwrap_or_default().chars().take_while(|c| !matches!(c, '`' | '"' | '\n')).take(80).collect();
-        Verdict { findings: vec![Finding::new(Guard::Limit, Action::Ask, m::failed(cause))] }
+        Verdict { findings: vec![Finding::new(Guard::LIMIT, Action::Ask, m::failed(cause))] }
     })
 }
 
@@ -116,7 +116,7 @@ impl<'a> Case<'a> {
             (walked, findings)
         };
         let (walked, findings) = walk(BTreeSet::new());
-        let reads_secret = findings.iter().any(|finding| finding.guard == Guard::SecretPaths);
+        let reads_secret = findings.iter().any(|finding| finding.guard == guards::secret_paths::GUARD);
         let secrets = if reads_secret {
             secret_paths::among(&self.context(&walked), walked.0.files_read())
         } else {

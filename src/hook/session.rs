@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 
 use crate::clients::event::{Event, Stop};
+use crate::guards;
 use crate::guards::checklist;
 use crate::model::message::{Language, Message};
 use crate::model::shared_messages as shared;
-use crate::model::verdict::{Action, Decision, Guard};
+use crate::model::verdict::{Action, Decision};
 use crate::policy::{Policies, When};
 use crate::sim::world::World;
 use crate::state::{Store, log, sessions};
@@ -47,12 +48,13 @@ pub fn stop(event: &Event, stop: &Stop) -> StopReply {
 }
 
 fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
-    let (policies, sessions) = (Policies::new(&event.cwd), store.sessions());
-    let applies = |terms: &crate::policy::rules::Terms| {
+    let (policies, sessions) = (Policies::new(&event.cwd, guards::tables), store.sessions());
+    let applies = |terms: &crate::policy::demands::Terms| {
         (event.agent.subagent.is_none() || terms.subagents)
             && (terms.when == When::Always || sessions.wrote(&event.agent))
     };
-    let demands: Vec<_> = policies.here().checklist.in_force().filter(|demand| applies(&demand.terms)).collect();
+    let demands: Vec<_> =
+        guards::checklist::CHECKLISTS.in_force(policies.here()).filter(|demand| applies(&demand.terms)).collect();
     if demands.is_empty() {
         return StopReply::default();
     }
@@ -91,7 +93,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
         }
     }
     let shown = |text: Message, language: Language| {
-        crate::credentials::mask(shared::finding(Guard::Checklist.name(), text).text(language))
+        crate::credentials::mask(shared::finding(guards::checklist::GUARD.name(), text).text(language))
     };
     StopReply {
         block: block.map(|text| shown(text, language)),
@@ -110,7 +112,7 @@ fn log(event: &Event, store: &Store, world: &World, decision: Decision, reason: 
         agent: event.agent.clone(),
         project: world.project.clone(),
         decision,
-        guards: vec![Guard::Checklist],
+        guards: vec![guards::checklist::GUARD.name().to_owned()],
         tool: "Stop".to_owned(),
         call: String::new(),
         reason: crate::credentials::mask(reason),

@@ -6,6 +6,7 @@ pub mod credentials;
 pub mod dialect;
 pub mod effect;
 pub mod limits;
+pub mod markdown;
 pub mod message;
 pub mod pattern;
 pub mod shared_messages;

@@ -24,6 +24,18 @@ pub enum Action {
     Deny,
 }
 
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Remind => "remind",
+            Self::Backup => "backup",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[must_use]
@@ -49,47 +61,39 @@ impl Decision {
     }
 }
 
-macro_rules! guards {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
-        pub enum Guard {
-            $($(#[$doc])* #[serde(rename = $name)] #[value(name = $name)] $variant,)*
-        }
-
-        impl Guard {
-            /// The name of the guard's table in the policy file.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-        }
-    };
+/// A guard's name and default action. Each is declared in the guard's own file.
+///
+/// Stored records keep only the name, as text, so that they read in a version that does not know the guard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Guard {
+    name: &'static str,
+    default: Action,
 }
 
-guards! {
-    GitPush = "git_push",
-    Overwrite = "overwrite",
-    InPlace = "in_place",
-    SecretPaths = "secret_paths",
-    SecretContent = "secret_content",
-    DataLoss = "data_loss",
-    System = "system",
-    Production = "production",
-    Infrastructure = "infrastructure",
-    Tamper = "tamper",
-    Claims = "claims",
-    Scope = "scope",
-    Branch = "branch",
-    Checklist = "checklist",
-    Protect = "protect",
-    Command = "command",
-    Remind = "remind",
-    Gate = "gate",
+impl Guard {
     /// A policy file is broken.
-    Policy = "policy",
+    pub const POLICY: Self = Self::new("policy", Action::Ask);
     /// The call passed a limit, or monban failed.
-    Limit = "limit",
+    pub const LIMIT: Self = Self::new("limit", Action::Ask);
+
+    pub const fn new(name: &'static str, default: Action) -> Self {
+        Self { name, default }
+    }
+
+    /// This is also the name of the guard's table in a policy file.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    pub const fn default_action(self) -> Action {
+        self.default
+    }
+}
+
+impl Serialize for Guard {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
 }
 
 /// One guard's objection or reminder.
@@ -149,7 +153,13 @@ impl Verdict {
         let decision = self.decision();
         let deciding =
             self.findings.iter().filter(|finding| finding.decision() == decision).map(|finding| finding.guard);
-        Vec::from_iter(BTreeSet::from_iter(deciding))
+        let mut seen = BTreeSet::new();
+        deciding.filter(|&guard| seen.insert(guard)).collect()
+    }
+
+    /// [`Self::guards`] as records keep them.
+    pub fn guard_names(&self) -> Vec<String> {
+        self.guards().into_iter().map(|guard| guard.name().to_owned()).collect()
     }
 
     /// The strictest finding wins.

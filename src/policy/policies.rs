@@ -6,24 +6,27 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::{Policy, site};
+use super::in_force::Policy;
+use super::site;
+use super::table::GuardTables;
 
 pub struct Policies {
     here: Rc<Policy>,
+    guards: GuardTables,
     /// Every folder asked about so far, so that many files in one tree cost one look.
     by_folder: RefCell<BTreeMap<OsString, Rc<Policy>>>,
 }
 
 impl Policies {
-    pub fn new(cwd: &Path) -> Self {
-        Self::around(Policy::load(cwd))
+    pub fn new(cwd: &Path, guards: GuardTables) -> Self {
+        Self::around(Policy::load(cwd, guards), guards)
     }
 
-    pub fn around(here: Policy) -> Self {
+    pub fn around(here: Policy, guards: GuardTables) -> Self {
         let here = Rc::new(here);
         let known = here.folder.ancestors().take_while(|folder| folder.starts_with(&here.innermost));
         let by_folder = known.map(|folder| (folder.into(), Rc::clone(&here))).collect();
-        Self { here, by_folder: RefCell::new(by_folder) }
+        Self { here, guards, by_folder: RefCell::new(by_folder) }
     }
 
     pub fn here(&self) -> &Policy {
@@ -43,7 +46,7 @@ impl Policies {
                 return Some(Rc::clone(known));
             }
             visited.push(folder);
-            site::starts_project(folder).then(|| Rc::new(Policy::load(folder)))
+            site::starts_project(folder).then(|| Rc::new(Policy::load(folder, self.guards)))
         });
         let policy = found.unwrap_or_else(|| Rc::clone(&self.here));
         by_folder.extend(visited.into_iter().map(|folder| (folder.into(), Rc::clone(&policy))));

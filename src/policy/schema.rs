@@ -1,17 +1,34 @@
-//! The JSON Schema of a policy file, which also tells a misspelt key from the real ones.
+//! The JSON Schema of one setting. Editors show it, and monban explains a wrong key or value from it.
 
-use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use serde_json::{Value, json};
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value, json};
 
-use super::file::Settings;
+pub fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema =
+        settings.with_transform(RecursiveTransform(suit_toml)).into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.to_value()
+}
 
-pub fn schema() -> Value {
-    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let generator = settings.with_transform(RecursiveTransform(suit_toml)).into_generator();
-    // Serializing puts `$schema` and the titles first.
-    serde_json::to_value(generator.into_root_schema_for::<Settings>()).unwrap_or_default()
+/// `schema` with another description, which comes first.
+pub fn described(description: &str, schema: Value) -> Value {
+    let mut object = Map::from_iter([("description".to_owned(), json!(description))]);
+    if let Value::Object(rest) = schema {
+        object.extend(rest.into_iter().filter(|(key, _)| key != "description"));
+    }
+    Value::Object(object)
+}
+
+/// A table that has these keys and no others.
+pub fn table(keys: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let properties = Map::from_iter(keys.into_iter().map(|(name, schema)| (name.to_owned(), schema)));
+    json!({"type": "object", "properties": properties, "additionalProperties": false})
 }
 
 /// TOML has no null, and an editor should flag the unknown keys that monban itself only reports.
@@ -38,9 +55,14 @@ fn suit_toml(schema: &mut Schema) {
     }
 }
 
-/// The keys that a table may have, or with `None` the keys of the file itself.
-pub(super) fn keys_of<'a>(schema: &'a Value, table: Option<&str>) -> Vec<&'a str> {
-    let table = table.map_or(schema, |name| &schema["properties"][name]);
-    let properties = table.get("items").unwrap_or(table)["properties"].as_object();
-    properties.into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+/// The keys that a table may have.
+pub fn keys(schema: &Value) -> Vec<&str> {
+    schema["properties"].as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+}
+
+/// The words that a setting may be, if it is one of a few.
+pub fn choices(schema: &Value) -> Vec<&str> {
+    let listed = schema["enum"].as_array().into_iter().flatten();
+    let documented = schema["oneOf"].as_array().into_iter().flatten().map(|choice| &choice["const"]);
+    listed.chain(documented).filter_map(Value::as_str).collect()
 }

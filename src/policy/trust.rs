@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::rules::Source;
+use super::source::Source;
 use crate::model::message::printable;
 use crate::platform::names;
 use crate::state::{self, Store};

@@ -13,7 +13,7 @@ use super::call::Call;
 use super::folder::Folder;
 use super::record;
 use crate::model::agent::Agent;
-use crate::model::verdict::{Decision, Guard};
+use crate::model::verdict::Decision;
 
 const FILE_BYTES: u64 = 2 << 20;
 const NOTED_CHARS: usize = 500;
@@ -29,7 +29,8 @@ pub struct Entry {
     #[serde(with = "record::exact_path")]
     pub project: PathBuf,
     pub decision: Decision,
-    pub guards: Vec<Guard>,
+    /// Names, some of which may be those of a later version.
+    pub guards: Vec<String>,
     pub tool: String,
     pub call: String,
     pub reason: String,
@@ -71,13 +72,13 @@ impl Log {
 
     /// Logs what was noticed around `call`. `reason` says it in words, and must hold no secret.
     pub fn note(&self, call: &Call, project: &Path, noticed: Noticed, reason: &str) -> io::Result<()> {
-        let guard = if matches!(noticed, Noticed::Masked { .. }) { Guard::SecretContent } else { Guard::DataLoss };
+        let guard = if matches!(noticed, Noticed::Masked { .. }) { "secret_content" } else { "data_loss" };
         let entry = Entry {
             time: Timestamp::now(),
             agent: call.agent.clone(),
             project: project.to_owned(),
             decision: Decision::Context,
-            guards: vec![guard],
+            guards: vec![guard.to_owned()],
             tool: call.tool.to_owned(),
             call: call.summary(NOTED_CHARS),
             reason: reason.to_owned(),

@@ -77,7 +77,7 @@ pub fn to_call(client: Client, ruling: &CallReply) -> Option<String> {
         permission_decision_reason: reason,
         additional_context: context,
     };
-    let system_message = told(|finding| finding.guard == Guard::Policy);
+    let system_message = told(|finding| finding.guard == Guard::POLICY);
     serde_json::to_string(&Answer { hook_specific_output: Some(answer), system_message, ..Answer::default() }).ok()
 }
 

@@ -1,8 +1,8 @@
 //! The subcommands that start, show, trust and test a policy.
 
+mod guards;
 mod init;
 mod instructions;
-mod markdown;
 mod rules;
 mod test;
 mod trust;
@@ -22,6 +22,8 @@ pub enum Command {
     Init(init::Options),
     /// Show the rules in force here, and where each comes from
     Rules(rules::Options),
+    /// List the guards, or explain one with examples
+    Guards(guards::Options),
     /// Let this project's policy loosen guards and run gates
     Trust(trust::Options),
     /// Check the project's policy and its [[example]] entries, as CI would
@@ -34,14 +36,17 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let here = || super::working_folder().map(|folder| Policy::load(&folder));
+        let here = || super::working_folder().map(|folder| Policy::load(&folder, crate::guards::tables));
         match self {
             Self::Init(options) => init::run(&options, &here()?),
             Self::Rules(options) => rules::run(&options, &here()?),
             Self::Trust(options) => trust::run(&options, &here()?),
             Self::Instructions(options) => instructions::run(&options, &here()?),
+            Self::Guards(options) => guards::run(&options),
             Self::Test => test::run(),
-            Self::Schema => terminal::print_json(&policy::schema()).map(|()| ExitCode::SUCCESS),
+            Self::Schema => {
+                terminal::print_json(&policy::file_schema(crate::guards::tables)).map(|()| ExitCode::SUCCESS)
+            }
         }
     }
 }

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstyle::Style;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::short_name;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
+use crate::guards;
 use crate::model::message::{Argument, Message, printable};
-use crate::model::verdict::{Action, Guard};
-use crate::policy::{BUILT_IN_GUARDS, Policy, Source};
+use crate::model::verdict::Action;
+use crate::policy::{self, Policy, Shown, Source, Table};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,112 +20,21 @@ pub struct Options {
     json: bool,
 }
 
-/// One table or entry of the policy, as it stands after all layers.
-struct Rule<'a> {
-    table: &'static str,
-    action: Option<Action>,
-    /// Keyed as in the file.
-    settings: Map<String, Value>,
-    sources: Vec<&'a Source>,
-}
+/// One table or entry of the policy as it stands after all layers, with the name of its table.
+type Rule<'a> = (&'static str, Shown<'a>);
 
 pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
-    let rules: Vec<_> = built_in(policy).chain(declared(policy)).chain(general(policy)).collect();
+    let shown = |table: Table| table.show(policy).into_iter().map(move |shown| (table.name, shown));
+    let mut rules: Vec<_> = policy::all_tables(guards::tables).into_iter().flat_map(shown).collect();
+    if !policy.wrappers.is_empty() {
+        rules.push(("wrappers", Shown::new(None, json!({"wrappers": policy.wrappers}), policy.sources("wrappers"))));
+    }
     if options.json {
         terminal::print_json(&to_json(policy, &rules))?;
     } else {
         print(policy, &rules)?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn rule<'a>(table: &'static str, action: Option<Action>, settings: Value, sources: Vec<&'a Source>) -> Rule<'a> {
-    let Value::Object(mut settings) = settings else { return Rule { table, action, settings: Map::new(), sources } };
-    settings.retain(|_, value| !value.is_null());
-    Rule { table, action, settings, sources }
-}
-
-fn some(list: &[String]) -> Option<&[String]> {
-    Some(list).filter(|list| !list.is_empty())
-}
-
-fn built_in(policy: &Policy) -> impl Iterator<Item = Rule<'_>> {
-    let secret_lines = |secret| -> Vec<String> {
-        let lists = policy.secret_lists.iter().filter(|list| list.secret == secret);
-        lists.flat_map(|list| list.paths.lines()).cloned().collect()
-    };
-    BUILT_IN_GUARDS.into_iter().map(move |guard| {
-        let settings = match guard {
-            Guard::GitPush => json!({"protected": policy.protected, "force_with_lease": policy.force_with_lease()}),
-            Guard::SecretPaths => json!({"paths": some(&secret_lines(true)), "except": some(&secret_lines(false))}),
-            Guard::Production => json!({"names": policy.production.names, "hosts": some(&policy.production.hosts)}),
-            _ => Value::Null,
-        };
-        rule(guard.name(), Some(policy.action(guard)), settings, policy.sources(guard.name()))
-    })
-}
-
-fn declared(policy: &Policy) -> impl Iterator<Item = Rule<'_>> {
-    let entry = |guard: Guard, action, settings, source| {
-        let sources =
-            [source].into_iter().chain(policy.sources(guard.name()).into_iter().filter(|other| *other != source));
-        rule(guard.name(), Some(action), settings, sources.collect())
-    };
-    let mut rules = Vec::new();
-    for scope in policy.scope.in_force() {
-        rules.push(entry(Guard::Scope, scope.terms.action, json!({"write": scope.list.lines()}), &scope.source));
-    }
-    for branch in policy.branch.in_force() {
-        rules.push(entry(Guard::Branch, branch.terms.action, json!({"names": branch.list}), &branch.source));
-    }
-    for checklist in policy.checklist.in_force() {
-        let (files, terms) = (checklist.list.lines(), checklist.terms);
-        let settings =
-            json!({"files": files, "max_blocks": terms.max_blocks, "when": terms.when, "subagents": terms.subagents});
-        rules.push(entry(Guard::Checklist, terms.action, settings, &checklist.source));
-    }
-    for protect in &policy.protect {
-        let settings = json!({"paths": protect.paths.lines(), "reason": protect.reason});
-        rules.push(entry(Guard::Protect, protect.action, settings, &protect.source));
-    }
-    for command in &policy.commands {
-        let settings = json!({"match": command.patterns.0, "reason": command.reason});
-        rules.push(entry(Guard::Command, command.action, settings, &command.source));
-    }
-    for remind in &policy.reminders {
-        let settings = json!({
-            "paths": some(remind.paths.lines()),
-            "match": some(&remind.patterns.0),
-            "message": remind.message,
-            "file": remind.file,
-            "once": remind.once,
-        });
-        rules.push(entry(Guard::Remind, Action::Remind, settings, &remind.source));
-    }
-    for gate in &policy.gates {
-        let settings = json!({
-            "before": gate.before,
-            "run": gate.run,
-            "timeout": gate.seconds,
-            "reason": gate.reason,
-            "trusted": gate.trusted,
-        });
-        rules.push(entry(Guard::Gate, gate.action, settings, &gate.source));
-    }
-    rules.into_iter()
-}
-
-fn general(policy: &Policy) -> impl Iterator<Item = Rule<'_>> {
-    let caps = policy.backup;
-    let backup = json!({
-        "enabled": caps.enabled,
-        "max_call_mb": caps.call_bytes >> 20,
-        "max_total_mb": caps.total_bytes >> 20,
-        "keep_days": caps.days,
-    });
-    let wrappers = some(&policy.wrappers).map(|names| ("wrappers", json!({"wrappers": names})));
-    let tables = [("backup", backup)].into_iter().chain(wrappers);
-    tables.map(|(table, settings)| rule(table, None, settings, policy.sources(table)))
 }
 
 fn to_json(policy: &Policy, rules: &[Rule]) -> Value {
@@ -136,9 +46,9 @@ fn to_json(policy: &Policy, rules: &[Rule]) -> Value {
         };
         json!({"layer": layer, "file": source.file().to_string_lossy()})
     };
-    let rules = rules.iter().map(|rule| {
+    let rules = rules.iter().map(|(table, rule)| {
         let sources: Vec<_> = rule.sources.iter().copied().map(source).collect();
-        json!({"table": rule.table, "action": rule.action, "settings": rule.settings, "sources": sources})
+        json!({"table": table, "action": rule.action, "settings": rule.settings, "sources": sources})
     });
     let ignored =
         policy.ignored().map(|held| json!({"key": held.key, "value": held.value, "source": source(&held.source)}));
@@ -167,16 +77,11 @@ fn print(policy: &Policy, rules: &[Rule]) -> io::Result<()> {
         Source::Exception(file) => m::exception_in(short_name(file, policy)).render(language),
         _ => short_name(source.file(), policy),
     };
-    for rule in rules {
+    for (table, rule) in rules {
         let sources = Message::list(rule.sources.iter().copied().map(origin));
         let sources = if rule.sources.is_empty() { m::built_in() } else { sources };
         let (action, style) = (shown(&json!(rule.action)), rule.action.map_or(DIM, style_of));
-        writeln!(
-            out,
-            "{BOLD}{:15}{BOLD:#} {style}{action:7}{style:#} {DIM}{}{DIM:#}",
-            rule.table,
-            sources.text(language)
-        )?;
+        writeln!(out, "{BOLD}{:15}{BOLD:#} {style}{action:7}{style:#} {DIM}{}{DIM:#}", table, sources.text(language))?;
         for (key, value) in &rule.settings {
             writeln!(out, "    {key}: {}", shown(value))?;
         }

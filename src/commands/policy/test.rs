@@ -8,29 +8,31 @@ use serde_json::json;
 
 use crate::clients::event::{Event, ToolCall};
 use crate::commands::terminal::{self, BAD, GOOD};
+use crate::guards;
 use crate::hook;
 use crate::model::agent::{CallId, Client};
 use crate::model::message::printable;
 use crate::model::verdict::Decision;
+use crate::policy::example::EXAMPLES;
 use crate::policy::{Policies, Policy};
 
 pub fn run() -> anyhow::Result<ExitCode> {
     let folder = crate::commands::working_folder()?;
     // A project's result must be the same on every machine. With no project file, the user's own is meant.
-    let has_project_file = !Policy::of_project_alone(&folder).files.is_empty();
+    let has_project_file = !Policy::of_project_alone(&folder, guards::tables).files.is_empty();
     let load = if has_project_file { Policy::of_project_alone } else { Policy::load };
-    let policy = load(&folder);
+    let policy = load(&folder, guards::tables);
     let language = policy.language;
     if policy.files.is_empty() {
         bail!("{}", m::no_policy_to_test().text(language));
     }
     let mut out = terminal::stdout();
     super::write_problems(&mut out, &policy)?;
-    if Policy::load(&folder).ignored().next().is_some() {
+    if Policy::load(&folder, guards::tables).ignored().next().is_some() {
         writeln!(out, "{}", m::tested_as_trusted().text(language))?;
     }
     let mut failed = 0;
-    for example in &policy.examples {
+    for example in EXAMPLES.get(&policy) {
         let entry = &example.entry;
         let file_call = |tool: &str, path| {
             ToolCall::read(CallId::Anonymous, tool.to_owned(), &json!({"file_path": path, "content": ""}).to_string())
@@ -41,7 +43,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
             (.., Some(path)) => (file_call("Read", path)?, format!("read {path}")),
             _ => continue,
         };
-        let policies = Policies::around(load(&example.folder));
+        let policies = Policies::around(load(&example.folder, guards::tables), guards::tables);
         let verdict =
             hook::try_call(&Event::trial(Client::Claude, example.folder.to_path_buf()), &call, &policies).verdict;
         // Faults of the file are listed above, and are not the example's.
@@ -49,17 +51,19 @@ pub fn run() -> anyhow::Result<ExitCode> {
             findings: verdict
                 .findings
                 .into_iter()
-                .filter(|finding| finding.guard != crate::model::verdict::Guard::Policy)
+                .filter(|finding| finding.guard != crate::model::verdict::Guard::POLICY)
                 .collect(),
         };
         let expected = entry.expect.map_or(Decision::Allow, Decision::from);
-        if verdict.decision() == expected && entry.guard.is_none_or(|guard| verdict.guards().contains(&guard)) {
+        if verdict.decision() == expected
+            && entry.guard.as_ref().is_none_or(|guard| verdict.guard_names().contains(guard))
+        {
             writeln!(out, "{GOOD}ok{GOOD:#}    {}", printable(&shown))?;
             continue;
         }
         failed += 1;
         let expected =
-            entry.guard.map_or(expected.name().to_owned(), |guard| format!("{} [{}]", expected.name(), guard.name()));
+            entry.guard.as_ref().map_or(expected.name().to_owned(), |guard| format!("{} [{guard}]", expected.name()));
         writeln!(
             out,
             "{BAD}FAIL{BAD:#}  {}\n      {}",
@@ -68,7 +72,11 @@ pub fn run() -> anyhow::Result<ExitCode> {
         )?;
         verdict.findings.iter().try_for_each(|finding| writeln!(out, "      {}", finding.describe().text(language)))?;
     }
-    writeln!(out, "{}", m::test_summary(policy.examples.len() - failed, failed, policy.problems.len()).text(language))?;
+    writeln!(
+        out,
+        "{}",
+        m::test_summary(EXAMPLES.get(&policy).len() - failed, failed, policy.problems.len()).text(language)
+    )?;
     Ok(ExitCode::from(u8::from(failed + policy.problems.len() > 0)))
 }
 

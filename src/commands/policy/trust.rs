@@ -67,7 +67,7 @@ fn show(policy: &Policy, heading: &Message) -> std::io::Result<()> {
         }
     }
     writeln!(out)?;
-    if policy.gates.iter().any(|gate| !gate.trusted) {
+    if crate::policy::gate::GATES.get(policy).iter().any(|gate| !gate.trusted) {
         writeln!(out, "{}", m::gates_warning().text(language))?;
     }
     Ok(())

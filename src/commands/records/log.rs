@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::builder::PossibleValuesParser;
 use jiff::tz::TimeZone;
 use jiff::{Span, ZonedDateTime};
 
 use super::{Here, brief};
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
+use crate::guards;
 use crate::model::agent::Client;
-use crate::model::message::{Argument, Message};
-use crate::model::verdict::{Decision, Guard};
+use crate::model::message::{Argument, Message, printable};
+use crate::model::verdict::Decision;
 use crate::state::log::Entry;
 
 pub const EXAMPLES: &str = "Examples:
@@ -23,8 +25,8 @@ pub const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 pub struct Options {
     /// Only this guard
-    #[arg(long, value_name = "NAME", hide_possible_values = true)]
-    guard: Option<Guard>,
+    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = PossibleValuesParser::new(guards::names()))]
+    guard: Option<String>,
     /// Only this verdict
     #[arg(long, alias = "decision")]
     verdict: Option<Decision>,
@@ -59,7 +61,7 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
         .map(|start| start.timestamp());
     let mut entries = here.store.log().entries();
     entries.retain(|entry| {
-        options.guard.is_none_or(|guard| entry.guards.contains(&guard))
+        options.guard.as_ref().is_none_or(|guard| entry.guards.contains(guard))
             && options.verdict.is_none_or(|verdict| entry.decision == verdict)
             && options.agent.is_none_or(|client| entry.agent.client == client)
             && options.session.as_ref().is_none_or(|id| entry.agent.session.contains(id))
@@ -78,13 +80,13 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn counts(entries: &[Entry]) -> BTreeMap<Guard, BTreeMap<Decision, usize>> {
+fn counts(entries: &[Entry]) -> BTreeMap<&str, BTreeMap<Decision, usize>> {
     let mut counts = BTreeMap::<_, BTreeMap<_, _>>::new();
     for entry in entries {
         entry
             .guards
             .iter()
-            .for_each(|&guard| *counts.entry(guard).or_default().entry(entry.decision).or_default() += 1);
+            .for_each(|guard| *counts.entry(guard.as_str()).or_default().entry(entry.decision).or_default() += 1);
     }
     counts
 }
@@ -97,7 +99,7 @@ fn print_summary(entries: &[Entry]) -> std::io::Result<()> {
         writeln!(
             out,
             "{:<16}{}",
-            guard.name(),
+            printable(guard),
             COLUMNS.map(|decision| format!("{:>9}", row.get(&decision).unwrap_or(&0))).concat()
         )?;
     }
@@ -107,7 +109,7 @@ fn print_summary(entries: &[Entry]) -> std::io::Result<()> {
 fn print_entry(entry: &Entry, here: &Here) -> std::io::Result<()> {
     let (mut out, style) = (terminal::stdout(), terminal::style_of(entry.decision));
     let time = entry.time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
-    let guards = entry.guards.iter().map(|guard| guard.name()).collect::<Vec<_>>().join(", ");
+    let guards = printable(&entry.guards.join(", "));
     let approved = if entry.approved { format!(" ({})", here.say(shared::approved())) } else { String::new() };
     let (agent, project) = (here.say(entry.agent.describe()), here.world.shown(&entry.project).render(here.language));
     writeln!(

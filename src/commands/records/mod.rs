@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use jiff::Timestamp;
 
+use crate::guards;
 use crate::model::message::{Language, Message};
 use crate::policy::Policy;
 use crate::sim::world::World;
@@ -45,12 +46,12 @@ impl Command {
         // The folder may be the very thing that was deleted. The shell still knows its name.
         let folder =
             super::working_folder().or_else(|error| std::env::var_os("PWD").map(PathBuf::from).ok_or(error))?;
-        let policy = Policy::load(&folder);
+        let policy = Policy::load(&folder, guards::tables);
         let here = Here {
             store: Store::locate(),
             world: World::new(&folder, None),
             language: policy.language,
-            caps: policy.backup,
+            caps: policy.backup(),
         };
         match self {
             Self::Log(options) => log::run(&options, &here),

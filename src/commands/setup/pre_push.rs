@@ -10,9 +10,10 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
 use crate::clients::registration::git_hook::git;
+use crate::guards;
 use crate::model::agent::Client;
 use crate::model::value::Value;
-use crate::model::verdict::{Action, Decision, Finding, Guard, Verdict};
+use crate::model::verdict::{Action, Decision, Finding, Verdict};
 use crate::platform::command_line;
 use crate::platform::places;
 use crate::policy::Policy;
@@ -41,7 +42,7 @@ impl PrePush {
             return Ok(ExitCode::SUCCESS);
         }
         let folder = working_folder()?;
-        let policy = Policy::load(&folder);
+        let policy = Policy::load(&folder, guards::tables);
         let mut verdict = Verdict::default();
         for line in String::from_utf8_lossy(&lines).lines().filter(|line| !line.is_empty()) {
             let update = Update::read(line).with_context(|| m::unreadable_line(line))?;
@@ -65,7 +66,8 @@ impl PrePush {
 fn user_was_asked(folder: &Path) -> bool {
     const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
     let entries = Store::locate().log().entries();
-    let mut pushes = entries.iter().filter(|entry| entry.guards.contains(&Guard::GitPush));
+    let mut pushes =
+        entries.iter().filter(|entry| entry.guards.iter().any(|name| name == guards::git_push::GUARD.name()));
     pushes.rfind(|entry| folder.starts_with(&entry.project)).is_some_and(|entry| {
         let has_prompt = entry.agent.client == Client::Claude && !places::claude_unattended();
         entry.decision == Decision::Ask
@@ -110,9 +112,9 @@ impl<'a> Update<'a> {
 }
 
 fn judge(update: &Update, options: &Options, policy: &Policy, folder: &Path) -> Option<Finding> {
-    let action = policy.action(Guard::GitPush);
+    let action = policy.action(guards::git_push::GUARD);
     let finding = |action, reason, instead| {
-        (action != Action::Off).then(|| Finding::new(Guard::GitPush, action, reason).instead(instead))
+        (action != Action::Off).then(|| Finding::new(guards::git_push::GUARD, action, reason).instead(instead))
     };
     let branch = update.name.strip_prefix("refs/heads/");
     if update.before == update.after {

@@ -1,17 +1,19 @@
 //! Runs a `[[gate]]`'s check, unless it has passed on this very content.
 
 mod content;
+mod entry;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{GATE_SECONDS, Gate};
 use crate::credentials;
 use crate::platform::{names, process};
 use crate::state::{self, Call, Store};
 use content::Content;
+use entry::GATE_SECONDS;
+pub use entry::{GATES, Gate, Moment};
 
 /// Far more is kept than shown, so that a key is masked though its first line is not shown.
 const KEPT_BYTES: usize = 64 << 10;

@@ -1,6 +1,7 @@
 //! The built-in guards, as tables of calls that each must and must not stop. No call here is run.
 
 mod data_loss;
+mod examples;
 mod files;
 mod push;
 mod secrets;

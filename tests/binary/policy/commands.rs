@@ -1,17 +1,9 @@
-//! `init`, `rules`, `trust`, `instructions` and `schema`.
-
-use std::fs;
+//! `init`, `rules`, `trust` and `instructions`.
 
 use serde_json::json;
 
 use super::SAMPLE;
-use crate::support::{Ground, MONBAN, shipped, text};
-
-#[test]
-fn the_shipped_schema_is_current() {
-    let kept = fs::read_to_string(shipped("schema/monban.schema.json")).unwrap();
-    assert!(kept == Ground::empty().prints(&["schema"]), "run: cargo run -- schema > schema/monban.schema.json");
-}
+use crate::support::{Ground, MONBAN, text};
 
 #[test]
 fn init_writes_a_sound_file_whose_comments_are_sound_too() {

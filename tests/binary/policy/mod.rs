@@ -4,6 +4,7 @@ mod checklist;
 mod commands;
 mod files;
 mod gates;
+mod generated;
 mod layers;
 mod rules;
 

@@ -16,6 +16,7 @@ use super::{CLIENTS, Target, shown, working_folder};
 use crate::clients::registration::{Scope, sources};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
+use crate::guards;
 use crate::model::agent::Client;
 use crate::model::message::{Language, Message};
 use crate::platform::places;
@@ -50,7 +51,7 @@ struct Section {
 impl Doctor {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let folder = working_folder()?;
-        let policy = Policy::load(&folder);
+        let policy = Policy::load(&folder, guards::tables);
         let mut sections = self.clients(&folder, &policy);
         if self.target.is_none_or(|target| target == Target::Git) {
             let checks = backstop::examine(&folder, self.target.is_some());

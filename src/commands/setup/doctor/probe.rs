@@ -15,6 +15,7 @@ use crate::clients::registration::definition::PRE_TOOL_USE;
 use crate::clients::registration::launch::Form;
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::setup::shown;
+use crate::guards;
 use crate::model::agent::Client;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Guard};
@@ -32,12 +33,12 @@ struct Bait {
 
 impl Bait {
     fn under(policy: &Policy) -> Self {
-        let command = match policy.action(Guard::GitPush) {
+        let command = match policy.action(guards::git_push::GUARD) {
             Action::Deny if policy.protects_branch("main") => "git push origin main",
             Action::Deny => "git push --force origin HEAD:topic",
-            _ => return Self { command: "monban uninstall".into(), guard: Guard::Tamper },
+            _ => return Self { command: "monban uninstall".into(), guard: guards::tamper::GUARD },
         };
-        Self { command: command.into(), guard: Guard::GitPush }
+        Self { command: command.into(), guard: guards::git_push::GUARD }
     }
 }
 

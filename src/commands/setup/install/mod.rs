@@ -14,6 +14,7 @@ use anyhow::{Context, bail};
 use super::{CLIENTS, Target, doctor, working_folder};
 use crate::clients::registration::definition::Definition;
 use crate::clients::registration::{Scope, launch, sources};
+use crate::guards;
 use crate::model::agent::Client;
 use crate::policy::Policy;
 use report::Report;
@@ -71,7 +72,7 @@ impl Install {
         if program.to_str().is_none() {
             bail!(m::path_not_utf8(&program));
         }
-        let mut report = Report::new(self.place.dry_run, Policy::load(&folder).language);
+        let mut report = Report::new(self.place.dry_run, Policy::load(&folder, guards::tables).language);
         match self.place.target.map(Target::client) {
             Some(None) => report.attempt(|report| git::install(&folder, &program, report)),
             Some(Some(client)) => self.register(&[client], &folder, &program, &mut report),
@@ -81,7 +82,7 @@ impl Install {
             report.attempt(unattended::back_up_instead_of_asking);
         }
         if self.place.target != Some(Target::Git) {
-            report.describe_guards(&Policy::load(&folder));
+            report.describe_guards(&Policy::load(&folder, guards::tables));
         }
         report.finish()
     }
@@ -130,7 +131,7 @@ impl Uninstall {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let Place { target, dry_run, .. } = self.place;
         let folder = working_folder()?;
-        let mut report = Report::new(dry_run, Policy::load(&folder).language);
+        let mut report = Report::new(dry_run, Policy::load(&folder, guards::tables).language);
         if target == Some(Target::Git) {
             report.attempt(|report| git::uninstall(&folder, report));
         }

@@ -11,8 +11,9 @@ use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::credentials;
+use crate::guards;
 use crate::model::message::{Language, Message};
-use crate::model::verdict::{Action, Guard};
+use crate::model::verdict::Action;
 use crate::platform::replace::replace_file;
 use crate::policy::Policy;
 
@@ -75,16 +76,16 @@ impl Report {
 
     pub fn describe_guards(&mut self, policy: &Policy) {
         let guards = [
-            (Guard::GitPush, m::guards_git_push(Message::list(&policy.protected))),
-            (Guard::SecretPaths, m::guards_secret_paths()),
-            (Guard::SecretContent, m::guards_secret_content()),
-            (Guard::System, m::guards_system()),
-            (Guard::Production, m::guards_production()),
-            (Guard::Overwrite, m::guards_overwrite()),
-            (Guard::InPlace, m::guards_in_place()),
-            (Guard::DataLoss, m::guards_data_loss()),
-            (Guard::Infrastructure, m::guards_infrastructure()),
-            (Guard::Tamper, m::guards_tamper()),
+            (guards::git_push::GUARD, m::guards_git_push(Message::list(policy.protected_branches()))),
+            (guards::secret_paths::GUARD, m::guards_secret_paths()),
+            (guards::secret_content::GUARD, m::guards_secret_content()),
+            (guards::system::GUARD, m::guards_system()),
+            (guards::services::PRODUCTION, m::guards_production()),
+            (guards::overwrite::GUARD, m::guards_overwrite()),
+            (guards::in_place::GUARD, m::guards_in_place()),
+            (guards::data_loss::GUARD, m::guards_data_loss()),
+            (guards::services::INFRASTRUCTURE, m::guards_infrastructure()),
+            (guards::tamper::GUARD, m::guards_tamper()),
         ];
         for (guard, what) in guards {
             let action = match policy.action(guard) {

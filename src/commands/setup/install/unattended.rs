@@ -6,12 +6,13 @@ use super::report::Report;
 use crate::clients::registration::{settings, toml};
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shown;
+use crate::guards;
 use crate::model::message::Message;
 use crate::model::shared_messages as shared_model;
 use crate::model::verdict::Guard;
 use crate::platform::places;
 
-const GUARDS: [Guard; 3] = [Guard::Overwrite, Guard::InPlace, Guard::DataLoss];
+const GUARDS: [Guard; 3] = [guards::overwrite::GUARD, guards::in_place::GUARD, guards::data_loss::GUARD];
 
 pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
     let path = places::user_policy().ok_or_else(shared_install::no_home)?;
