@@ -1,24 +1,27 @@
 //! The entry points of `fuzz/`. They judge as `monban check` does, so nothing is written or run.
 
-use crate::clients::event::{Act, Event, Kind, ToolCall};
-use crate::clients::output;
+use crate::clients::Exchange;
 use crate::guards;
-use crate::hook::{self, CallReply};
-use crate::model::agent::{CallId, Client};
+use crate::hook::{self, CallReply, wording};
+use crate::model::agent::CallId;
+use crate::model::call::{Act, ToolCall};
+use crate::model::event::{Event, Kind};
 use crate::model::message::Language;
 use crate::model::value::Value;
 use crate::policy::Policies;
 use crate::sim::programs::Options;
 
 fn judge(call: &ToolCall) {
-    let event = Event::trial(Client::Codex, std::env::current_dir().unwrap_or_default());
+    let event = Event::trial(std::env::current_dir().unwrap_or_default());
     let verdict = hook::try_call(&event, call, &Policies::new(&event.cwd, guards::tables)).verdict;
-    output::to_call(Client::Codex, &CallReply { verdict, language: Language::Ja, code: None });
+    let _ = wording::of_call(&CallReply { verdict, language: Language::Ja, code: None }, event.abilities);
 }
 
 pub fn event(bytes: &[u8]) {
     let _ = crate::clients::transcript::read(bytes, drop);
-    if let Ok(Event { kind: Kind::Call(call), .. }) = Event::read(bytes, None) {
+    if let Ok(Some(exchange)) = Exchange::open(&String::from_utf8_lossy(bytes), None)
+        && let Ok(Event { kind: Kind::Call(call), .. }) = exchange.event()
+    {
         judge(&call);
     }
 }

@@ -7,12 +7,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::terminal::{self, BOLD, DIM};
-use crate::clients::event::{Event, ToolCall};
 use crate::credentials::mask;
 use crate::guards;
 use crate::hook::{self, Trial};
-use crate::model::agent::Client;
+use crate::model::call::ToolCall;
 use crate::model::effect::{Copying, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing};
+use crate::model::event::Event;
 use crate::model::message::{Argument, Language, Message, printable, shortened};
 use crate::model::shared_messages as shared;
 use crate::policy::Policies;
@@ -49,7 +49,7 @@ struct Line {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let command = if let [whole] = &*options.command { whole.clone() } else { shell_words::join(&options.command) };
-    let event = Event::trial(Client::Claude, super::working_folder()?);
+    let event = Event::trial(super::working_folder()?);
     let policies = Policies::new(&event.cwd, guards::tables);
     let (trial, language) = (hook::try_call(&event, &ToolCall::shell(&command), &policies), policies.here().language);
     let mut lines: Vec<_> = trial.trace.steps.iter().flat_map(|step| lines(&trial.world, &step.effect)).collect();

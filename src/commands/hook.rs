@@ -3,57 +3,67 @@
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use crate::clients::event::{self, Event, Kind};
-use crate::clients::output;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::clients::{self, Client, Exchange, Moment};
 use crate::guards;
-use crate::hook::{self, CallReply};
-use crate::model::agent::Client;
+use crate::hook::{self, CallReply, wording};
+use crate::model::event::Abilities;
 use crate::model::limits::{self, Limit};
 use crate::model::message::Language;
+use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::Verdict;
 
 pub const EXAMPLES: &str = r#"Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push origin main"}}' | monban hook"#;
+/// Every client says who it is and what it sends within this much of an event.
+const HEAD_BYTES: usize = 8192;
 
 #[derive(Default, clap::Args)]
 pub struct Options {
     /// The client that is calling [default: told from the event]
-    #[arg(long, value_name = "CLIENT")]
-    pub agent: Option<Client>,
+    #[arg(long, value_name = "CLIENT", value_parser = client_parser())]
+    pub agent: Option<&'static dyn Client>,
+}
+
+pub fn client_parser() -> impl TypedValueParser<Value = &'static dyn Client> {
+    PossibleValuesParser::new(clients::names()).try_map(|name| clients::named(&name).ok_or("unknown client"))
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let mut bytes = Vec::with_capacity(8192);
     io::stdin().lock().take(limits::EVENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    let answer = if bytes.len() > limits::EVENT_BYTES {
-        to_oversized(&bytes, options)
-    } else {
-        answer(&Event::read(&bytes, options.agent)?)
-    };
+    let answer =
+        if bytes.len() > limits::EVENT_BYTES { to_oversized(&bytes, options) } else { to_whole(&bytes, options)? };
     if let Some(answer) = answer {
         io::stdout().lock().write_all((answer + "\n").as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn answer(event: &Event) -> Option<String> {
-    match &event.kind {
-        Kind::Call(call) if matches!(call.act, event::Act::Nothing) => {}
-        Kind::Call(call) => return output::to_call(event.agent.client, &hook::call(event, call)),
-        Kind::Stop(stop) => return output::to_stop(hook::stop(event, stop)),
-        Kind::SessionStart { has_compacted } => hook::session_start(event, *has_compacted),
-        Kind::SessionEnd => hook::session_end(event),
-        Kind::Other => {}
-    }
-    None
+fn to_whole(bytes: &[u8], options: &Options) -> anyhow::Result<Option<String>> {
+    let json = String::from_utf8_lossy(bytes);
+    let Some(exchange) = Exchange::open(&json, options.agent)? else { return Ok(None) };
+    let reply = match exchange.event() {
+        Ok(event) => hook::respond(&event),
+        // This client would take a failure for consent.
+        Err(cause) if exchange.moment == Moment::BeforeCall && !exchange.sender.profile().blocks_on_failure => {
+            Reply { objection: Some(Objection::Deny(format!("monban: {cause:#}"))), ..Reply::default() }
+        }
+        Err(cause) => return Err(cause),
+    };
+    Ok(exchange.answer(&reply))
 }
 
 fn to_oversized(start: &[u8], options: &Options) -> Option<String> {
     // A client that cannot finish writing may take that for a failure, and run the call.
     let _ = io::copy(&mut io::stdin().take(4 * limits::EVENT_BYTES as u64), &mut io::sink());
+    let head = String::from_utf8_lossy(start.get(..HEAD_BYTES)?);
+    let exchange = Exchange::open_start(&head, options.agent)?;
+    if exchange.moment != Moment::BeforeCall {
+        return None;
+    }
     let verdict = Verdict { findings: vec![guards::past(Limit::EventBytes)] };
-    output::to_call(
-        event::sender_of_oversized(start, options.agent)?,
-        &CallReply { verdict, language: Language::from_locale(), code: None },
-    )
+    let reply = CallReply { verdict, language: Language::from_locale(), code: None };
+    exchange.answer(&wording::of_call(&reply, Abilities { asks: false, ..Abilities::ALL }))
 }

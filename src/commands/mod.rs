@@ -16,15 +16,13 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{CommandFactory, Parser};
 
-use crate::model::agent::Client;
-
 const EXAMPLES: &str = "Examples:
-  monban install                         register in Claude Code and Codex
+  monban install                         register in each client found
   monban doctor                          prove that the hook runs
   monban check 'git push origin main'    see what a command would do
   monban undo                            put back what the last call destroyed";
 
-/// A guard hook for Claude Code and Codex that judges what a tool call would really do.
+/// A guard hook for coding agents that judges what a tool call would really do.
 #[derive(Parser)]
 #[command(name = "monban", version, after_help = EXAMPLES)]
 struct Cli {
@@ -81,9 +79,7 @@ fn dispatch() -> anyhow::Result<ExitCode> {
 fn registered_form(arguments: &[OsString]) -> Option<Command> {
     let agent = match arguments {
         [_, hook] if hook == "hook" => None,
-        [_, hook, flag, name] if hook == "hook" && flag == "--agent" => {
-            Some([Client::Claude, Client::Codex].into_iter().find(|client| name == client.name())?)
-        }
+        [_, hook, flag, name] if hook == "hook" && flag == "--agent" => Some(crate::clients::named(name.to_str()?)?),
         _ => return None,
     };
     Some(Command::Hook(hook::Options { agent }))

@@ -11,27 +11,27 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::terminal::{self, BOLD, DIM};
-use crate::clients::event::{Act, Event};
-use crate::clients::transcript::{self, PastCall};
+use crate::clients::{self, PastCall, transcript};
 use crate::credentials::mask;
 use crate::guards;
 use crate::hook;
+use crate::model::call::Act;
+use crate::model::event::Event;
 use crate::model::message::{Language, printable};
 use crate::model::verdict::{Decision, Guard};
 use crate::platform::files;
-use crate::platform::places;
 use crate::policy::{Policies, Policy};
 use crate::state::Call;
 
 pub const EXAMPLES: &str = "Examples:
-  monban replay                          every transcript of both clients
-  monban replay ~/.codex/sessions/2026 --json";
+  monban replay                          every transcript of every client
+  monban replay session.jsonl --json";
 const EXAMPLES_PER_GUARD: usize = 3;
 const POLICIES_KEPT: usize = 64;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Transcripts, or folders of them [default: where both clients keep theirs]
+    /// Transcripts, or folders of them [default: where the clients keep theirs]
     paths: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
             if policies.len() >= POLICIES_KEPT {
                 policies.clear();
             }
-            let event = Event::trial(past.client, cwd);
+            let event = Event::trial(cwd);
             report.count(
                 &event,
                 &past,
@@ -108,12 +108,8 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 fn transcripts(named: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
-    let usual = [
-        places::claude_config().map(|folder| folder.join("projects")),
-        places::codex_home().map(|folder| folder.join("sessions")),
-    ];
     let roots = if named.is_empty() {
-        usual.into_iter().flatten().filter(|folder| folder.is_dir()).collect()
+        clients::files::transcript_folders().filter(|folder| folder.is_dir()).collect()
     } else {
         named.to_vec()
     };

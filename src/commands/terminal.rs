@@ -7,7 +7,6 @@ use anyhow::bail;
 
 use crate::model::message::{Language, Message};
 use crate::model::verdict::Decision;
-use crate::platform::places;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -48,7 +47,7 @@ pub fn diff(before: &str, after: &str, context: u32) -> String {
 
 /// Refuses a subcommand that grants something, when an agent is the one running it.
 pub fn refuse_agents(subcommand: &str, language: Language) -> anyhow::Result<()> {
-    match places::agent_marker() {
+    match crate::clients::agent_marker() {
         Some(marker) => bail!("{}", m::only_for_people(subcommand, marker).text(language)),
         None => Ok(()),
     }

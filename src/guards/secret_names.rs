@@ -56,8 +56,6 @@ const PLACES: &[&str] = &[
     "/doctl/config.yaml",
     "/huggingface/token",
     "/.gnupg/private-keys-v1.d/",
-    "/.claude/.credentials.json",
-    "/.codex/auth.json",
     "/.gemini/oauth_creds.json",
     "/etc/shadow",
     "/etc/gshadow",
@@ -110,7 +108,7 @@ fn is_built_in(view: &View, path: &Path) -> bool {
             || PLACES.iter().any(is_in)
             || (name.starts_with("ssh_host_") && pattern::matches("*_key", name))
             || (whole.contains("/.ssh/") && content().is_some_and(|text| text.contains("PRIVATE KEY")))
-            || is_an_agents_own(view, path, name)
+            || is_an_agents_own(view, path)
     }
 }
 
@@ -120,13 +118,10 @@ fn is_public(text: &str) -> bool {
 }
 
 /// The places that the environment may have moved.
-fn is_an_agents_own(view: &View, path: &Path, name: &str) -> bool {
+fn is_an_agents_own(view: &View, path: &Path) -> bool {
     let is_under = |folder: Option<std::path::PathBuf>| {
         folder.is_some_and(|folder| path.starts_with(&folder) || path.starts_with(view.world.real(&folder)))
     };
-    match name {
-        ".credentials.json" => is_under(places::claude_config()),
-        "auth.json" => is_under(places::codex_home()),
-        _ => path.iter().any(|part| part == "monban") && is_under(places::state()),
-    }
+    crate::clients::files::is_credentials(path, |folder| view.world.real(folder))
+        || (path.iter().any(|part| part == "monban") && is_under(places::state()))
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::context::{GuardContext, Written, grouped};
 use super::instruction;
 use super::spec::{Example, GuardSpec};
+use crate::clients;
 use crate::model::effect::{Effect, Repo, Target};
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -31,16 +32,6 @@ settings. An agent's `monban approve`, `trust` or `uninstall` is denied whatever
     ],
 };
 
-/// By the ends of their paths, in any project.
-const SETTINGS: [&str; 7] = [
-    places::PROJECT_POLICY,
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/hooks.json",
-    ".codex/config.toml",
-    "claude-code/managed-settings.json",
-    "claudecode/managed-settings.json",
-];
 const HOOK: &str = ".git/hooks/pre-push";
 
 fn check(context: &GuardContext) -> Vec<Finding> {
@@ -93,7 +84,9 @@ impl Guarded<'_> {
     fn inside(&self, view: &View, folder: &Path) -> Option<PathBuf> {
         let world = self.world;
         let own = self.resolved.get_or_init(|| {
-            let in_project = SETTINGS.iter().chain(&[HOOK]).map(|name| world.project.join(name));
+            let in_project = clients::files::project_settings()
+                .chain([places::PROJECT_POLICY, HOOK])
+                .map(|name| world.project.join(name));
             in_project.chain(self.users().iter().map(|file| world.real(file))).chain(std::env::current_exe()).collect()
         });
         let goes_along = |file: &&PathBuf| {
@@ -108,7 +101,8 @@ impl Guarded<'_> {
     fn has(&self, path: &Path, named: &Path) -> bool {
         let is_settings = |path: &Path| {
             let lowered = PathBuf::from(path.as_os_str().to_ascii_lowercase());
-            SETTINGS.iter().any(|name| lowered.ends_with(name)) && !self.world.is_temporary(path)
+            (lowered.ends_with(places::PROJECT_POLICY) || clients::files::is_settings(&lowered))
+                && !self.world.is_temporary(path)
         };
         let is_named = |name| path.file_name().is_some_and(|own| own == name);
         is_settings(path)
@@ -127,10 +121,11 @@ impl Guarded<'_> {
 
     fn users(&self) -> &[PathBuf] {
         self.users.get_or_init(|| {
-            let inside = |folder: Option<PathBuf>, name| folder.map(|folder| folder.join(name));
-            let codex = ["hooks.json", "config.toml"].map(|name| inside(places::codex_home(), name));
-            let claude = inside(places::claude_config(), "settings.json");
-            [places::user_policy(), places::state(), claude].into_iter().chain(codex).flatten().collect()
+            [places::user_policy(), places::state()]
+                .into_iter()
+                .flatten()
+                .chain(clients::files::user_settings())
+                .collect()
         })
     }
 }

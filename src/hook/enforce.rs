@@ -4,13 +4,12 @@ use jiff::Timestamp;
 
 use super::CallReply;
 use super::backup::Plan;
-use crate::clients::event::{Event, ToolCall};
 use crate::credentials;
 use crate::guards::{self, GuardContext, claims, gate};
-use crate::model::agent::Client;
+use crate::model::call::ToolCall;
+use crate::model::event::Event;
 use crate::model::message::{Language, Message};
 use crate::model::verdict::{Decision, Finding, Verdict};
-use crate::platform::places;
 use crate::state::{Call, log};
 
 const LOGGED_CHARS: usize = 2000;
@@ -18,7 +17,7 @@ const LOGGED_CHARS: usize = 2000;
 pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, findings: Vec<Finding>) -> CallReply {
     let call = Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input);
     let (language, approvals) = (context.policies.here().language, context.store.approvals());
-    let can_ask = event.agent.client == Client::Claude && !places::claude_unattended();
+    let can_ask = event.abilities.asks;
 
     let is_denied = findings.iter().any(|finding| finding.decision() == Decision::Deny);
     let mut plan = if is_denied && findings.iter().all(|finding| finding.at_risk.is_empty()) {

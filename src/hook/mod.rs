@@ -2,15 +2,20 @@
 
 mod backup;
 mod enforce;
+mod masking;
+mod net;
+mod respond;
 mod session;
+pub mod wording;
 
 use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
-pub use session::{StopReply, session_end, session_start, stop};
+pub use respond::respond;
 
-use crate::clients::event::{Event, ToolCall};
 use crate::guards::{self, GuardContext, secret_paths};
+use crate::model::call::ToolCall;
+use crate::model::event::Event;
 use crate::model::message::Language;
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
 use crate::policy::Policies;
@@ -110,7 +115,7 @@ impl<'a> Case<'a> {
         let walk = |concealed| {
             let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
             world.concealed = concealed;
-            let trace = self.call.trace(&world, &self.event.cwd, wrappers);
+            let trace = crate::sim::call::trace(self.call, &world, &self.event.cwd, wrappers);
             let walked = (world, trace);
             let findings = guards::check(&self.context(&walked));
             (walked, findings)

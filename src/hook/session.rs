@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 
-use crate::clients::event::{Event, Stop};
 use crate::guards;
 use crate::guards::checklist;
+use crate::model::event::{Event, Stop};
 use crate::model::message::{Language, Message};
+use crate::model::reply::Reply;
 use crate::model::shared_messages as shared;
 use crate::model::verdict::{Action, Decision};
 use crate::policy::{Policies, When};
@@ -23,13 +24,14 @@ pub struct StopReply {
     pub notice: Option<String>,
 }
 
-pub fn session_start(event: &Event, has_compacted: bool) {
+pub fn session_start(event: &Event, has_compacted: bool) -> Reply {
     let sessions = Store::locate().sessions();
     let _ = sessions.start(&event.agent);
     if has_compacted {
         let _ = sessions.forget_told(&event.agent);
     }
     let _ = sessions.tidy();
+    Reply::default()
 }
 
 pub fn session_end(event: &Event) {

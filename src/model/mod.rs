@@ -2,13 +2,17 @@
 
 pub mod age;
 pub mod agent;
+pub mod call;
 pub mod credentials;
 pub mod dialect;
+pub mod digest;
 pub mod effect;
+pub mod event;
 pub mod limits;
 pub mod markdown;
 pub mod message;
 pub mod pattern;
+pub mod reply;
 pub mod shared_messages;
 pub mod truth;
 pub mod value;

@@ -13,7 +13,7 @@ pub fn home() -> Option<PathBuf> {
 }
 
 /// The folder that `variable` names, or else `default` inside the home folder.
-fn folder(variable: &str, default: &str) -> Option<PathBuf> {
+pub fn folder(variable: &str, default: &str) -> Option<PathBuf> {
     let named = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     named.or_else(|| Some(home()?.join(default)))
 }
@@ -26,34 +26,7 @@ pub fn state() -> Option<PathBuf> {
     Some(folder("XDG_STATE_HOME", ".local/state")?.join("monban"))
 }
 
-pub fn claude_config() -> Option<PathBuf> {
-    folder("CLAUDE_CONFIG_DIR", ".claude")
-}
-
-pub fn codex_home() -> Option<PathBuf> {
-    folder("CODEX_HOME", ".codex")
-}
-
 /// The top folder of the checkout that holds `path`, found without opening the repository.
 pub fn checkout_top(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
-}
-
-/// The variable that shows this process to descend from an agent's shell, if there is one.
-pub fn agent_marker() -> Option<&'static str> {
-    const MARKERS: [&str; 7] = [
-        "CLAUDECODE",
-        "AI_AGENT",
-        "CLAUDE_CODE_SESSION_ID",
-        "CODEX_THREAD_ID",
-        "CODEX_SESSION_ID",
-        "CODEX_TOOL_CALL_ID",
-        "CODEX_CI",
-    ];
-    MARKERS.into_iter().find(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
-}
-
-/// Whether Claude Code says that nobody is there to answer a question.
-pub fn claude_unattended() -> bool {
-    env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "0")
 }

@@ -74,17 +74,17 @@ impl<'a> Call<'a> {
 
 /// A file name for an agent, whatever its ids hold.
 pub(super) fn agent_key(agent: &Agent) -> String {
-    digest([agent.client.name(), &agent.session, agent.subagent.as_deref().unwrap_or_default()])
+    digest([agent.client.as_str(), &agent.session, agent.subagent.as_deref().unwrap_or_default()])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::agent::Client;
+    use crate::model::agent::ClientName;
 
     #[test]
     fn a_firing_repeats_only_the_same_call_of_the_same_agent() {
-        let agent = |session: &str| Agent { client: Client::Codex, session: session.into(), subagent: None };
+        let agent = |session: &str| Agent { client: ClientName::new("any"), session: session.into(), subagent: None };
         let (own, parent) = (|id: &str| CallId::Own(id.into()), |id: &str| CallId::Parent(id.into()));
         let first = Call::new(&agent("s"), &own("1"), Path::new("/p"), "Bash", "rm a").stamp();
         for (session, id, folder, input, repeats) in [

@@ -86,11 +86,11 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
-    use crate::model::agent::{Agent, CallId, Client};
+    use crate::model::agent::{Agent, CallId, ClientName};
     use crate::state::Store;
 
     fn run(store: &Store, fingerprint: &str, id: &str, gate: impl FnOnce() -> Result<(), u8>) -> Result<(), u8> {
-        let agent = Agent { client: Client::Codex, session: "s".into(), subagent: None };
+        let agent = Agent { client: ClientName::new("any"), session: "s".into(), subagent: None };
         let id = CallId::Own(id.into());
         store.gates().run_once(fingerprint, &Call::new(&agent, &id, Path::new("/p"), "Bash", "git push"), gate)
     }

@@ -18,11 +18,10 @@ pub mod trust;
 use std::io;
 use std::path::PathBuf;
 
-use sha2::{Digest, Sha256};
-
 pub use call::Call;
 use folder::Folder;
 
+pub use crate::model::digest::digest;
 use crate::platform::places;
 
 /// The user's private state folder.
@@ -85,16 +84,4 @@ impl Store {
     fn folder(&self, name: &str) -> Folder {
         Folder::new(self.root.as_ref().map(|root| root.join(name)))
     }
-}
-
-/// 32 hexadecimal digits that stand for `parts`, and for no other list of parts.
-pub fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
-    let mut hasher = Sha256::new();
-    for part in parts {
-        hasher.update((part.as_ref().len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    let mut digits = hex::encode(hasher.finalize());
-    digits.truncate(32);
-    digits
 }

@@ -172,11 +172,11 @@ mod tests {
     use std::fs::File;
 
     use super::*;
-    use crate::model::agent::Client;
+    use crate::model::agent::ClientName;
     use crate::state::Store;
 
     fn agent(subagent: Option<&str>) -> Agent {
-        Agent { client: Client::Codex, session: "../s".into(), subagent: subagent.map(Into::into) }
+        Agent { client: ClientName::new("any"), session: "../s".into(), subagent: subagent.map(Into::into) }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::launch::{self, Absent};
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 
 pub const EVENTS: [&str; 5] = [PRE_TOOL_USE, "Stop", "SubagentStop", "SessionStart", "SessionEnd"];
 pub const PRE_TOOL_USE: &str = "PreToolUse";

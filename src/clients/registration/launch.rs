@@ -6,7 +6,7 @@ use std::{env, io};
 use serde_json::{Value, json};
 
 use super::definition::{PRE_TOOL_USE, STATUS_MESSAGE};
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 use crate::model::message::Language;
 
 const NAME: &str = "monban";

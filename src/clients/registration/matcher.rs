@@ -1,6 +1,6 @@
 //! Which tools a group's `matcher` selects, by each client's rules.
 
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 
 const MCP_TOOL: &str = "mcp__server__tool";
 

@@ -1,9 +1,9 @@
 //! monban's place in each client's settings and in git's hooks.
 
+pub mod client;
 pub mod codex_trust;
 pub mod definition;
 mod edit;
-pub mod git_hook;
 mod json;
 pub mod launch;
 pub mod matcher;

@@ -9,7 +9,7 @@ use super::definition::Definition;
 use super::edit::{self, Edit};
 use super::launch::Launch;
 use super::{json, toml};
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 use crate::model::limits::FILE_BYTES;
 use crate::model::message::Message;
 use crate::model::shared_messages as shared;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Scope;
 use super::launch::same_file;
 use super::settings::Settings;
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 use crate::model::message::Message;
 use crate::platform::places;
 
@@ -19,8 +19,8 @@ pub fn project_root(folder: &Path) -> &Path {
 /// The folder of a client's settings for this user or for the project around `folder`.
 pub fn settings_folder(client: Client, scope: Scope, folder: &Path) -> Option<PathBuf> {
     match (scope, client) {
-        (Scope::User, Client::Claude) => places::claude_config(),
-        (Scope::User, Client::Codex) => places::codex_home(),
+        (Scope::User, Client::Claude) => (crate::clients::claude::PROFILE.home)(),
+        (Scope::User, Client::Codex) => (crate::clients::codex::PROFILE.home)(),
         (Scope::Project, _) => Some(project_root(folder).join(project_folder_name(client))),
     }
 }

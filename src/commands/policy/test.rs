@@ -4,13 +4,12 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use serde_json::json;
 
-use crate::clients::event::{Event, ToolCall};
 use crate::commands::terminal::{self, BAD, GOOD};
 use crate::guards;
 use crate::hook;
-use crate::model::agent::{CallId, Client};
+use crate::model::call::ToolCall;
+use crate::model::event::Event;
 use crate::model::message::printable;
 use crate::model::verdict::Decision;
 use crate::policy::example::EXAMPLES;
@@ -34,18 +33,14 @@ pub fn run() -> anyhow::Result<ExitCode> {
     let mut failed = 0;
     for example in EXAMPLES.get(&policy) {
         let entry = &example.entry;
-        let file_call = |tool: &str, path| {
-            ToolCall::read(CallId::Anonymous, tool.to_owned(), &json!({"file_path": path, "content": ""}).to_string())
-        };
         let (call, shown) = match (&entry.command, &entry.write, &entry.read) {
             (Some(command), ..) => (ToolCall::shell(command), command.clone()),
-            (_, Some(path), _) => (file_call("Write", path)?, format!("write {path}")),
-            (.., Some(path)) => (file_call("Read", path)?, format!("read {path}")),
+            (_, Some(path), _) => (ToolCall::write(path, ""), format!("write {path}")),
+            (.., Some(path)) => (ToolCall::read(path), format!("read {path}")),
             _ => continue,
         };
         let policies = Policies::around(load(&example.folder, guards::tables), guards::tables);
-        let verdict =
-            hook::try_call(&Event::trial(Client::Claude, example.folder.to_path_buf()), &call, &policies).verdict;
+        let verdict = hook::try_call(&Event::trial(example.folder.to_path_buf()), &call, &policies).verdict;
         // Faults of the file are listed above, and are not the example's.
         let verdict = crate::model::verdict::Verdict {
             findings: verdict

@@ -12,7 +12,6 @@ use super::{Here, brief};
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::guards;
-use crate::model::agent::Client;
 use crate::model::message::{Argument, Message, printable};
 use crate::model::verdict::Decision;
 use crate::state::log::Entry;
@@ -31,8 +30,8 @@ pub struct Options {
     #[arg(long, alias = "decision")]
     verdict: Option<Decision>,
     /// Only this client
-    #[arg(long, value_name = "CLIENT")]
-    agent: Option<Client>,
+    #[arg(long, value_name = "CLIENT", value_parser = crate::commands::hook::client_parser())]
+    agent: Option<&'static dyn crate::clients::Client>,
     /// Only the session whose id has this in it
     #[arg(long, value_name = "ID")]
     session: Option<String>,
@@ -63,7 +62,7 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     entries.retain(|entry| {
         options.guard.as_ref().is_none_or(|guard| entry.guards.contains(guard))
             && options.verdict.is_none_or(|verdict| entry.decision == verdict)
-            && options.agent.is_none_or(|client| entry.agent.client == client)
+            && options.agent.is_none_or(|client| entry.agent.client.as_str() == client.profile().name)
             && options.session.as_ref().is_none_or(|id| entry.agent.session.contains(id))
             && start.is_none_or(|start| entry.time >= start)
             && (!options.here || here.is_in(&entry.project))
@@ -72,12 +71,19 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     entries.drain(..entries.len().saturating_sub(limit));
     match (options.summary, options.json) {
         (true, true) => terminal::print_json(&counts(&entries))?,
-        (false, true) => terminal::print_json(&entries)?,
+        (false, true) => terminal::print_json(&entries.iter().map(as_json).collect::<Result<Vec<_>, _>>()?)?,
         _ if entries.is_empty() => writeln!(terminal::stdout(), "{}", here.say(m::empty_log()))?,
         (true, false) => print_summary(&entries)?,
         (false, false) => entries.iter().try_for_each(|entry| print_entry(entry, here))?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The entry with its agent as it is, and not as it is stored.
+fn as_json(entry: &Entry) -> serde_json::Result<serde_json::Value> {
+    let (mut json, agent) = (serde_json::to_value(entry)?, &entry.agent);
+    json["agent"] = serde_json::json!({"client": agent.client, "session": agent.session, "subagent": agent.subagent});
+    Ok(json)
 }
 
 fn counts(entries: &[Entry]) -> BTreeMap<&str, BTreeMap<Decision, usize>> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::working_folder;
-use crate::model::agent::Client;
+use crate::clients::registration::client::Client;
 use crate::platform::places;
 
 #[derive(clap::Subcommand)]

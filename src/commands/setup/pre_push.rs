@@ -9,13 +9,11 @@ use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
-use crate::clients::registration::git_hook::git;
+use crate::clients::git::git;
 use crate::guards;
-use crate::model::agent::Client;
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Decision, Finding, Verdict};
 use crate::platform::command_line;
-use crate::platform::places;
 use crate::policy::Policy;
 use crate::sim::programs;
 use crate::state::Store;
@@ -34,7 +32,7 @@ impl PrePush {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut lines = Vec::new();
         io::stdin().read_to_end(&mut lines)?;
-        if places::agent_marker().is_none() {
+        if crate::clients::agent_marker().is_none() {
             return Ok(ExitCode::SUCCESS);
         }
         let options = Options::read(&self.git_pid.and_then(command_line::of_process).unwrap_or_default());
@@ -69,7 +67,8 @@ fn user_was_asked(folder: &Path) -> bool {
     let mut pushes =
         entries.iter().filter(|entry| entry.guards.iter().any(|name| name == guards::git_push::GUARD.name()));
     pushes.rfind(|entry| folder.starts_with(&entry.project)).is_some_and(|entry| {
-        let has_prompt = entry.agent.client == Client::Claude && !places::claude_unattended();
+        let has_prompt =
+            crate::clients::named(entry.agent.client.as_str()).is_some_and(|client| client.abilities().asks);
         entry.decision == Decision::Ask
             && (entry.approved || has_prompt)
             && Timestamp::now().duration_since(entry.time) < LONGEST_WAIT

@@ -33,7 +33,6 @@ mod wrappers;
 mod xargs;
 
 pub use git::PUSH_OPTIONS;
-pub use inline::javascript;
 use names::{lists, plain_name};
 pub use options::Options;
 pub use process::{Halt, Launch, Nested, Process, Status, is_sink};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::check::{Check, Status};
-use crate::clients::registration::git_hook::{GitHook, Occupant};
+use crate::clients::git::{GitHook, Occupant};
 use crate::commands::setup::doctor::shared_messages as shared_doctor;
 use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;

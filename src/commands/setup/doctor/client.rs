@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::check::{Check, Status, distinct};
+use crate::clients::registration::client::Client;
 use crate::clients::registration::codex_trust::{self, Listing, Trust};
 use crate::clients::registration::definition::{EVENTS, PRE_TOOL_USE, PRE_TOOL_USE_SECONDS};
 use crate::clients::registration::launch::Launch;
@@ -11,7 +12,6 @@ use crate::clients::registration::sources::{self, Source, Sources, Unloaded};
 use crate::clients::registration::{Scope, matcher};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::setup::shown;
-use crate::model::agent::Client;
 use crate::model::message::Message;
 
 pub struct Examination<'a> {

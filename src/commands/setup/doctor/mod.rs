@@ -13,11 +13,11 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{CLIENTS, Target, shown, working_folder};
+use crate::clients::registration::client::Client;
 use crate::clients::registration::{Scope, sources};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::guards;
-use crate::model::agent::Client;
 use crate::model::message::{Language, Message};
 use crate::platform::places;
 use crate::policy::Policy;

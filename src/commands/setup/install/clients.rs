@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::report::Report;
 use crate::clients::registration::Scope;
+use crate::clients::registration::client::Client;
 use crate::clients::registration::definition::Definition;
 use crate::clients::registration::launch::{Form, same_file};
 use crate::clients::registration::settings::Settings;
 use crate::clients::registration::sources::{file_names, settings_folder};
 use crate::commands::setup::install::shared_messages as shared;
 use crate::commands::setup::shown;
-use crate::model::agent::Client;
 use crate::model::message::Message;
 
 pub fn install(

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::report::Report;
-use crate::clients::registration::git_hook::{GitHook, Location, Occupant};
+use crate::clients::git::{GitHook, Location, Occupant};
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;

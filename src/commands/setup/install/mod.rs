@@ -12,10 +12,10 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 
 use super::{CLIENTS, Target, doctor, working_folder};
+use crate::clients::registration::client::Client;
 use crate::clients::registration::definition::Definition;
 use crate::clients::registration::{Scope, launch, sources};
 use crate::guards;
-use crate::model::agent::Client;
 use crate::policy::Policy;
 use report::Report;
 

@@ -11,15 +11,6 @@ mod values;
 
 use tables::Language;
 
-/// JavaScript's tokens, for those who look for other calls in it.
-pub mod javascript {
-    pub use super::tokens::Token;
-
-    pub fn split(code: &crate::model::value::Value) -> Vec<Token<'_>> {
-        super::tokens::split(super::Language::Node, code)
-    }
-}
-
 use super::{Halt, Options, Outcome, Process, Status, sed, services, unmodelled};
 use crate::model::limits::Limit;
 use crate::model::value::Value;

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::PastCall;
-use crate::clients::event::Fields;
-use crate::model::agent::Client;
-use crate::sim::programs::javascript::{self, Token};
+use super::script::{self, ScriptCall};
+use super::tools::{PATCH, TOOLS};
+use crate::clients::client::{PastCall, TranscriptReader};
+use crate::clients::protocol::json::Fields;
+use crate::model::agent::CallId;
+use crate::model::digest::digest;
 
 /// An item follows its call closely.
 const REMEMBERED: usize = 256;
-const PATCH: &str = "apply_patch";
 
 #[derive(Default)]
 pub struct Reader {
@@ -21,8 +22,8 @@ pub struct Reader {
     awaited: VecDeque<String>,
 }
 
-impl Reader {
-    pub fn calls(&mut self, line: &Fields) -> Vec<PastCall> {
+impl TranscriptReader for Reader {
+    fn calls(&mut self, line: &Fields) -> Vec<PastCall> {
         let Some(payload) = line.object("payload") else { return Vec::new() };
         let [kind, name, input] = ["type", "name", "input"].map(|key| payload.text(key).unwrap_or_default());
         let call = match (&*line.text("type").unwrap_or_default(), &*kind, &*name) {
@@ -40,10 +41,14 @@ impl Reader {
             }
             _ => None,
         };
-        payload.text("call_id").into_iter().filter(|_| call.is_some()).for_each(|id| self.await_item(id));
+        if let (Some(_), Some(id)) = (&call, payload.text("call_id")) {
+            self.await_item(id);
+        }
         call.into_iter().collect()
     }
+}
 
+impl Reader {
     fn await_item(&mut self, key: String) {
         self.awaited.push_front(key);
         self.awaited.truncate(REMEMBERED);
@@ -51,50 +56,30 @@ impl Reader {
 
     fn call(&self, tool: &str, command: &str, workdir: Option<&str>) -> PastCall {
         let cwd = workdir.map(|folder| self.cwd.clone().unwrap_or_default().join(folder)).or(self.cwd.clone());
-        PastCall::new(Client::Codex, cwd, tool, &json!({"command": command}).to_string())
+        PastCall { cwd, call: TOOLS.past_call(CallId::Anonymous, tool, &json!({"command": command}).to_string()) }
     }
 
     fn function(&self, name: &str, arguments: &str) -> PastCall {
-        let fields = Fields::of(arguments).ok().filter(|_| matches!(name, "exec_command" | "shell" | "shell_command"));
+        let fields =
+            if matches!(name, "exec_command" | "shell" | "shell_command") { Fields::of(arguments).ok() } else { None };
         let command = fields
             .as_ref()
             .and_then(|fields| fields.text("cmd").or_else(|| fields.text("command")).or_else(|| command_of(fields)));
         match command {
             Some(command) => self.call("Bash", &command, fields.and_then(|fields| fields.text("workdir")).as_deref()),
-            None => PastCall::new(Client::Codex, self.cwd.clone(), name, arguments),
+            None => PastCall { cwd: self.cwd.clone(), call: TOOLS.past_call(CallId::Anonymous, name, arguments) },
         }
     }
 
     /// The calls with literal arguments in code mode's JavaScript, which is the only record of one that was denied.
     fn in_script(&mut self, script: &str) -> Vec<PastCall> {
-        let script = script.into();
-        let (tokens, mut calls) = (javascript::split(&script), Vec::new());
-        for arguments in tokens.split(|token| *token == Token::Name("tools")).skip(1) {
-            let literal = |key: &str| {
-                arguments.windows(4).find_map(|window| match window {
-                    [name, Token::Mark(':'), Token::String(value), Token::Mark(',' | '}' | '\n')]
-                        if name.spells(key) =>
-                    {
-                        value.known()
-                    }
-                    _ => None,
-                })
+        let mut calls = Vec::new();
+        for found in script::calls(script) {
+            let (call, key) = match &found {
+                ScriptCall::Command { text, workdir } => (self.call("Bash", text, workdir.as_deref()), &**text),
+                ScriptCall::Patch(patch) => (self.call(PATCH, patch, None), PATCH),
             };
-            let (call, key) = match arguments {
-                [Token::Mark('.'), Token::Name("exec_command"), ..] if let Some(command) = literal("cmd") => {
-                    (self.call("Bash", command, literal("workdir")), command)
-                }
-                [
-                    Token::Mark('.'),
-                    Token::Name(PATCH),
-                    Token::Mark('('),
-                    Token::String(patch),
-                    Token::Mark(')'),
-                    ..,
-                ] => (self.call(PATCH, patch, None), PATCH),
-                _ => continue,
-            };
-            self.await_item(crate::state::digest([key]));
+            self.await_item(digest([key]));
             calls.push(call);
         }
         calls
@@ -107,7 +92,7 @@ impl Reader {
             "FileChange" => None,
             _ => return None,
         };
-        let keys = [item.text("id").unwrap_or_default(), crate::state::digest([command.as_deref().unwrap_or(PATCH)])];
+        let keys = [item.text("id").unwrap_or_default(), digest([command.as_deref().unwrap_or(PATCH)])];
         if let Some(position) = keys.iter().find_map(|key| self.awaited.iter().position(|awaited| awaited == key)) {
             self.awaited.remove(position);
             return None;

@@ -1,7 +1,7 @@
 //! MCP tools have no fixed shape, so their names and their arguments' names are all there is to go by.
 
-use super::Act;
 use super::json::{self, Fields};
+use crate::model::call::Act;
 use crate::model::effect::Writing;
 
 const PATH_WORDS: [&str; 10] =

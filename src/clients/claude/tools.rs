@@ -1,0 +1,33 @@
+//! Claude Code's tools.
+
+use crate::clients::protocol::json::Fields;
+use crate::clients::protocol::tools::{self, NOTHING, Reading, Tool, Tools};
+use crate::model::call::Act;
+use crate::model::effect::Writing;
+
+pub const TOOLS: Tools = Tools {
+    own: &[
+        ("Bash", Tool::Shell { command: "command" }),
+        ("Monitor", Tool::Custom(monitor)),
+        ("Read", Tool::Read { path: "file_path" }),
+        ("Write", Tool::Write { path: "file_path", content: "content" }),
+        ("Edit", Tool::Edit { path: "file_path", added: "new_string" }),
+        ("MultiEdit", Tool::Custom(multi_edit)),
+        ("NotebookEdit", Tool::Edit { path: "notebook_path", added: "new_source" }),
+        ("Grep", Tool::Custom(|fields| tools::ripgrep(fields, "path"))),
+        // An event typed by hand is taken for Claude Code's, whichever client has the tool.
+        ("apply_patch", Tool::Patch { text: "command" }),
+        ("view_image", Tool::Read { path: "path" }),
+    ],
+    mcp_name: |tool| tool.strip_prefix("mcp__"),
+};
+
+/// Monitor runs a command, or watches a socket.
+fn monitor(fields: &Fields) -> anyhow::Result<Reading> {
+    Ok(if fields.has("command") { (Act::Shell, fields.needed("command")?) } else { NOTHING })
+}
+
+fn multi_edit(fields: &Fields) -> anyhow::Result<Reading> {
+    let added: Vec<_> = fields.objects("edits").iter().filter_map(|edit| edit.text("new_string")).collect();
+    Ok(tools::write(fields.needed("file_path")?, Writing::Edit, Some(added.join("\n"))))
+}

@@ -1,0 +1,89 @@
+//! Reading the fields that most clients' events share, under the names that they share.
+
+use std::path::PathBuf;
+
+use super::json::Fields;
+use super::output::Output;
+use super::tools::Tools;
+use crate::clients::client::{Client, Moment};
+use crate::model::agent::{Agent, CallId, ClientName};
+use crate::model::call::ToolCall;
+use crate::model::event::{Event, FinishedCall, Kind, Stop};
+
+pub const PRE_TOOL_USE: &str = "PreToolUse";
+
+/// The names of the events in most clients.
+pub const USUAL_NAMES: &[(&str, Moment)] = &[
+    (PRE_TOOL_USE, Moment::BeforeCall),
+    ("PostToolUse", Moment::AfterCall),
+    ("PostToolUseFailure", Moment::AfterFailure),
+    ("UserPromptSubmit", Moment::Prompt),
+    ("Stop", Moment::Stop),
+    ("SubagentStop", Moment::SubagentStop),
+    ("SessionStart", Moment::SessionStart),
+    ("SessionEnd", Moment::SessionEnd),
+];
+
+/// An event typed by hand needs no name to be a call.
+pub fn moment(fields: &Fields, names: &[(&str, Moment)]) -> Option<Moment> {
+    match fields.text("hook_event_name") {
+        Some(name) => names.iter().find(|(known, _)| *known == name).map(|(_, moment)| *moment),
+        None => fields.has("tool_name").then_some(Moment::BeforeCall),
+    }
+}
+
+pub fn name_of(moment: Moment, names: &[(&'static str, Moment)]) -> &'static str {
+    names.iter().find(|(_, known)| *known == moment).map_or("", |(name, _)| name)
+}
+
+pub fn absolute(folder: Option<PathBuf>) -> PathBuf {
+    std::path::absolute(folder.unwrap_or_else(|| ".".into())).unwrap_or_else(|_| "/".into())
+}
+
+/// The event, with no workspace.
+pub fn read(client: &dyn Client, fields: &Fields, moment: Moment, kind: Kind) -> Event {
+    let subagent = fields.text("agent_id").or_else(|| (moment == Moment::SubagentStop).then(|| "subagent".to_owned()));
+    let session = fields.text("session_id").unwrap_or_default();
+    Event {
+        agent: Agent { client: ClientName::new(client.profile().name), session, subagent },
+        cwd: absolute(fields.path("cwd")),
+        workspace: None,
+        transcript: fields.path("agent_transcript_path").or_else(|| fields.path("transcript_path")),
+        abilities: client.abilities(),
+        kind,
+    }
+}
+
+/// What happened. `output` is wanted only after a call.
+pub fn kind(fields: &Fields, moment: Moment, tools: &Tools, id: CallId, output: Output) -> anyhow::Result<Kind> {
+    let arguments = fields.get("tool_input").map_or("{}", |input| input.get());
+    Ok(match moment {
+        Moment::BeforeCall => Kind::Call(tools.call(id, fields.needed("tool_name")?, arguments)?),
+        Moment::AfterCall | Moment::AfterFailure => {
+            let call = tools.past_call(id, &fields.text("tool_name").unwrap_or_default(), arguments);
+            Kind::AfterCall(finished(call, moment == Moment::AfterFailure, output))
+        }
+        Moment::Prompt => Kind::Prompt,
+        Moment::Stop | Moment::SubagentStop => Kind::Stop(Stop {
+            is_continued: fields.is_true("stop_hook_active"),
+            last_message: fields.text("last_assistant_message").unwrap_or_default(),
+        }),
+        Moment::SessionStart => {
+            Kind::SessionStart { has_compacted: matches!(fields.text("source").as_deref(), Some("compact" | "clear")) }
+        }
+        Moment::SessionEnd => Kind::SessionEnd,
+    })
+}
+
+pub fn finished(call: ToolCall, failed: bool, output: Output) -> FinishedCall {
+    FinishedCall { call, failed, output: output.texts(), output_file: None }
+}
+
+pub fn tool_use_id(fields: &Fields) -> CallId {
+    fields.text("tool_use_id").map_or(CallId::Anonymous, CallId::Own)
+}
+
+/// The folder that a variable of the hook's environment names.
+pub fn folder_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
+}

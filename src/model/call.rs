@@ -1,0 +1,71 @@
+//! One tool call, in words that no client owns.
+
+use crate::model::agent::CallId;
+use crate::model::effect::{Needle, Writing};
+
+#[derive(Clone, Debug)]
+pub struct ToolCall {
+    pub id: CallId,
+    /// The client's name for the tool.
+    pub tool: String,
+    /// All that decides what the call does, starting with what a person would want to see of it.
+    pub input: String,
+    pub act: Act,
+}
+
+/// What a call asks for. Paths are as the client will use them, and may be relative.
+#[derive(Clone, Debug)]
+pub enum Act {
+    /// Runs `input` in a shell.
+    Shell,
+    /// Applies `input` as a patch in the format of `apply_patch`.
+    Patch,
+    Read(Vec<String>),
+    Write {
+        paths: Vec<String>,
+        how: Writing,
+        content: Option<String>,
+    },
+    /// Has the effects of these words.
+    Like(Vec<String>),
+    Search(Search),
+    /// Nothing that a guard could object to, as far as the call shows.
+    Nothing,
+}
+
+/// A search that prints the lines that it finds, as ripgrep does when it also visits hidden files.
+#[derive(Clone, Debug)]
+pub struct Search {
+    /// Files or folders. An empty path is the call's folder.
+    pub paths: Vec<String>,
+    /// `None` where any line may be printed.
+    pub needle: Option<Needle>,
+    pub globs: Vec<String>,
+    /// One of ripgrep's file types.
+    pub kind: Option<String>,
+}
+
+impl ToolCall {
+    /// A call that is only being tried.
+    pub fn trial(tool: &str, input: &str, act: Act) -> Self {
+        Self { id: CallId::Anonymous, tool: tool.to_owned(), input: input.to_owned(), act }
+    }
+
+    pub fn shell(command: &str) -> Self {
+        Self::trial("Bash", command, Act::Shell)
+    }
+
+    pub fn read(path: &str) -> Self {
+        Self::trial("Read", path, Act::Read(vec![path.to_owned()]))
+    }
+
+    pub fn write(path: &str, content: &str) -> Self {
+        let act = Act::Write { paths: vec![path.to_owned()], how: Writing::Whole, content: Some(content.to_owned()) };
+        Self::trial("Write", path, act)
+    }
+
+    /// Whether monban saves the files that it changes. The clients' own rewind covers their file tools.
+    pub fn is_backed_up(&self) -> bool {
+        matches!(self.act, Act::Shell | Act::Patch | Act::Like(_))
+    }
+}

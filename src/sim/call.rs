@@ -1,0 +1,76 @@
+//! The effects of a tool call: those of its command, or those of a tool that is not a shell.
+
+use std::path::Path;
+
+use crate::model::call::{Act, Search, ToolCall};
+use crate::model::effect::{Effect, Filter};
+use crate::model::limits::Limit;
+use crate::model::value::Value;
+use crate::sim::programs::{Halt, Process, grep, patch};
+use crate::sim::shell;
+use crate::sim::world::{Stream, Trace, World};
+
+pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) -> Trace {
+    match &call.act {
+        Act::Shell => return shell::trace(world, cwd, &call.input, wrappers),
+        Act::Like(words) => return shell::trace(world, cwd, &shell_words::join(words), wrappers),
+        _ => {}
+    }
+    let (mut trace, mut view) = (Trace::default(), world.untouched());
+    let mut process = Process {
+        name: &call.tool,
+        args: &[],
+        cwd: Value::from_path(cwd),
+        stdin: Stream::default(),
+        stdout: Stream::default(),
+        nested: Vec::new(),
+        view: &mut view,
+        elsewhere: None,
+        environment: &|_| None,
+        trace: &mut trace,
+    };
+    if let Err(limit) = carry_out(call, &mut process) {
+        trace.give_up(limit);
+    }
+    trace.ends.push(view.overlay);
+    trace
+}
+
+fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
+    let home = process.view.world.home.as_ref().map(Value::from_path);
+    let word = |path: &String| match (path.strip_prefix("~/").or((path == "~").then_some("")), &home) {
+        (Some(rest), Some(home)) => home.descend(&rest.into()),
+        _ => Value::from(&**path),
+    };
+    match &call.act {
+        Act::Patch => {
+            process.stdin = Value::from(&*call.input).into();
+            if let Err(Halt::Limit(limit)) = patch::run(process) {
+                return Err(limit);
+            }
+        }
+        Act::Read(paths) => paths.iter().for_each(|path| _ = process.read(&word(path))),
+        Act::Write { paths, how, content } => {
+            for target in paths.iter().map(|path| process.target(&word(path))).collect::<Vec<_>>() {
+                process.record(Effect::Write {
+                    target,
+                    how: how.clone(),
+                    content: content.as_deref().map(Value::from),
+                });
+            }
+        }
+        Act::Search(Search { paths, needle, globs, kind }) => {
+            for path in paths.iter().map(word) {
+                if process.is_folder(&path) {
+                    let filter = grep::ripgrep_filter(globs.iter().cloned(), kind.iter().cloned());
+                    let filter = Filter { skips_hidden: false, ..filter };
+                    process.record(Effect::Search { target: process.target(&path), filter, needle: needle.clone() });
+                } else {
+                    _ = process.read(&path);
+                }
+            }
+        }
+        Act::Shell | Act::Like(_) | Act::Nothing => {}
+    }
+    Ok(())
+}
