@@ -66,7 +66,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         for demand in BRANCH_NAMES.in_force(&context.policy_of(Some(repo))) {
             if !demand.list.iter().any(|allowed| name.could_match(allowed)) {
                 let instead = m::branch_names_are(Message::list(demand.list.iter().take(12)));
-                findings.push(Finding::new(GUARD, demand.terms.action, m::misnamed_branch(name)).instead(instead));
+                findings.push(
+                    Finding::new(GUARD, demand.terms.action, m::misnamed_branch(name))
+                        .instead(instead)
+                        .by_rule(demand.origin.place()),
+                );
             }
         }
     }

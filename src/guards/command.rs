@@ -88,7 +88,10 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             for rule in RULES.get(policy) {
                 if let Some(pattern) = rule.patterns.find(program, arguments) {
                     let instead = rule.origin.source.quoting(rule.reason.as_deref());
-                    findings.push(Finding { instead, ..Finding::new(GUARD, rule.action, m::runs_listed(pattern)) });
+                    findings.push(Finding {
+                        instead,
+                        ..Finding::new(GUARD, rule.action, m::runs_listed(pattern)).by_rule(rule.origin.place())
+                    });
                 }
             }
         },

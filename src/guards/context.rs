@@ -16,6 +16,8 @@ use crate::state::Store;
 pub struct GuardContext<'a> {
     pub world: &'a World,
     pub trace: &'a Trace,
+    /// The folder that the call starts in.
+    pub cwd: &'a Path,
     pub policies: &'a Policies,
     pub store: &'a Store,
     pub agent: &'a Agent,
@@ -167,15 +169,22 @@ impl<'a> GuardContext<'a> {
 
     /// The path that a list covers among those that are written: the one itself, or one inside it.
     pub fn covered(&self, written: &Written, globs: &Globs) -> Option<PathBuf> {
+        self.covered_where(written, globs, |_| true)
+    }
+
+    /// As [`Self::covered`], among the paths that count.
+    pub fn covered_where(&self, written: &Written, globs: &Globs, counts: impl Fn(&Path) -> bool) -> Option<PathBuf> {
         let Target { path, named, .. } = &written.target;
-        if let Some(covered) = [path, named].into_iter().find(|path| globs.covers(path, written.kind == Kind::Folder)) {
+        if let Some(covered) =
+            [path, named].into_iter().find(|path| globs.covers(path, written.kind == Kind::Folder) && counts(path))
+        {
             return Some(covered.clone());
         }
         let view = View::new(self.world, written.contents.filter(|_| !self.world.is_disposable(path))?.clone());
         let starts = globs.reaches().into_iter().filter_map(|reach| {
             if reach.starts_with(path) { Some(reach) } else { path.starts_with(reach).then(|| path.clone()) }
         });
-        let is_covered = |file: &Target| globs.covers(&file.path, false);
+        let is_covered = |file: &Target| globs.covers(&file.path, false) && counts(&file.path);
         starts
             .filter_map(|start| {
                 view.reach(&Target::at(start), &Default::default(), &is_covered).files.into_iter().next()

@@ -32,12 +32,14 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });
-    let finding = |((action, program, unknown, has_backup), edited): ((_, &String, _, _), Vec<(_, Vec<_>)>)| {
+    let finding = |((action, program, unknown, has_backup), edited): ((_, &String, _, _), Vec<(&PathBuf, Vec<_>)>)| {
         let files = context.world.listed(edited.iter().map(|(path, _)| *path));
+        let named: Vec<_> = edited.iter().map(|(path, _)| path.as_path()).take(64).collect();
+        let with_suffix = || m::edit_with_suffix(spelling(program, &context.free_suffix(&named)));
         let (reason, instead) = match unknown {
             _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
-            Some(value) => (m::edits_unknown(program, value), m::edit_with_suffix(spelling(program))),
-            None => (m::edits_in_place(program, files), m::edit_with_suffix(spelling(program))),
+            Some(value) => (m::edits_unknown(program, value), with_suffix()),
+            None => (m::edits_in_place(program, files), with_suffix()),
         };
         let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
         Finding::new(GUARD, action, reason)
@@ -70,11 +72,11 @@ fn at_risk<'a>(
 }
 
 /// How a program is told to keep a backup.
-fn spelling(program: &str) -> String {
+fn spelling(program: &str, suffix: &str) -> String {
     if program.ends_with("awk") {
-        format!("{program} -i inplace -v inplace::suffix=.bak")
+        format!("{program} -i inplace -v inplace::suffix={suffix}")
     } else {
-        format!("{program} -i.bak")
+        format!("{program} -i{suffix}")
     }
 }
 

@@ -22,6 +22,7 @@ pub mod secret_paths;
 pub mod services;
 mod shared_messages;
 mod spec;
+mod suggest;
 pub mod system;
 mod system_paths;
 pub mod tamper;

@@ -4,10 +4,14 @@ use std::path::Path;
 
 use super::context::{GuardContext, grouped};
 use super::instruction;
+use super::secret_names::is_secret;
 use super::spec::{Example, GuardSpec};
+use super::suggest::with_suffix;
+use super::{protect, scope};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits;
+use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::files;
 use crate::policy::Shape;
@@ -28,7 +32,13 @@ The call passes when:
 - it first copied, moved or archived the file, and that copy is still there when the call ends;
 - it made the file itself, or the new content is the same as the old;
 - the file is build output, or a temporary file that was made since the session began.",
-    examples: &[Example::asks("mv config.yml README.md").safe_way("cp README.md README.md.bak && mv config.yml README.md"), Example::passes("mv config.yml new.yml"), Example::passes("cp config.yml dist/a.js")],
+    examples: &[Example::asks("mv config.yml README.md").safe_way("cp README.md README.md.bak && mv config.yml README.md"), Example::asks("mv -- README.md -rf")
+            .after("echo old > ./-rf; echo older > ./-rf.bak")
+            .safe_way("cp ./-rf ./-rf.2.bak && mv -- README.md -rf"),
+        Example::asks("cp README.md docs/guide.md src")
+            .after("echo old | tee src/README.md src/guide.md")
+            .safe_way("cp src/README.md src/README.md.bak && cp src/guide.md src/guide.md.bak && cp README.md docs/guide.md src"),
+        Example::passes("mv config.yml new.yml"), Example::passes("cp config.yml dist/a.js")],
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {
@@ -51,17 +61,37 @@ fn check(context: &GuardContext) -> Vec<Finding> {
     });
     let finding = |((action, program, unknown), replaced): (_, Vec<(&Target, Vec<_>)>)| {
         let files = context.world.listed(replaced.iter().map(|(target, _)| &target.path));
-        let first = replaced.first().map(|(target, _)| context.world.shown(&target.path)).unwrap_or_default();
         match unknown {
             Some(value) => {
                 Finding::new(GUARD, action, m::may_overwrite(program, value, files)).instead(shared::spell_out_path())
             }
             None => Finding::new(GUARD, action, m::overwrites(program, files))
-                .instead(m::copy_first(shell_words::quote(&first.to_string_lossy()).replacen("'~/", "~/'", 1)))
+                .instead(advice(context, replaced.iter().map(|(target, _)| &*target.path).collect()))
                 .risking(replaced.into_iter().flat_map(|(_, lost)| lost).collect()),
         }
     };
     grouped(replaced).into_iter().map(finding).collect()
+}
+
+/// A copy is advised only where monban would let it be made.
+fn advice(context: &GuardContext, mut files: Vec<&Path>) -> Message {
+    const SPELLED_OUT: usize = 3;
+    files.sort_unstable();
+    files.dedup();
+    if files.len() > SPELLED_OUT {
+        return m::copy_each_first();
+    }
+    let can_be_copied = |file: &&Path| {
+        let copy = with_suffix(file, &context.free_suffix(&[file]));
+        !is_secret(context.policies, &context.world.untouched(), file)
+            && scope::permits(context, &copy)
+            && protect::permits(context, &copy)
+    };
+    if !files.iter().all(can_be_copied) {
+        return m::choose_new_name();
+    }
+    let copy = |file: &&Path| format!("cp {} {} && ", context.suggest(file), context.suggest_backup(file));
+    m::copy_first(files.iter().map(copy).collect::<String>())
 }
 
 /// Whether the new file has just what the old one had.
@@ -85,11 +115,16 @@ mod m {
             en: "Where `{program}` writes depends on {value}, so it could replace {files} with no backup.",
             ja: "`{program}` の書き込み先は {value} によって決まるため、{files} をバックアップなしで上書きする可能性があります。",
         }
-        copy_first(file) {
-            en: "Choose a new name, or make a copy first in the same call: `cp {file} {file}.bak && …`.",
-            ja: "別の名前を使うか、同じ呼び出しの中で先にコピーを取ってください（`cp {file} {file}.bak && …`）。",
+        copy_first(copies) {
+            en: "Choose a new name, or make a copy first in the same call: `{copies}…`.",
+            ja: "別の名前を使うか、同じ呼び出しの中で先にコピーを取ってください（`{copies}…`）。",
         }
         deed() { en: "replace an existing file with `mv` or `cp`", ja: "既存のファイルを `mv` や `cp` で上書きする" }
         why() { en: "Its content would be lost: copy it first.", ja: "元の内容が失われるため、先にコピーを取ってください。" }
+        copy_each_first() {
+            en: "Choose new names, or copy each of those files first in the same call.",
+            ja: "別の名前を使うか、同じ呼び出しの中で先にそれぞれのコピーを取ってください。",
+        }
+        choose_new_name() { en: "Choose a new name, or ask the user.", ja: "別の名前を使うか、ユーザーに確認してください。" }
     }
 }

@@ -1,5 +1,8 @@
 //! `[scope]`: agents write only where they are meant to.
 
+use std::path::Path;
+use std::rc::Rc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -77,14 +80,25 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         for policy in policies {
             for demand in SCOPES.in_force(&policy).filter(|demand| !is_in_scope(context, written, &demand.list)) {
                 let allowed = Message::list(demand.list.lines().iter().take(12));
-                hits.push(((written.cap(demand.terms.action), allowed), written.target.path.clone()));
+                hits.push((
+                    (written.cap(demand.terms.action), allowed, demand.origin.place()),
+                    written.target.path.clone(),
+                ));
             }
         }
     }
-    let finding = |((action, allowed), paths): ((_, Message), Vec<_>)| {
-        Finding::new(GUARD, action, m::out_of_scope(context.world.listed(&paths))).instead(m::scope_is(allowed))
+    let finding = |((action, allowed, place), paths): ((_, Message, _), Vec<_>)| {
+        Finding::new(GUARD, action, m::out_of_scope(context.world.listed(&paths)))
+            .instead(m::scope_is(allowed))
+            .by_rule(place)
     };
     grouped(hits).into_iter().map(finding).collect()
+}
+
+/// Whether a new file may be written.
+pub fn permits(context: &GuardContext, path: &Path) -> bool {
+    let has_it = |policy: &Rc<Policy>| SCOPES.in_force(policy).all(|demand| demand.list.covers(path, false));
+    context.world.is_temporary(path) || context.policies_over(path).iter().all(has_it)
 }
 
 fn is_in_scope(context: &GuardContext, written: &Written, allowed: &Globs) -> bool {

@@ -102,6 +102,7 @@ impl<'a> Case<'a> {
         GuardContext {
             world,
             trace,
+            cwd: &self.event.cwd,
             policies: self.policies,
             store: &self.store,
             agent: &self.event.agent,

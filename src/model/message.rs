@@ -57,6 +57,12 @@ impl Message {
         Self::new(lines.join("\n"), lines.join("\n"))
     }
 
+    /// As [`Self::quoting`], with each further line marked, so that none can pass for a line of monban's own.
+    pub fn quoting_stranger(text: &str) -> Self {
+        let marked = text.lines().map(printable).collect::<Vec<_>>().join("\n  | ");
+        Self::new(marked.clone(), marked)
+    }
+
     /// The items as a phrase: "a, b, c".
     pub fn list<A: Argument>(items: impl IntoIterator<Item = A>) -> Self {
         Self::joined(items, ", ", "、")
@@ -101,7 +107,7 @@ impl std::error::Error for Message {}
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

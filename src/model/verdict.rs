@@ -96,6 +96,13 @@ impl Serialize for Guard {
     }
 }
 
+/// A line of a policy file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
 /// One guard's objection or reminder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -109,15 +116,43 @@ pub struct Finding {
     pub at_risk: Vec<PathBuf>,
     /// Set where each agent is told only once: what tells this finding from others.
     pub once: Option<String>,
+    /// The rule that fired, for a guard that has no rule until a policy file gives it one.
+    pub rule: Option<Place>,
+    /// The key that sets the action, where that is not the guard's own `action`.
+    pub key: Option<&'static str>,
+    /// Neither an approval nor an `[[allow]]` lets the call through.
+    pub is_final: bool,
 }
 
 impl Finding {
     pub fn new(guard: Guard, action: Action, reason: Message) -> Self {
-        Self { guard, action, reason, instead: None, at_risk: Vec::new(), once: None }
+        Self {
+            guard,
+            action,
+            reason,
+            instead: None,
+            at_risk: Vec::new(),
+            once: None,
+            rule: None,
+            key: None,
+            is_final: false,
+        }
     }
 
     pub fn instead(self, instead: Message) -> Self {
         Self { instead: Some(instead), ..self }
+    }
+
+    pub fn by_rule(self, place: Place) -> Self {
+        Self { rule: Some(place), ..self }
+    }
+
+    pub fn governed_by(self, key: &'static str) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    pub fn made_final(self) -> Self {
+        Self { is_final: true, ..self }
     }
 
     pub fn risking(self, at_risk: Vec<PathBuf>) -> Self {

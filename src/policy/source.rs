@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::model::message::Message;
+use crate::model::verdict::Place;
 
 /// The layer that a setting came from, with its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ impl Source {
         const PROJECT_CHARS: usize = 2000;
         let text = text.filter(|text| !text.is_empty())?;
         Some(if self.is_project() {
-            m::repository_says(Message::quoting(&crate::model::message::shortened(text, PROJECT_CHARS)))
+            m::repository_says(Message::quoting_stranger(&crate::model::message::shortened(text, PROJECT_CHARS)))
         } else {
             Message::quoting(text)
         })
@@ -43,6 +44,12 @@ pub struct Origin {
     pub line: usize,
     /// How many layers lie below this one. Where two layers disagree, the higher one wins.
     pub rank: usize,
+}
+
+impl Origin {
+    pub fn place(&self) -> Place {
+        Place { file: self.source.file().to_string_lossy().into_owned(), line: self.line }
+    }
 }
 
 mod m {
