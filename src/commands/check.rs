@@ -165,6 +165,7 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
         Effect::Unseen { program, folder } => {
             Line { source: Some(shortened(&program.to_string(), 80)), ..line("unseen", &folder.to_string()) }
         }
+        Effect::Unchecked { target, .. } => line("unchecked", &world.shown(&target.path).to_string_lossy()),
         Effect::Unread(limit) => line("unread", &limit.describe().render(Language::En)),
     }]
 }

@@ -1,11 +1,15 @@
 //! What monban could not judge is never passed in silence.
 
+use std::path::Path;
+
 use super::context::GuardContext;
 use super::spec::GuardSpec;
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
+use crate::model::truth::Cause;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
+use crate::sim::world::Step;
 
 pub static SPEC: GuardSpec = GuardSpec {
     guard: Guard::LIMIT,
@@ -13,15 +17,26 @@ pub static SPEC: GuardSpec = GuardSpec {
     table: Shape::NO_TABLE,
     check,
     instructions: |_| Vec::new(),
-    docs: "Asks about a call that passes one of monban's limits, or during whose judging monban failed. No policy can turn this off.",
+    docs: "Asks about a call that passes one of monban's limits, that would destroy something in a folder that monban cannot read, or during whose judging monban failed. No policy can turn this off.",
     examples: &[],
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {
-    context
-        .steps()
-        .filter_map(|step| if let Effect::Unread(limit) = step.effect { Some(past(limit)) } else { None })
-        .collect()
+    let finding = |step: &Step| match &step.effect {
+        Effect::Unread(limit) => Some(past(*limit)),
+        Effect::Unchecked { target, cause } => unchecked(context, &target.path, cause),
+        _ => None,
+    };
+    context.steps().filter_map(finding).collect()
+}
+
+/// The question about a path that would be destroyed, where nobody can tell what it holds.
+pub fn unchecked(context: &GuardContext, path: &Path, cause: &Cause) -> Option<Finding> {
+    if context.action(super::data_loss::GUARD, path) < Action::Backup {
+        return None;
+    }
+    let reason = m::cannot_tell(context.world.shown(path), cause.describe(|path| context.world.shown(path)));
+    Some(Finding::new(Guard::LIMIT, Action::Ask, reason).instead(m::move_it_aside()))
 }
 
 pub fn past(limit: Limit) -> Finding {
@@ -33,6 +48,14 @@ mod m {
         past_limit(limit) {
             en: "This call passes monban's limit of {limit}, so part of it was not judged.",
             ja: "この呼び出しは monban の上限（{limit}）を超えたため、一部を判定できませんでした。",
+        }
+        cannot_tell(path, cause) {
+            en: "What this would destroy at {path} cannot be checked or saved, because {cause}.",
+            ja: "{cause}ため、{path} で失われるものを確認することも保存することもできません。",
+        }
+        move_it_aside() {
+            en: "Make it readable in a call of its own first, or move it aside with `mv`.",
+            ja: "先に別の呼び出しで読み取れるようにするか、`mv` で別の場所に退避してください。",
         }
         split_the_call() { en: "Split it into smaller calls.", ja: "いくつかの小さな呼び出しに分けてください。" }
     }

@@ -8,7 +8,7 @@ const MB: usize = 1 << 20;
 
 pub const EVENT_BYTES: usize = 64 * MB;
 pub const COMMAND_BYTES: usize = 16 * MB;
-/// A script, or any other file whose text the walk needs.
+/// A script, or any other file whose text is needed.
 pub const FILE_BYTES: usize = 8 * MB;
 /// Constructs inside one another: substitutions, groups, functions, scripts and wrappers.
 pub const NESTING: usize = 64;
@@ -16,7 +16,7 @@ pub const NESTING: usize = 64;
 pub const SYNTAX_NODES: usize = 500_000;
 /// Names, strings and marks in one piece of inline Python, Node, Ruby or Perl.
 pub const CODE_TOKENS: usize = 3_000_000;
-/// Commands walked, counting each turn of a loop.
+/// Commands followed, counting each turn of a loop.
 pub const STEPS: usize = 100_000;
 /// Changes to files. A read counts as an eighth of one, and a change to a repository as ten.
 pub const EFFECTS: usize = 25_000;
@@ -36,8 +36,8 @@ pub const ENTRIES: usize = 200_000;
 pub const SEARCH_ENTRIES: usize = 20_000;
 /// Folder entries that one `find` is followed through, and that all recursive deletes together may hold.
 pub const TREE_ENTRIES: usize = 40_000;
-/// Turns after which a loop that has changed no file is finished with an unknown value.
-pub const IDLE_TURNS: usize = 1000;
+/// Turns after which a counting loop, or one that has changed no file, is finished with unknown values.
+pub const LOOP_TURNS: usize = 1000;
 /// Files that are saved before a call whose targets could not all be listed.
 pub const PARTIAL_BACKUP_FILES: usize = 1000;
 /// Tracked files above which a commit's content is no longer compared in full.

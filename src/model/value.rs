@@ -11,28 +11,76 @@ use crate::platform::names;
 
 /// Stands for any text at all, the empty one included. Unicode reserves it for such inner uses.
 pub const WILDCARD: char = '\u{ffff}';
-/// Stands for a number or a unique name, such as `$$` or a date, which no existing name holds.
+/// Stands for a number that is not known, such as a counter or an exit status.
+const NUMBER: char = '\u{fdd0}';
+/// Stands for a unique name, such as `$$` or what `mktemp` makes, which no existing name holds.
 const FRESH: char = '\u{fffe}';
+const UNKNOWN_PARTS: [char; 2] = [WILDCARD, NUMBER];
 /// A byte of a file name that is not UTF-8 is kept as this code point plus its value.
 const RAW_BYTES: u32 = 0x10_fe00;
 
-/// Reads as a `str`, in which [`WILDCARD`] marks each unknown part.
+/// Reads as a `str`, in which one reserved character marks each part that is not known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
     chars: String,
     /// How the call spelled the first unknown part, such as `$X`.
     unknown: Option<Rc<str>>,
+    origin: Origin,
+}
+
+/// Where a value came from. Whatever is made from the value has the same origin.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Origin {
     /// It came from a glob or a listing, so the agent did not name it.
-    listed: bool,
+    is_listed: bool,
+    /// The text is the likeliest one, but the running call may find another, so it decides no condition.
+    is_estimate: bool,
+    /// The part of the text that came from the clock.
+    date: Option<Rc<String>>,
+}
+
+impl Origin {
+    fn absorb(&mut self, other: &Self) {
+        self.is_listed |= other.is_listed;
+        self.is_estimate |= other.is_estimate;
+        if self.date.is_none() {
+            self.date.clone_from(&other.date);
+        }
+    }
 }
 
 impl Value {
     pub fn unknown(spelling: &str) -> Self {
-        Self { chars: WILDCARD.into(), unknown: Some(spelling.into()), listed: false }
+        Self { chars: WILDCARD.into(), unknown: Some(spelling.into()), origin: Origin::default() }
+    }
+
+    /// Like [`Self::unknown`], for a value that starts with a digit.
+    pub fn unknown_number(spelling: &str) -> Self {
+        Self { chars: NUMBER.into(), ..Self::unknown(spelling) }
     }
 
     pub fn fresh() -> Self {
         String::from(FRESH).into()
+    }
+
+    /// The narrowest value that stands for both. What they start and end with alike stays known.
+    pub fn either(&self, other: &Self, spelling: &str) -> Self {
+        let is_number = |value: &Self| !value.is_empty() && value.chars().all(|c| c.is_ascii_digit() || c == NUMBER);
+        let mut either = if self.chars == other.chars {
+            self.clone()
+        } else if is_number(self) && is_number(other) {
+            Self::unknown_number(spelling)
+        } else {
+            let is_shared = |(mine, theirs): &(char, char)| mine == theirs && !UNKNOWN_PARTS.contains(mine);
+            let start: usize = self.chars().zip(other.chars()).take_while(is_shared).map(|(c, _)| c.len_utf8()).sum();
+            let (mine, theirs) = (&self[start..], &other[start..]);
+            let ends = mine.chars().rev().zip(theirs.chars().rev());
+            let end: usize = ends.take_while(is_shared).map(|(c, _)| c.len_utf8()).sum();
+            Self::unknown(spelling).after(&self[..start]).followed_by(&mine[mine.len() - end..])
+        };
+        either.origin.absorb(&self.origin);
+        either.origin.absorb(&other.origin);
+        either
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -57,7 +105,7 @@ impl Value {
         for c in self.chars() {
             match (u32::from(c).checked_sub(RAW_BYTES).and_then(|byte| u8::try_from(byte).ok()), &self.unknown) {
                 (Some(byte), _) => bytes.push(byte),
-                (_, Some(spelling)) if c == WILDCARD => bytes.extend(spelling.replace('/', "∕").bytes()),
+                (_, Some(spelling)) if UNKNOWN_PARTS.contains(&c) => bytes.extend(spelling.replace('/', "∕").bytes()),
                 _ if c == FRESH => bytes.extend("…".bytes()),
                 _ => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
             }
@@ -77,6 +125,11 @@ impl Value {
         self.is_known().then_some(&self.chars)
     }
 
+    /// Whether any text at all could stand here, the empty one included.
+    pub fn is_wholly_unknown(&self) -> bool {
+        !self.is_empty() && self.chars().all(|c| c == WILDCARD)
+    }
+
     /// The text, if every character of it is known, so that it can be compared.
     pub fn exact(&self) -> Option<&str> {
         self.known().filter(|chars| !chars.contains(FRESH))
@@ -93,17 +146,40 @@ impl Value {
     }
 
     pub fn is_listed(&self) -> bool {
-        self.listed
+        self.origin.is_listed
     }
 
-    pub fn listed(self) -> Self {
-        Self { listed: true, ..self }
+    pub fn listed(mut self) -> Self {
+        self.origin.is_listed = true;
+        self
+    }
+
+    pub fn is_estimate(&self) -> bool {
+        self.origin.is_estimate
+    }
+
+    pub fn estimated(mut self) -> Self {
+        self.origin.is_estimate = true;
+        self
+    }
+
+    /// Marks the whole text as a date.
+    pub fn dated(mut self) -> Self {
+        self.origin.date = Some(Rc::new(self.chars.clone()));
+        self.estimated()
+    }
+
+    /// This value with its date taken to be unknown, if it holds one.
+    pub fn on_any_date(&self) -> Option<Self> {
+        let date = self.origin.date.as_ref().filter(|date| !date.is_empty() && self.contains(date.as_str()))?;
+        Some(self.substitute(date, &Self::unknown("$(date …)")))
     }
 
     /// A text made from this one, such as a slice of it, which keeps what is known of its origin.
     pub fn derive(&self, chars: impl Into<String>) -> Self {
         let chars = chars.into();
-        Self { unknown: self.unknown.clone().filter(|_| chars.contains(WILDCARD)), listed: self.listed, chars }
+        let unknown = if !self.is_known() && chars.contains(UNKNOWN_PARTS) { self.unknown.clone() } else { None };
+        Self { unknown, origin: self.origin.clone(), chars }
     }
 
     pub fn push_str(&mut self, chars: &str) {
@@ -112,7 +188,7 @@ impl Value {
 
     pub fn push(&mut self, other: &Self) {
         self.chars.push_str(other);
-        self.listed |= other.listed;
+        self.origin.absorb(&other.origin);
         if self.unknown.is_none() {
             self.unknown.clone_from(&other.unknown);
         }
@@ -140,7 +216,7 @@ impl Value {
     pub fn substitute(&self, from: &str, to: &Self) -> Self {
         let mut result = self.derive(self.replace(from, to));
         if self.contains(from) {
-            result.listed |= to.listed;
+            result.origin.absorb(&to.origin);
             result.unknown = result.unknown.or_else(|| to.unknown.clone());
         }
         result
@@ -152,7 +228,7 @@ impl Value {
             return path.clone();
         }
         let mut joined = self.derive(self.trim_end_matches('/')).followed_by("/");
-        joined.listed = false;
+        joined.origin.is_listed = false;
         joined.push(path);
         joined
     }
@@ -166,9 +242,13 @@ impl Value {
     /// A wildcard pattern for all that this text could be.
     pub fn to_pattern(&self) -> String {
         let mut result = String::new();
-        for (index, part) in self.split(WILDCARD).enumerate() {
-            result.push_str(if index == 0 { "" } else { "*" });
-            pattern::push_escaped(&mut result, part);
+        for part in self.split_inclusive(UNKNOWN_PARTS) {
+            pattern::push_escaped(&mut result, part.trim_end_matches(UNKNOWN_PARTS));
+            match part.chars().next_back() {
+                Some(WILDCARD) => result.push('*'),
+                Some(NUMBER) => result.push_str("[0-9]*"),
+                _ => {}
+            }
         }
         result
     }
@@ -182,7 +262,7 @@ impl Value {
             return pattern::matches(&self.to_pattern(), wildcards);
         }
         // Both sides are free in the middle, so only their fixed ends can disagree.
-        let (mut mine, mut theirs) = (self.split(WILDCARD), wildcards.split(['*', '?', '[', ']']));
+        let (mut mine, mut theirs) = (self.split(UNKNOWN_PARTS), wildcards.split(['*', '?', '[', ']']));
         let [my_start, my_end] = [mine.next(), mine.next_back()].map(Option::unwrap_or_default);
         let [their_start, their_end] = [theirs.next(), theirs.next_back()].map(Option::unwrap_or_default);
         (my_start.starts_with(their_start) || their_start.starts_with(my_start))
@@ -200,7 +280,7 @@ impl Deref for Value {
 
 impl From<String> for Value {
     fn from(chars: String) -> Self {
-        Self { chars, unknown: None, listed: false }
+        Self { chars, unknown: None, origin: Origin::default() }
     }
 }
 
@@ -225,7 +305,7 @@ impl PartialEq<&str> for Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let spelling = self.unknown_spelling().unwrap_or_default();
-        f.write_str(&self.replace(FRESH, "…").replacen(WILDCARD, spelling, 1).replace(WILDCARD, "…"))
+        f.write_str(&self.replace(FRESH, "…").replacen(UNKNOWN_PARTS, spelling, 1).replace(UNKNOWN_PARTS, "…"))
     }
 }
 
@@ -253,5 +333,14 @@ mod tests {
             assert_eq!(branch.could_match(pattern), possible, "{pattern}");
         }
         assert!(branch.derive("feature").is_known());
+    }
+
+    #[test]
+    fn two_values_keep_what_they_share() {
+        for (one, other, pattern) in
+            [("9", "10", "[0-9]*"), ("dist/a.js", "dist/b.js", "dist/*.js"), ("a", "aa", "a*"), ("設計", "設定", "設*")]
+        {
+            assert_eq!(Value::from(one).either(&other.into(), "$x").to_pattern(), pattern);
+        }
     }
 }

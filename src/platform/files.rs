@@ -63,3 +63,23 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 pub fn index_stamp(metadata: &Metadata) -> (u32, i32, u32) {
     (metadata.ino() as u32, metadata.mtime() as i32, metadata.mtime_nsec() as u32)
 }
+
+/// The numbers that say which file this is, and whose.
+pub struct Identity {
+    pub inode: u64,
+    pub links: u64,
+    pub user: u64,
+    pub group: u64,
+    /// It belongs to the user that monban runs as.
+    pub is_ours: bool,
+}
+
+pub fn identity(metadata: &Metadata) -> Identity {
+    Identity {
+        inode: metadata.ino(),
+        links: metadata.nlink(),
+        user: metadata.uid().into(),
+        group: metadata.gid().into(),
+        is_ours: metadata.uid() == rustix::process::geteuid().as_raw(),
+    }
+}

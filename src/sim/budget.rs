@@ -7,12 +7,13 @@ use crate::model::limits::{self, Limit};
 /// One kind of work, counted down to nothing.
 pub struct Allowance {
     left: Cell<usize>,
+    whole: usize,
     limit: Limit,
 }
 
 impl Allowance {
     const fn new(amount: usize, limit: Limit) -> Self {
-        Self { left: Cell::new(amount), limit }
+        Self { left: Cell::new(amount), whole: amount, limit }
     }
 
     pub fn left(&self) -> usize {
@@ -43,6 +44,15 @@ pub struct Budget {
     pub deleted_entries: Allowance,
     /// Folder entries that recursive searches visit.
     pub searched_entries: Allowance,
+}
+
+impl Budget {
+    pub fn refill(&self) {
+        let Self { steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries } = self;
+        for allowance in [steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries] {
+            allowance.left.set(allowance.whole);
+        }
+    }
 }
 
 impl Default for Budget {

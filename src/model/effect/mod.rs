@@ -14,6 +14,7 @@ pub use search::{Filter, Needle, Syntax};
 pub use service::{Clue, Impact, Service};
 
 use crate::model::limits::Limit;
+use crate::model::truth::Cause;
 use crate::model::value::Value;
 
 #[derive(Clone, Debug)]
@@ -80,6 +81,11 @@ pub enum Effect {
     Unseen {
         program: Value,
         folder: Value,
+    },
+    /// A file is replaced or deleted where monban cannot tell what is there now.
+    Unchecked {
+        target: Target,
+        cause: Cause,
     },
     /// Part of the call was not followed.
     Unread(Limit),

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::copy::Transfer;
-use super::{Halt, Options, Outcome, Process, Status, remove, unmodelled};
+use super::options::Options;
+use super::process::{Halt, Outcome, Process, Status};
+use super::{remove, unmodelled};
 use crate::model::effect::{Copying, Filter, Writing};
 use crate::model::value::Value;
 use crate::sim::world::Stream;
@@ -23,10 +25,19 @@ pub fn tar(process: &mut Process) -> Outcome {
     let parsed = process.parse_words(TAR, &words)?;
     process.print_unknown();
     if !parsed.has("c r u") {
-        process.view.world.allow_for_unseen_changes();
-        let folder = parsed.value("C").filter(|_| parsed.has("x") && !parsed.has("O"));
-        folder.into_iter().for_each(|folder| process.write(folder, Writing::Folder));
+        if let Some(folder) = parsed.value("C")
+            && parsed.has("x")
+            && !parsed.has("O")
+        {
+            process.write(folder, Writing::Folder);
+        }
+        if !parsed.has("t") {
+            process.note_unseen_work();
+        }
         return Ok(Status::Likely);
+    }
+    if parsed.has("I F checkpoint-action remove-files") {
+        process.note_unseen_work();
     }
     let lines = |file: &Value| process.view.read(&process.target(file).path).unwrap_or_default();
     let excluded = Value::join(
@@ -49,12 +60,9 @@ pub fn tar(process: &mut Process) -> Outcome {
     // `-C` holds for the members after it.
     let (start, mut packed) = (process.cwd.clone(), BTreeSet::new());
     for member in &members {
-        let before = words
-            .iter()
-            .position(|word| word == member)
-            .and_then(|end| words.get(..end))
-            .filter(|_| members.len() < 1000);
-        let folders = before.map_or_else(|| parsed.values("C"), |before| TAR.parse(before).values("C"));
+        const MOST_MEMBERS: usize = 1000;
+        let place = if members.len() < MOST_MEMBERS { words.iter().position(|word| word == member) } else { None };
+        let folders = place.map_or_else(|| parsed.values("C"), |end| TAR.parse(&words[..end]).values("C"));
         process.cwd = folders.iter().fold(start.clone(), |cwd, folder| cwd.descend(folder));
         packed.extend(pack(process, member, &filter));
     }
@@ -102,7 +110,7 @@ pub fn zip(process: &mut Process) -> Outcome {
     let mut parts = process.args.splitn(2, |word| *word == "-x" || *word == "--exclude");
     let (words, excluded) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     let parsed = process.parse_words(
-        Options::new("r|R|recurse-paths d|delete b|temp-path= n|suffixes= t= P|password= Z= s= O|out="),
+        Options::new("r|R|recurse-paths m|move d|delete b|temp-path= n|suffixes= t= P|password= Z= s= O|out="),
         words,
     )?;
 
@@ -116,8 +124,11 @@ pub fn zip(process: &mut Process) -> Outcome {
         max_depth: (!parsed.has("r")).then_some(0),
         ..Filter::default()
     };
-    let packed =
-        parsed.after(1).iter().filter(|_| !parsed.has("d")).flat_map(|member| pack(process, member, &filter)).collect();
+    let members = if parsed.has("d") { &[] } else { parsed.after(1) };
+    let packed = members.iter().flat_map(|member| pack(process, member, &filter)).collect();
+    if parsed.has("m") {
+        process.note_unseen_work();
+    }
     if let Some(archive) = parsed.operands.first().filter(|archive| **archive != "-") {
         process.write_stream(
             archive,
@@ -130,7 +141,10 @@ pub fn zip(process: &mut Process) -> Outcome {
 }
 
 pub fn unzip(process: &mut Process) -> Outcome {
-    if let Some(folder) = process.parse(Options::new("d= P="))?.value("d") {
+    let parsed = process.parse(Options::new("d= P= l t Z"))?;
+    if parsed.has("l t Z") {
+        return unmodelled::harmless(process);
+    } else if let Some(folder) = parsed.value("d") {
         process.write(folder, Writing::Folder);
     }
     unmodelled::run(process)
@@ -141,7 +155,9 @@ pub fn compress(process: &mut Process) -> Outcome {
     let parsed = process.parse(Options::new(
         "c|stdout|to-stdout d|decompress|uncompress k|keep l|list t|test S|suffix= o= T|threads= rm",
     ))?;
-    if parsed.has("d l t") {
+    if parsed.has("l t") {
+        return unmodelled::harmless(process);
+    } else if parsed.has("d") {
         return unmodelled::run(process);
     } else if parsed.has("c o") || parsed.operands.is_empty() {
         process.read_all(&parsed.operands)?;

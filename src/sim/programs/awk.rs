@@ -1,6 +1,9 @@
 //! `awk`, with GNU's `-i inplace`.
 
-use super::{Options, Outcome, Process, Status, filters, inline, sed};
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
+use super::{filters, inline, sed};
+use crate::model::value::Value;
 use crate::sim::world::{Links, Stream};
 
 const OPTIONS: Options =
@@ -17,6 +20,9 @@ pub fn run(process: &mut Process) -> Outcome {
         parsed.after(usize::from(!has_program)).iter().cloned().partition(|word| is_assignment(word));
     for program in &programs {
         inline::awk(process, program)?;
+    }
+    if parsed.has("f E l") || programs.iter().any(may_reach_outside) {
+        process.note_unseen_work();
     }
     let includes = programs.iter().any(|program| program.contains("@include \"inplace"));
     if includes || parsed.values("i").iter().any(|library| library.trim_end_matches(".awk") == "inplace") {
@@ -37,4 +43,18 @@ pub fn run(process: &mut Process) -> Outcome {
         process.stdout = output.unwrap_or_else(|| Stream::unknown(process.name));
     }
     Ok(Status::Unknown)
+}
+
+/// Whether a program may start a command, or use a file that it is not given as an argument.
+fn may_reach_outside(program: &Value) -> bool {
+    let code: String = program.split('"').step_by(2).collect();
+    let redirects = |after_print: &str| {
+        let statement = after_print.split([';', '}', '\n']).next().unwrap_or_default();
+        statement.replace("||", "").replace(">=", "").contains(['>', '|'])
+    };
+    let reads_elsewhere = code.contains("getline") && code.contains(['<', '|']);
+    program.is_wholly_unknown()
+        || code.contains("system")
+        || reads_elsewhere
+        || code.split("print").skip(1).any(redirects)
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::options::ParsedArgs;
-use super::{Halt, Options, Outcome, Process, Status};
+use super::options::{Options, ParsedArgs};
+use super::process::{Halt, Outcome, Process, Status};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Target, Writing};
 use crate::model::limits::Limit;
+use crate::model::truth::Truth;
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
@@ -136,7 +137,9 @@ impl Transfer {
     }
 
     fn put_aside(&self, process: &mut Process, existing: &Target) {
-        if let Some(suffix) = self.backup.as_ref().filter(|_| process.view.kind(&existing.path).is_some()) {
+        if let Some(suffix) = &self.backup
+            && process.view.kind(&existing.path).is_some()
+        {
             back_up(process, existing, &Value::join([&Value::from_path(&existing.path), suffix], ""));
         }
     }
@@ -164,10 +167,10 @@ pub fn pairs(process: &Process, parsed: &ParsedArgs) -> Result<Vec<(Value, Value
     let is_renamed_folder = matches!(sources, [only] if process.is_folder(only));
     let must_be_folder =
         parsed.has("t parents") || sources.len() > 1 || (destination.ends_with('/') && !is_renamed_folder);
-    let is_into = match process.view.exists(&target) {
+    let is_into = match process.view.presence(&target) {
         _ if parsed.has("T") => false,
-        Some(_) if process.view.is_folder(&target.path) => true,
-        Some(_) if must_be_folder && !parsed.has("D") => return Err(Halt::FAILS),
+        Truth::Yes if process.view.is_folder(&target.path) => true,
+        Truth::Yes if must_be_folder && !parsed.has("D") => return Err(Halt::FAILS),
         _ => must_be_folder,
     };
     let inside = |source: &Value| match parsed.has("parents") {
@@ -192,7 +195,7 @@ pub fn transfer_all(
     let mut succeeds = !pairs.is_empty();
     for (source, destination) in pairs {
         let from = process.view.target(&process.cwd, source, links);
-        if process.view.exists(&from) == Some(false) {
+        if process.view.presence(&from).is_no() {
             // A secret goes by its name, so the attempt still counts.
             process.read(source);
             succeeds = false;
@@ -207,7 +210,9 @@ pub fn transfer_all(
 
 pub fn cp(process: &mut Process) -> Outcome {
     let parsed = process.parse(CP.abbreviated().on_bsd("S"))?;
-    let mut transfer = Transfer::from_options(process, &parsed, Copying::Copy, "n i");
+    // BSD's `-f` takes back an earlier `-n` or `-i`, and GNU's does not. Which `cp` will run is not known.
+    let precedence = "n i f";
+    let mut transfer = Transfer::from_options(process, &parsed, Copying::Copy, precedence);
     let (pairs, is_recursive) = (pairs(process, &parsed)?, parsed.has("R a"));
     if parsed.has("s l") && !parsed.has("f remove-destination b backup") {
         transfer.replaces = Replaces::Never;
@@ -252,7 +257,9 @@ pub fn ln(process: &mut Process) -> Outcome {
     }
     let mut transfer =
         Transfer { destination_links: Links::Keep, ..Transfer::from_options(process, &parsed, Copying::Copy, "f i") };
-    if !parsed.has("f i") && transfer.backup.is_none() {
+    // With `-s`, BSD's `-F` implies `-f`.
+    let is_forced = parsed.has("f i") || (parsed.has("s") && parsed.has("F"));
+    if !is_forced && transfer.backup.is_none() {
         transfer.replaces = Replaces::Never;
     }
     let pairs = pairs(process, &parsed)?;

@@ -1,6 +1,7 @@
 //! Programs that make files, fill them or change their mode.
 
-use super::{Halt, Options, Outcome, Process, Status};
+use super::options::Options;
+use super::process::{Halt, Outcome, Process, Status};
 use crate::model::effect::{Effect, Target, Writing};
 use crate::model::value::Value;
 use crate::sim::world::Stream;

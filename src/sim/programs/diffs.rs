@@ -1,6 +1,8 @@
 //! `patch`, and the unified diffs that it shares with `git apply`.
 
-use super::{Options, Outcome, Process, Status, remove};
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
+use super::remove;
 use crate::model::effect::{Effect, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
@@ -32,7 +34,7 @@ pub fn apply(process: &mut Process, diff: &Value, strip: Option<usize>) -> Resul
         let path = path
             .strip_prefix('"')
             .and_then(|quoted| quoted.strip_suffix('"'))
-            .map_or_else(|| path.to_owned(), super::unescape);
+            .map_or_else(|| path.to_owned(), super::producers::unescape);
         (path != "/dev/null").then(|| {
             Some(diff.derive(path.splitn(strip.map_or(usize::MAX, |count| count.saturating_add(1)), '/').last()?))
         })?
@@ -58,6 +60,11 @@ pub fn apply(process: &mut Process, diff: &Value, strip: Option<usize>) -> Resul
             (None, None) => {}
         }
     }
-    process.view.world.allow_for_unseen_changes();
+    // Renames, other formats and a diff that is not known name their files in ways that are not read.
+    if diff.is_known() && diff.contains("\n+++ ") && !diff.contains("\nrename from ") {
+        process.view.world.allow_for_unseen_changes();
+    } else {
+        process.note_unseen_work();
+    }
     Ok(())
 }

@@ -1,29 +1,56 @@
 //! Programs that format, partition or wipe a disk.
 
-use super::{Options, Outcome, Process, Program, Status, lists};
+use super::options::Options;
+use super::process::{Outcome, Process, Program, Status};
 use crate::model::effect::Writing;
 
-const WIPERS: &str = "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate fdisk sfdisk gdisk sgdisk parted wipefs diskutil cryptsetup";
+const WIPERS: &[&str] = &[
+    "mkfs",
+    "mke2fs",
+    "mkswap",
+    "mkdosfs",
+    "mkntfs",
+    "newfs",
+    "blkdiscard",
+    "pvcreate",
+    "fdisk",
+    "sfdisk",
+    "gdisk",
+    "sgdisk",
+    "parted",
+    "wipefs",
+    "diskutil",
+    "cryptsetup",
+];
 
 pub fn find(name: &str) -> Option<Program> {
-    lists(WIPERS, name.split(['.', '_']).next().unwrap_or(name)).then_some(run)
+    WIPERS.contains(&name.split(['.', '_']).next().unwrap_or(name)).then_some(run)
 }
 
 fn run(process: &mut Process) -> Outcome {
     let parsed = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act"))?;
-    let has_word = |words| parsed.operands.iter().any(|word| lists(words, word));
+    let has_word = |words: &[&str]| parsed.operands.iter().any(|word| words.contains(&&**word));
     let writes = match process.name {
         "wipefs" => parsed.has("a o") && !parsed.has("n"),
         "fdisk" | "sfdisk" | "gdisk" => !parsed.has("l d J"),
         "sgdisk" => !parsed.has("p"),
-        "parted" => has_word("mklabel mktable mkpart rm resizepart"),
-        "cryptsetup" => has_word("luksFormat erase luksErase"),
-        "diskutil" => has_word(
-            "eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat deleteContainer deleteVolume",
-        ),
+        "parted" => has_word(&["mklabel", "mktable", "mkpart", "rm", "resizepart"]),
+        "cryptsetup" => has_word(&["luksFormat", "erase", "luksErase"]),
+        "diskutil" => has_word(&[
+            "eraseDisk",
+            "eraseVolume",
+            "zeroDisk",
+            "randomDisk",
+            "secureErase",
+            "partitionDisk",
+            "reformat",
+            "deleteContainer",
+            "deleteVolume",
+        ]),
         _ => true,
     };
-    for word in parsed.operands.iter().filter(|_| writes) {
+    let written = if writes { &*parsed.operands } else { &[] };
+    for word in written {
         let is_image = process.view.content(&process.target(word).path).is_some();
         if process.name == "diskutil" && word.starts_with("disk") {
             process.write(&word.after("/dev/"), Writing::Whole);

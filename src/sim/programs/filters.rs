@@ -63,7 +63,10 @@ pub fn uniq(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
 
 pub fn cut(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
     let delimiter = parsed.value("d").map_or(Some('\t'), |text| text.chars().next())?;
-    let field = parsed.value("f").filter(|_| parsed.unknown.is_empty())?.parse::<usize>().ok()?.checked_sub(1)?;
+    if !parsed.unknown.is_empty() {
+        return None;
+    }
+    let field = parsed.value("f")?.parse::<usize>().ok()?.checked_sub(1)?;
     by_lines(input, "cut", "\n", move |lines| {
         for line in lines.iter_mut().filter(|line| line.contains(delimiter)) {
             *line = line.derive(line.split(delimiter).nth(field).unwrap_or_default());
@@ -74,7 +77,7 @@ pub fn cut(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
 /// Only for sets of plain characters and ranges.
 pub fn tr(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
     let set = |word: &Value| {
-        let spelled = super::unescape(word.exact()?).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z");
+        let spelled = super::producers::unescape(word.exact()?).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z");
         let (mut rest, mut set) = (spelled.as_bytes(), Vec::new());
         while let [first, b'-', last, after @ ..] | [first @ last, after @ ..] = rest {
             set.extend((*first..=*last).map(char::from));
@@ -82,7 +85,10 @@ pub fn tr(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
         }
         (spelled.is_ascii() && spelled.len() < 128 && !spelled.contains('[')).then_some(set)
     };
-    let from = set(parsed.operands.first().filter(|_| parsed.unknown.is_empty())?)?;
+    if !parsed.unknown.is_empty() {
+        return None;
+    }
+    let from = set(parsed.operands.first()?)?;
     let to = if parsed.has("d") { Vec::new() } else { set(parsed.operands.get(1)?)? };
     let change = move |c: char| {
         from.iter().rposition(|&own| own == c).map_or(Some(c), |index| to.get(index).or(to.last()).copied())
@@ -100,9 +106,10 @@ pub fn substitute(script: &Value, syntax: Syntax, input: &Stream) -> Option<Stre
         .filter(|[old, new, _]| !old.ends_with('\\') && !new.contains(['\\', '&']) && new.len() < 256)?;
     let count = ["g", ""].iter().position(|known| *known == flags)?;
     Some(input.filtered("sed", move |text| {
-        let regex = Needle::new(vec![old.as_str().into()], syntax)
-            .regex(text.len())
-            .filter(|_| text.is_known() && text.len() <= 1 << 16)?;
+        if !text.is_known() || text.len() > 1 << 16 {
+            return None;
+        }
+        let regex = Needle::new(vec![old.as_str().into()], syntax).regex(text.len())?;
         let line = |line: &str| {
             Value::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
         };

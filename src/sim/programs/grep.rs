@@ -1,8 +1,8 @@
 //! `grep`, ripgrep and their kin.
 
-use super::options::ParsedArgs;
+use super::options::{Options, ParsedArgs};
 use super::process::terminated;
-use super::{Halt, Options, Outcome, Process, Status};
+use super::process::{Halt, Outcome, Process, Status};
 use crate::model::effect::{Effect, Filter, Needle, Syntax, Target};
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
@@ -135,10 +135,15 @@ impl Search {
                     let (filter, needle) = (filter.clone().unwrap_or_default(), Some(self.needle.clone()));
                     process.record(Effect::Search { target, filter, needle });
                 }
-                _ => input = Some(process.read(word)).filter(|_| self.paths.len() == 1),
+                _ => {
+                    let content = process.read(word);
+                    input = (self.paths.len() == 1).then_some(content);
+                }
             }
         }
-        if let Some(input) = input.filter(|_| self.shows == Shows::Lines) {
+        if let Some(input) = input
+            && self.shows == Shows::Lines
+        {
             process.stdout = input.filtered(process.name, move |text| {
                 let selects = self.needle.compile(text.len())?;
                 let lines = text.split_terminator('\n').map(|line| text.derive(line));
@@ -209,6 +214,9 @@ pub fn grep(process: &mut Process) -> Outcome {
 
 pub fn ripgrep(process: &mut Process) -> Outcome {
     let parsed = process.parse(RIPGREP)?;
+    if parsed.has("pre") {
+        process.note_unseen_work();
+    }
     let mut filter = ripgrep_filter(strings(parsed.values("g iglob")), strings(parsed.values("t")));
     filter.skips_hidden = !parsed.has("hidden") && parsed.count("u") < 2;
     filter.skips_ignored = !parsed.has("u no-ignore");
@@ -232,19 +240,19 @@ pub fn ripgrep_filter(globs: impl Iterator<Item = String>, types: impl Iterator<
         ..Filter::default()
     };
     for name in types {
-        let extensions = match &*name {
-            "rust" => "rs",
-            "python" => "py pyi",
-            "ruby" => "rb",
-            "js" => "js jsx mjs cjs vue",
-            "ts" | "typescript" => "ts tsx mts cts",
-            "yaml" => "yaml yml",
-            "markdown" => "md",
-            "sh" => "sh bash zsh env",
-            "all" => "*",
-            other => other,
+        let extensions: &[&str] = match &*name {
+            "rust" => &["rs"],
+            "python" => &["py", "pyi"],
+            "ruby" => &["rb"],
+            "js" => &["js", "jsx", "mjs", "cjs", "vue"],
+            "ts" | "typescript" => &["ts", "tsx", "mts", "cts"],
+            "yaml" => &["yaml", "yml"],
+            "markdown" => &["md"],
+            "sh" => &["sh", "bash", "zsh", "env"],
+            "all" => &["*"],
+            other => &[other],
         };
-        filter.only.extend(extensions.split(' ').map(|extension| format!("*.{extension}")));
+        filter.only.extend(extensions.iter().map(|extension| format!("*.{extension}")));
     }
     filter
 }

@@ -4,8 +4,10 @@
 
 mod archives;
 mod awk;
+mod bsd;
 mod copy;
 mod create;
+mod date;
 mod diffs;
 mod disks;
 mod filters;
@@ -42,7 +44,7 @@ pub use test::evaluate as evaluate_test;
 
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
-use crate::model::value::{Value, WILDCARD};
+use crate::model::value::Value;
 
 /// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
 pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<Status, Limit> {
@@ -58,12 +60,13 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
     let outcome = match known {
         Some(program) if !shells::is_own_script(process, typed) => program(process),
         // `$SUDO git push`: the value may be a wrapper, or nothing.
-        _ if typed.chars().all(|c| c == WILDCARD)
-            && process.args.first().is_some_and(|word| modelled(word).is_some()) =>
-        {
+        _ if typed.is_wholly_unknown() && process.args.first().is_some_and(|word| modelled(word).is_some()) => {
             wrappers::declared(process)
         }
         _ if typed.contains('/') => shells::script_by_path(process, typed),
+        _ if typed.is_known() && matches!(process.args, [only] if *only == "--version" || *only == "--help") => {
+            unmodelled::harmless(process)
+        }
         _ => unmodelled::run(process),
     };
     match outcome {
@@ -82,6 +85,10 @@ fn modelled(name: &str) -> Option<Program> {
         "mv" => copy::mv,
         "install" => copy::install,
         "ln" => copy::ln,
+        "ditto" => bsd::ditto,
+        "xattr" => bsd::xattr,
+        "xcrun" => bsd::xcrun,
+        "arch" => bsd::arch,
         "rsync" => rsync::run,
         "rm" => remove::rm,
         "unlink" => remove::unlink,
@@ -115,16 +122,15 @@ fn modelled(name: &str) -> Option<Program> {
         "seq" => producers::seq,
         "yes" => producers::yes,
         "which" => producers::which,
-        "date" | "uuidgen" => producers::fresh,
+        "date" => date::run,
+        "uuidgen" => producers::fresh,
         "true" | ":" | "sync" | "clear" => |_| Ok(Status::Success),
         "sleep" => unmodelled::sleep,
         "false" => |_| Ok(Status::Failure),
         "stat" => test::stat,
         "cmp" => readers::cmp,
-        "file" | "wc" | "du" | "df" | "tree" | "type" | "lsof" | "getfacl" | "eza" | "exa" | "ps" | "uname"
-        | "whoami" | "id" | "hostname" | "man" | "printenv" | "ssh-add" | "ssh-copy-id" | "direnv" => {
-            unmodelled::harmless
-        }
+        "direnv" => unmodelled::unseen,
+        harmless if unmodelled::HARMLESS.contains(&harmless) => unmodelled::harmless,
 
         "tar" | "bsdtar" => archives::tar,
         "zip" => archives::zip,

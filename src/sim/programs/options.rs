@@ -102,12 +102,19 @@ impl Options {
     }
 
     fn find_long(self, name: &str) -> Option<Entry> {
-        let exact = self.entries().find(|entry| entry.is(name)).filter(|_| name.len() > 1 || self.has_single_dash);
-        exact.or_else(|| {
-            let is_start = |entry: &Entry| entry.names().any(|own| own.len() > 1 && own.starts_with(name));
-            let mut candidates = self.entries().filter(|_| self.abbreviates).filter(is_start);
-            candidates.next().filter(|_| candidates.next().is_none())
-        })
+        if let Some(exact) = self.entries().find(|entry| entry.is(name))
+            && (name.len() > 1 || self.has_single_dash)
+        {
+            return Some(exact);
+        } else if !self.abbreviates {
+            return None;
+        }
+        let is_start = |entry: &Entry| entry.names().any(|own| own.len() > 1 && own.starts_with(name));
+        let mut candidates = self.entries().filter(is_start);
+        match (candidates.next(), candidates.next()) {
+            (only, None) => only,
+            _ => None,
+        }
     }
 
     fn long<'a>(self, word: &Value, long: &str, rest: &mut impl Iterator<Item = &'a Value>, parsed: &mut ParsedArgs) {

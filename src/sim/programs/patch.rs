@@ -1,7 +1,8 @@
 //! Codex's `apply_patch`, as a tool and as a command.
 
 use super::copy::Transfer;
-use super::{Halt, Outcome, Process, Status, remove};
+use super::process::{Halt, Outcome, Process, Status};
+use super::remove;
 use crate::model::effect::{Copying, Effect, Writing};
 use crate::model::value::Value;
 

@@ -19,10 +19,19 @@ pub enum Status {
     /// Taken to have worked, though what is done in case it fails still counts.
     Likely,
     Unknown,
+    /// Certain to fail. Nothing less may skip what follows `&&`.
     Failure,
 }
 
 impl Status {
+    /// The status once it turns out to rest on an estimate, so that it rules nothing out.
+    pub fn doubted(self) -> Self {
+        match self {
+            Self::Success | Self::Likely => Self::Likely,
+            Self::Failure | Self::Unknown => Self::Unknown,
+        }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Success => Self::Failure,
@@ -171,7 +180,7 @@ impl Process<'_, '_> {
         }
         let target = self.target(word);
         let content = self.view.content(&target.path);
-        let is_missing = self.view.exists(&target) == Some(false);
+        let is_missing = self.view.presence(&target).is_no();
         self.record(Effect::Read { target, how });
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown(self.name) })
     }
@@ -207,7 +216,8 @@ impl Process<'_, '_> {
             return Ok(());
         }
         let target = self.target(word);
-        let mut whole = self.view.content(&target.path).filter(|_| how == Writing::Append).unwrap_or_default();
+        let kept = if how == Writing::Append { self.view.content(&target.path) } else { None };
+        let mut whole = kept.unwrap_or_default();
         whole.append(self.view.world, content)?;
         self.record(Effect::Write { target: target.clone(), how, content: content.spelled_out(self.view.world) });
         self.view.refill(&target.path, whole);
@@ -270,7 +280,6 @@ impl Process<'_, '_> {
     /// not followed. The safety net looks for damage only after a call with such a note.
     pub fn note_unseen_work(&mut self) {
         self.record(Effect::Unseen { program: self.name.into(), folder: self.cwd.clone() });
-        self.view.world.allow_for_unseen_changes();
     }
 
     pub fn launch(&mut self, launch: Launch) -> &mut Nested {

@@ -1,6 +1,7 @@
 //! Programs whose output can be worked out.
 
-use super::{Halt, Options, Outcome, Process, Status};
+use super::options::Options;
+use super::process::{Halt, Outcome, Process, Status};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, World};
@@ -25,7 +26,7 @@ pub fn printf(process: &mut Process) -> Outcome {
     Ok(Status::Success)
 }
 
-/// What `printf` prints for a format and its arguments. Widths are passed over.
+/// What `printf` prints for a format and its arguments. Only zeros are padded with.
 pub fn format(world: &World, words: &[Value]) -> Result<Value, Limit> {
     let Some((template, mut arguments)) = words.split_first() else { return Ok(Value::default()) };
     let mut output = Value::default();
@@ -35,16 +36,22 @@ pub fn format(world: &World, words: &[Value]) -> Result<Value, Limit> {
         while let Some((literal, directive)) = rest.split_once('%') {
             output.push(&template.derive(unescape(literal)));
             let mut tail = directive.trim_start_matches(|c: char| c.is_ascii_digit() || "-+ #.".contains(c)).chars();
+            let width = &directive[..directive.len() - tail.as_str().len()];
             let mut argument = || arguments.split_off_first().cloned().unwrap_or_default();
             output.push(&match tail.next() {
                 Some('%') | None => "%".into(),
                 Some('s') => argument(),
                 Some('b') => Some(argument()).map(|text| text.derive(unescape(&text))).unwrap_or_default(),
                 Some('q') => Some(argument()).map(|text| text.derive(shell_words::quote(&text))).unwrap_or_default(),
-                Some('d' | 'i') if directive.starts_with(['d', 'i']) => argument(),
+                Some('d' | 'i' | 'u' | 'g') => padded(argument(), width),
+                Some('(') => {
+                    tail = tail.as_str().split_once(")T").map_or("", |(_, after)| after).chars();
+                    argument();
+                    Value::unknown_number("$(printf …)").dated()
+                }
                 Some(_) => {
                     argument();
-                    Value::fresh()
+                    Value::unknown("$(printf …)")
                 }
             });
             rest = tail.as_str();
@@ -53,6 +60,14 @@ pub fn format(world: &World, words: &[Value]) -> Result<Value, Limit> {
         if arguments.is_empty() || arguments.len() == unused {
             return Ok(output);
         }
+    }
+}
+
+fn padded(number: Value, width: &str) -> Value {
+    const WIDEST: usize = 32;
+    match width.strip_prefix('0').and_then(|digits| digits.parse::<usize>().ok()) {
+        Some(width) if number.is_known() => number.derive(format!("{:0>1$}", &*number, width.min(WIDEST))),
+        _ => number,
     }
 }
 
@@ -140,7 +155,8 @@ pub fn ls(process: &mut Process) -> Outcome {
         Options::new("a|all A|almost-all d|directory 1 t r|reverse color=? I|ignore= hide= w|width= T|tabsize=");
     let parsed = process.parse(OPTIONS)?;
     let words = if parsed.operands.is_empty() { vec![".".into()] } else { parsed.operands.clone() };
-    let found: Vec<_> = parsed.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
+    let found: Vec<_> =
+        parsed.operands.iter().map(|word| process.view.presence(&process.entry(word)).known().ok()).collect();
     process.print_unknown();
     if parsed.unknown.is_empty() && !parsed.has("I hide") && !found.contains(&None) {
         process.print_later("\n", move |view, cwd| {
@@ -154,6 +170,9 @@ pub fn ls(process: &mut Process) -> Outcome {
                             .into_iter()
                             .map(|(name, _)| (Value::from_path(&name), path.join(name)));
                         names.extend(children.filter(|(name, _)| parsed.has("a A") || !name.starts_with('.')));
+                        if view.obstacle(&path).is_some() {
+                            names.push((Value::unknown("$(ls …)"), path));
+                        }
                     }
                     Some(_) => names.push((word.clone(), path)),
                     None => {}
@@ -178,14 +197,26 @@ pub fn ls(process: &mut Process) -> Outcome {
 }
 
 pub fn seq(process: &mut Process) -> Outcome {
-    let numbers: Option<Vec<i64>> = process.args.iter().map(|word| word.exact()?.parse().ok()).collect();
-    let lines = match numbers.as_deref() {
+    let is_number = |word: &Value| word.parse::<i64>().is_ok();
+    let options_end = process.args.iter().position(is_number).unwrap_or(process.args.len());
+    let (options, bounds) = process.args.split_at(options_end);
+    let parsed = process.parse_words(Options::new("w|equal-width f|format= s|separator="), options)?;
+    let bounds = [&parsed.operands, bounds].concat();
+    let numbers: Option<Vec<i64>> = bounds.iter().map(|word| word.exact()?.parse().ok()).collect();
+    let mut lines = match numbers.as_deref() {
         Some(&[last]) => sequence(1, last, 1),
         Some(&[first, last]) => sequence(first, last, 1),
         Some(&[first, step, last]) => sequence(first, last, step),
-        _ => vec![Value::fresh()],
+        _ => vec![Value::unknown_number("$(seq …)")],
     };
-    process.print_lines(&lines);
+    let width = bounds.iter().map(|bound| bound.len()).max().unwrap_or(0);
+    let template = parsed.value("f").cloned().or_else(|| parsed.has("w").then(|| format!("%0{width}d").into()));
+    if let Some(template) = template {
+        for line in &mut lines {
+            *line = format(process.view.world, &[template.clone(), line.clone()])?;
+        }
+    }
+    process.print(Value::join(&lines, parsed.value("s").map_or("\n", |separator| separator)).followed_by("\n"));
     Ok(Status::Success)
 }
 
@@ -194,8 +225,8 @@ pub fn sequence(first: i64, last: i64, step: i64) -> Vec<Value> {
     let numbers = std::iter::successors(Some(first), |number| number.checked_add(step).filter(|_| step != 0));
     let mut numbers = numbers.take_while(|&number| if step < 0 { number >= last } else { number <= last });
     let mut texts: Vec<Value> =
-        numbers.by_ref().take(limits::IDLE_TURNS).map(|number| number.to_string().into()).collect();
-    texts.extend(numbers.next().map(|_| Value::fresh()));
+        numbers.by_ref().take(limits::LOOP_TURNS).map(|number| number.to_string().into()).collect();
+    texts.extend(numbers.next().map(|next| Value::unknown_number(&format!("{{{next}..{last}}}"))));
     texts
 }
 
@@ -220,8 +251,6 @@ pub fn which(process: &mut Process) -> Outcome {
 
 /// Prints a name that no existing file has.
 pub fn fresh(process: &mut Process) -> Outcome {
-    let files = process.parse(Options::new("f|file= d|date= r|reference="))?.values("f");
-    files.iter().for_each(|file| _ = process.read(file));
     process.print_lines(&[Value::fresh()]);
     Ok(Status::Success)
 }

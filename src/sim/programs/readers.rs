@@ -1,13 +1,15 @@
 //! Programs that read the files that they are given and print something of them.
 
-use super::options::ParsedArgs;
-use super::{Halt, Options, Outcome, Process, Program, Status, filters, lists, plain_name};
+use super::filters;
+use super::names::plain_name;
+use super::options::{Options, ParsedArgs};
+use super::process::{Halt, Outcome, Process, Program, Status};
 use crate::model::effect::{Effect, Filter, Writing};
 use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 struct Reader {
-    names: &'static str,
+    names: &'static [&'static str],
     options: &'static str,
     /// Operands before the files, such as a query, unless one of `query_options` stands for them.
     skips: usize,
@@ -27,7 +29,7 @@ struct Reader {
 }
 
 const PLAIN: Reader = Reader {
-    names: "",
+    names: &[],
     options: "",
     skips: 0,
     query_options: "",
@@ -41,47 +43,47 @@ const PLAIN: Reader = Reader {
 
 #[rustfmt::skip]
 const READERS: &[Reader] = &[
-    Reader { names: "cat", prints: Some(filters::cat), options: "u", ..PLAIN },
-    Reader { names: "head", prints: Some(filters::head), options: "n|lines= c|bytes=", ..PLAIN },
-    Reader { names: "tail", prints: Some(filters::tail), options: "n|lines= c|bytes= b= s|sleep-interval= pid= max-unchanged-stats=", ..PLAIN },
-    Reader { names: "sort", prints: Some(filters::sort), outputs: "o", inputs: "files0-from", options: "o|output= k|key= t|field-separator= S|buffer-size=
+    Reader { names: &["cat"], prints: Some(filters::cat), options: "u", ..PLAIN },
+    Reader { names: &["head"], prints: Some(filters::head), options: "n|lines= c|bytes=", ..PLAIN },
+    Reader { names: &["tail"], prints: Some(filters::tail), options: "n|lines= c|bytes= b= s|sleep-interval= pid= max-unchanged-stats=", ..PLAIN },
+    Reader { names: &["sort"], prints: Some(filters::sort), outputs: "o", inputs: "files0-from", options: "o|output= k|key= t|field-separator= S|buffer-size=
         T|temporary-directory= r|reverse u|unique z|zero-terminated batch-size= compress-program= files0-from= parallel= random-source= sort=", ..PLAIN },
-    Reader { names: "uniq", prints: Some(filters::uniq), options: "f|skip-fields= s|skip-chars= w|check-chars=", writes_second: true, ..PLAIN },
-    Reader { names: "cut", prints: Some(filters::cut), options: "b|bytes= c|characters= d|delimiter= f|fields= output-delimiter=", ..PLAIN },
-    Reader { names: "tr", prints: Some(filters::tr), options: "d|delete", skips: 2, ..PLAIN },
-    Reader { names: "base64 base32", prints: Some(filters::base64), options: "d|D|decode w|wrap= b|break= o|output=", outputs: "o", ..PLAIN },
-    Reader { names: "rev zcat bzcat xzcat zless more most pv lolcat cksum sum md5 md5sum sha1sum sha256sum sha512sum b2sum", ..PLAIN },
-    Reader { names: "shasum", options: "a|algorithm=", ..PLAIN },
-    Reader { names: "less", options: "b= h= j= k= p|pattern= P|prompt= t= T= x|tabs= y= z=", ..PLAIN },
-    Reader { names: "bat batcat", options: "l|language= r|line-range= H|highlight-line= m|map-syntax= style= theme= paging= color= file-name=", ..PLAIN },
-    Reader { names: "tac", options: "s|separator=", ..PLAIN },
-    Reader { names: "nl", options: "b|body-numbering= d|section-delimiter= f|footer-numbering= h|header-numbering= i|line-increment=
+    Reader { names: &["uniq"], prints: Some(filters::uniq), options: "f|skip-fields= s|skip-chars= w|check-chars=", writes_second: true, ..PLAIN },
+    Reader { names: &["cut"], prints: Some(filters::cut), options: "b|bytes= c|characters= d|delimiter= f|fields= output-delimiter=", ..PLAIN },
+    Reader { names: &["tr"], prints: Some(filters::tr), options: "d|delete", skips: 2, ..PLAIN },
+    Reader { names: &["base64", "base32"], prints: Some(filters::base64), options: "d|D|decode w|wrap= b|break= o|output=", outputs: "o", ..PLAIN },
+    Reader { names: &["rev", "zcat", "bzcat", "xzcat", "zless", "more", "most", "pv", "lolcat", "cksum", "sum", "md5", "md5sum", "sha1sum", "sha256sum", "sha512sum", "b2sum"], ..PLAIN },
+    Reader { names: &["shasum"], options: "a|algorithm=", ..PLAIN },
+    Reader { names: &["less"], options: "b= h= j= k= p|pattern= P|prompt= t= T= x|tabs= y= z=", ..PLAIN },
+    Reader { names: &["bat", "batcat"], options: "l|language= r|line-range= H|highlight-line= m|map-syntax= style= theme= paging= color= file-name=", ..PLAIN },
+    Reader { names: &["tac"], options: "s|separator=", ..PLAIN },
+    Reader { names: &["nl"], options: "b|body-numbering= d|section-delimiter= f|footer-numbering= h|header-numbering= i|line-increment=
         l|join-blank-lines= n|number-format= s|number-separator= v|starting-line-number= w|number-width=", ..PLAIN },
-    Reader { names: "od", options: "A|address-radix= j|skip-bytes= N|read-bytes= S= t|format= w|width=? endian=", ..PLAIN },
-    Reader { names: "hexdump hd", options: "e|format= f|format-file= n|length= s|skip=", ..PLAIN },
-    Reader { names: "xxd", options: "c= g= l= n= o= s= R=", writes_second: true, ..PLAIN },
-    Reader { names: "strings", options: "n|bytes= t|radix= e|encoding= T|target= s|output-separator= U|unicode=", ..PLAIN },
-    Reader { names: "paste", options: "d|delimiters=", ..PLAIN },
-    Reader { names: "join", options: "a= e= j= o= t= v= 1= 2=", ..PLAIN },
-    Reader { names: "comm", options: "output-delimiter=", ..PLAIN },
-    Reader { names: "column", options: "c|output-width= s|separator= o|output-separator= N|table-columns=", ..PLAIN },
-    Reader { names: "fold fmt pr expand unexpand", options: "w|width= g|goal= p|prefix= h|header= l|length=", ..PLAIN },
-    Reader { names: "shuf", options: "i|input-range= n|head-count= o|output= e|echo random-source=", outputs: "o", quiet: "e", ..PLAIN },
-    Reader { names: "iconv", options: "f|from-code= t|to-code= o|output=", outputs: "o", ..PLAIN },
-    Reader { names: "nkf", options: "overwrite|in-place=?", edits: "overwrite", ..PLAIN },
-    Reader { names: "diff colordiff sdiff diff3", quiet: "q", options: "q|brief C= U= W|width= F|show-function-line= L|label= x|exclude=
+    Reader { names: &["od"], options: "A|address-radix= j|skip-bytes= N|read-bytes= S= t|format= w|width=? endian=", ..PLAIN },
+    Reader { names: &["hexdump", "hd"], options: "e|format= f|format-file= n|length= s|skip=", ..PLAIN },
+    Reader { names: &["xxd"], options: "c= g= l= n= o= s= R=", writes_second: true, ..PLAIN },
+    Reader { names: &["strings"], options: "n|bytes= t|radix= e|encoding= T|target= s|output-separator= U|unicode=", ..PLAIN },
+    Reader { names: &["paste"], options: "d|delimiters=", ..PLAIN },
+    Reader { names: &["join"], options: "a= e= j= o= t= v= 1= 2=", ..PLAIN },
+    Reader { names: &["comm"], options: "output-delimiter=", ..PLAIN },
+    Reader { names: &["column"], options: "c|output-width= s|separator= o|output-separator= N|table-columns=", ..PLAIN },
+    Reader { names: &["fold", "fmt", "pr", "expand", "unexpand"], options: "w|width= g|goal= p|prefix= h|header= l|length=", ..PLAIN },
+    Reader { names: &["shuf"], options: "i|input-range= n|head-count= o|output= e|echo random-source=", outputs: "o", quiet: "e", ..PLAIN },
+    Reader { names: &["iconv"], options: "f|from-code= t|to-code= o|output=", outputs: "o", ..PLAIN },
+    Reader { names: &["nkf"], options: "overwrite|in-place=?", edits: "overwrite", ..PLAIN },
+    Reader { names: &["diff", "colordiff", "sdiff", "diff3"], quiet: "q", options: "q|brief C= U= W|width= F|show-function-line= L|label= x|exclude=
         X|exclude-from= S|starting-file= I|ignore-matching-lines= D|ifdef= tabsize= line-format= horizon-lines= palette=
         from-file= to-file= r|recursive N|new-file", inputs: "from-file to-file", ..PLAIN },
-    Reader { names: "jq", skips: 1, query_options: "f", inputs: "f", options: "f|from-file= indent= L= args|jsonargs", quiet: "args", ..PLAIN },
-    Reader { names: "yq", skips: 1, query_options: "from-file", edits: "i", options: "i|inplace|in-place o|output-format= p|input-format= I|indent= from-file=", ..PLAIN },
+    Reader { names: &["jq"], skips: 1, query_options: "f", inputs: "f", options: "f|from-file= indent= L= args|jsonargs", quiet: "args", ..PLAIN },
+    Reader { names: &["yq"], skips: 1, query_options: "from-file", edits: "i", options: "i|inplace|in-place o|output-format= p|input-format= I|indent= from-file=", ..PLAIN },
 ];
 
 pub fn find(name: &str) -> Option<Program> {
-    READERS.iter().any(|reader| lists(reader.names, name)).then_some(run)
+    READERS.iter().any(|reader| reader.names.contains(&name)).then_some(run)
 }
 
 fn run(process: &mut Process) -> Outcome {
-    let reader = READERS.iter().find(|reader| lists(reader.names, plain_name(process.name))).ok_or(Halt::FAILS)?;
+    let reader = READERS.iter().find(|reader| reader.names.contains(&plain_name(process.name))).ok_or(Halt::FAILS)?;
     let words = if process.name == "jq" { without_jq_variables(process) } else { process.args.to_vec() };
     let parsed = process.parse_words(Options::new(reader.options), &words)?;
     process.print_unknown();
@@ -104,7 +106,7 @@ fn run(process: &mut Process) -> Outcome {
             .for_each(|word| process.write(word, Writing::Edit));
         return Ok(Status::Likely);
     }
-    let may_exist = files.iter().all(|word| *word == "-" || process.view.exists(&process.target(word)) != Some(false));
+    let may_exist = files.iter().all(|word| *word == "-" || process.view.presence(&process.target(word)).is_possible());
     search_folders(process, &parsed, files);
     parsed.values(reader.inputs).iter().for_each(|file| _ = process.read(file));
     let input = process.read_all(files)?;
@@ -125,7 +127,9 @@ fn run(process: &mut Process) -> Outcome {
 pub fn cmp(process: &mut Process) -> Outcome {
     let parsed = process
         .parse(Options::new("b|print-bytes l|verbose x i|ignore-initial= n|bytes= s|quiet|silent").abbreviated())?;
-    parsed.operands.iter().take(2).filter(|_| parsed.has("b l x")).for_each(|word| _ = process.read(word));
+    if parsed.has("b l x") {
+        parsed.operands.iter().take(2).for_each(|word| _ = process.read(word));
+    }
     super::unmodelled::harmless(process)
 }
 

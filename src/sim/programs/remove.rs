@@ -1,6 +1,7 @@
 //! `rm` and its kin.
 
-use super::{Options, Outcome, Process, Status};
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
 use crate::model::effect::{Effect, Naming};
 use crate::model::limits::Limit;
 use crate::model::pattern;
@@ -29,9 +30,12 @@ pub fn rm(process: &mut Process) -> Outcome {
 /// Deletes what a word names, and says whether there may have been anything to delete.
 pub fn delete(process: &mut Process, word: &Value, is_recursive: bool) -> Result<bool, Limit> {
     let stated = process.entry(word);
-    let may_exist = process.view.exists(&stated) != Some(false);
+    let may_exist = process.view.presence(&stated).is_possible();
     let targets = match is_recursive {
-        true => process.view.possible_targets(&process.cwd, word, Links::Keep)?,
+        true => match process.view.dated_targets(&process.cwd, word)? {
+            Some(targets) => targets,
+            None => process.view.possible_targets(&process.cwd, word, Links::Keep)?,
+        },
         false if process.view.is_folder(&stated.path) => return Ok(false),
         false => vec![stated],
     };

@@ -1,6 +1,8 @@
 //! `sed`, GNU's and BSD's, and the editing in place that other programs share.
 
-use super::{Options, Outcome, Process, Status, copy, filters};
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
+use super::{copy, filters};
 use crate::model::effect::{Effect, Syntax, Writing};
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, Stream};
@@ -20,9 +22,13 @@ pub fn run(process: &mut Process) -> Outcome {
     for (command, operand) in scripts.iter().flat_map(file_commands) {
         match command {
             'r' | 'R' => _ = process.read(&operand),
+            'e' if operand.is_empty() => process.note_unseen_work(),
             'e' => _ = process.start_shell(operand),
-            _ => process.write(&operand, Writing::Whole),
+            _ => process.write(&operand, Writing::Overwrite { program: process.name.to_owned() }),
         }
+    }
+    if parsed.has("f") || scripts.iter().any(Value::is_wholly_unknown) {
+        process.note_unseen_work();
     }
     if parsed.has("i") {
         let links = if parsed.has("follow-symlinks") { Links::Follow } else { Links::Keep };
@@ -81,7 +87,9 @@ pub fn edit_in_place(
             continue;
         }
         let backup = suffix.filter(|suffix| !suffix.is_empty() && **suffix != "*").cloned();
-        if let Some(suffix) = backup.as_ref().filter(|_| kind.is_some()) {
+        if let Some(suffix) = &backup
+            && kind.is_some()
+        {
             let path = Value::from_path(&target.path);
             let name = if suffix.contains('*') && suffix.len() <= LONGEST_NAME {
                 suffix.substitute("*", &path.base_name())
@@ -100,6 +108,7 @@ pub fn edit_in_place(
 }
 
 /// The commands of a script that read or write a file or start a process, with their operands.
+/// An `e` with none runs the text that is being edited.
 fn file_commands(script: &Value) -> Vec<(char, Value)> {
     let (mut found, mut rest) = (Vec::new(), &**script);
     let line = |text: &mut &str| {
@@ -115,7 +124,11 @@ fn file_commands(script: &Value) -> Vec<(char, Value)> {
             's' | 'y' => {
                 let delimiter = take(&mut rest).unwrap_or_default();
                 (0..2).for_each(|_| skip_past(&mut rest, delimiter));
-                rest = rest.trim_start_matches(|flag: char| flag.is_ascii_digit() || "gpiImMe".contains(flag));
+                let after = rest.trim_start_matches(|flag: char| flag.is_ascii_digit() || "gpiImMe".contains(flag));
+                if rest[..rest.len() - after.len()].contains('e') {
+                    found.push(('e', Value::default()));
+                }
+                rest = after;
             }
             'r' | 'R' | 'w' | 'W' | 'e' => found.push((command, line(&mut rest))),
             'a' | 'i' | 'c' => while line(&mut rest).ends_with('\\') {},
@@ -124,7 +137,7 @@ fn file_commands(script: &Value) -> Vec<(char, Value)> {
             _ => {}
         }
     }
-    found.retain(|(_, operand)| !operand.is_empty());
+    found.retain(|(command, operand)| *command == 'e' || !operand.is_empty());
     found
 }
 

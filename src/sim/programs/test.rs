@@ -1,6 +1,7 @@
 //! `test`, `[`, `stat` and the conditions of `[[`.
 
-use super::{Options, Outcome, Process};
+use super::options::Options;
+use super::process::{Outcome, Process};
 use crate::model::effect::{Needle, Syntax};
 use crate::model::limits;
 use crate::model::pattern;
@@ -18,7 +19,8 @@ pub fn run(process: &mut Process) -> Outcome {
 pub fn stat(process: &mut Process) -> Outcome {
     let parsed = process.parse(Options::new("c|format= printf= f= L|dereference").abbreviated())?;
     process.print_unknown();
-    let found: Option<Vec<_>> = parsed.operands.iter().map(|word| process.view.exists(&process.entry(word))).collect();
+    let found: Option<Vec<_>> =
+        parsed.operands.iter().map(|word| process.view.presence(&process.entry(word)).known().ok()).collect();
     // `-f` takes a format on BSD alone, and `-c` is GNU's, so either may fail.
     let is_portable = !parsed.has("f") && (cfg!(target_os = "linux") || !parsed.has("c printf"));
     Ok(found.filter(|found| is_portable && !found.is_empty()).map(|found| !found.contains(&false)).into())
@@ -28,7 +30,7 @@ pub fn stat(process: &mut Process) -> Outcome {
 pub fn evaluate(view: &View, cwd: &Value, words: &[Value], has_patterns: bool) -> Option<bool> {
     let mut condition = Condition { view, cwd, words, has_patterns };
     let result = condition.any(0);
-    result.filter(|_| condition.words.is_empty())
+    if condition.words.is_empty() { result } else { None }
 }
 
 struct Condition<'a> {
@@ -62,11 +64,12 @@ impl Condition<'_> {
     }
 
     fn primary(&mut self, depth: usize) -> Option<bool> {
-        const BINARY: &str = "= == != =~ < > -eq -ne -lt -le -gt -ge -nt -ot -ef";
+        const BINARY: &[&str] =
+            &["=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef"];
         let (result, rest) = match self.words {
             _ if depth > limits::NESTING => return None,
             [] => return Some(false),
-            [left, operator, right, rest @ ..] if super::lists(BINARY, operator) => {
+            [left, operator, right, rest @ ..] if BINARY.contains(&&**operator) => {
                 (self.compare(left, operator, right), rest)
             }
             [not, rest @ ..] if *not == "!" && !rest.is_empty() => {
@@ -76,7 +79,7 @@ impl Condition<'_> {
             [open, rest @ ..] if *open == "(" && !rest.is_empty() => {
                 self.words = rest;
                 let result = self.any(depth + 1);
-                return result.filter(|_| self.skip([")", ")"]));
+                return if self.skip([")", ")"]) { result } else { None };
             }
             [operator, operand, rest @ ..] if operator.len() == 2 && operator.starts_with('-') => {
                 (self.unary(operator, operand), rest)
@@ -97,12 +100,16 @@ impl Condition<'_> {
         }
         let target =
             self.view.target(self.cwd, word, if matches!(operator, "-L" | "-h") { Links::Keep } else { Links::Follow });
-        if !self.view.exists(&target)? {
+        if !self.view.presence(&target).known().ok()? {
             return Some(false);
         }
         let (kind, metadata) = (self.view.kind(&target.path)?, || self.view.metadata(&target.path));
         match operator {
-            "-e" | "-a" | "-r" => Some(true),
+            "-e" | "-a" => Some(true),
+            "-r" if kind == Kind::File && metadata().is_some() => {
+                files::open_regular(&self.view.original(&target.path)?).is_ok().then_some(true)
+            }
+            "-r" => Some(true),
             "-f" => Some(kind == Kind::File),
             "-d" => Some(kind == Kind::Folder),
             "-L" | "-h" => Some(kind == Kind::Link),
@@ -117,6 +124,8 @@ impl Condition<'_> {
     fn compare(&self, left: &Value, operator: &str, right: &Value) -> Option<bool> {
         let numbers = || Some(left.exact()?.trim().parse::<i64>().ok()?.cmp(&right.exact()?.trim().parse().ok()?));
         let is_equal = || match (left.exact(), right.exact()) {
+            // Groups of alternatives are not worked out.
+            (_, Some(right)) if self.has_patterns && right.contains('(') => None,
             (Some(left), Some(right)) if self.has_patterns => Some(pattern::matches(right, left)),
             (Some(left), Some(right)) => Some(left == right),
             (None, Some(right)) if !left.is_known() && !left.could_match(right) => Some(false),

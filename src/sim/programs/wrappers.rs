@@ -35,7 +35,6 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { names: "taskset", options: "p|pid", skips: 1, inert: "p", ..PLAIN },
     Wrapper { names: "stdbuf", options: "i|input= o|output= e|error=", ..PLAIN },
     Wrapper { names: "caffeinate", options: "t= w=", ..PLAIN },
-    Wrapper { names: "arch", options: "", ..PLAIN },
     Wrapper { names: "proxychains proxychains4", options: "f=", ..PLAIN },
     Wrapper { names: "sshpass", options: "p= f= d= P=", ..PLAIN },
     Wrapper { names: "ssh-agent", options: "a= E= O= P= t=", ..PLAIN },

@@ -1,6 +1,7 @@
 //! `xargs` and GNU `parallel`: commands built from a list.
 
-use super::{Options, Outcome, Process, Status};
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
 use crate::model::limits;
 use crate::model::value::Value;
 use crate::sim::world::Stream;
@@ -21,7 +22,7 @@ pub fn xargs(process: &mut Process) -> Outcome {
     let input = list_from(process, &input);
     let placeholder = parsed.value("I i").cloned().or_else(|| parsed.has("i").then(|| "{}".into()));
     let delimiter =
-        parsed.value("d").map(|text| super::unescape(text)).or_else(|| parsed.has("0").then(|| "\0".into()));
+        parsed.value("d").map(|text| super::producers::unescape(text)).or_else(|| parsed.has("0").then(|| "\0".into()));
     let items: Vec<_> = match &delimiter {
         Some(delimiter) if !delimiter.is_empty() => {
             input.split_terminator(&**delimiter).take(limits::WORDS + 1).map(|item| input.derive(item)).collect()
@@ -97,7 +98,10 @@ fn is_short(list: &Value) -> bool {
 }
 
 fn each_replaced(process: &mut Process, command: &[Value], placeholder: &str, items: &[Value]) -> Outcome {
-    for item in items.iter().filter(|_| !placeholder.is_empty()) {
+    if placeholder.is_empty() {
+        return Ok(Status::Unknown);
+    }
+    for item in items {
         process.start_replacing(command, placeholder, item)?.stdin = Stream::default();
     }
     Ok(Status::Success)

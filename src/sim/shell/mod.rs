@@ -18,6 +18,7 @@ pub fn trace(world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> T
 pub fn trace_in(dialect: Dialect, world: &World, cwd: &Path, command: &str, wrappers: &[String]) -> Trace {
     let mut context = Context::new(world, wrappers, Launchers { script: run_script, program: posix::run_program });
     let script = Script { dialect, text: command.into(), arguments: Vec::new(), exits_on_error: false };
+    context.trace.set_actor("shell".into(), Value::from_path(cwd));
     let ends = run_script(&mut context, &script, Start { cwd: Value::from_path(cwd), ..Start::default() });
     context.trace.ends = ends.into_iter().map(|end| end.overlay).collect();
     context.trace

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::kind::Kind;
@@ -11,6 +12,7 @@ use super::{disposable, git};
 use crate::model::limits::{self, Limit};
 use crate::model::message::Message;
 use crate::model::shared_messages as shared;
+use crate::model::truth::Cause;
 use crate::model::value::Value;
 use crate::sim::budget::Budget;
 
@@ -23,6 +25,10 @@ pub struct World {
     pub concealed: BTreeSet<PathBuf>,
     pub(super) files_read: RefCell<BTreeSet<PathBuf>>,
     kinds: RefCell<BTreeMap<OsString, Option<Kind>>>,
+    /// The paths that the system refused to look at, and the folders that it refused to list.
+    refused: RefCell<BTreeSet<PathBuf>>,
+    estimates_made: Cell<usize>,
+    may_gain_access: Cell<bool>,
     pub budget: Budget,
     pub(super) has_unseen_changes: Cell<bool>,
     pub(super) has_cut_listing: Cell<bool>,
@@ -39,6 +45,9 @@ impl World {
             concealed: BTreeSet::new(),
             files_read: RefCell::default(),
             kinds: RefCell::default(),
+            refused: RefCell::default(),
+            estimates_made: Cell::new(0),
+            may_gain_access: Cell::new(false),
             budget: Budget::default(),
             has_unseen_changes: Cell::new(false),
             has_cut_listing: Cell::new(false),
@@ -68,13 +77,39 @@ impl World {
         self.files_read.borrow().clone()
     }
 
-    /// Notes that a program ran whose writes are not modelled, so a missing file may exist by now.
+    /// Notes that files may have changed in ways that are not modelled, so the disk is only an estimate from here on.
     pub fn allow_for_unseen_changes(&self) {
         self.has_unseen_changes.set(true);
     }
 
     pub fn has_unseen_changes(&self) -> bool {
         self.has_unseen_changes.get()
+    }
+
+    /// Notes that something was worked out from an estimate.
+    pub fn note_estimate(&self) {
+        self.estimates_made.update(|count| count + 1);
+    }
+
+    /// Whatever was worked out while this count grew is not certain.
+    pub fn estimates_made(&self) -> usize {
+        self.estimates_made.get()
+    }
+
+    /// Notes that the call may get into folders that monban cannot read, as after `sudo` or `chmod`.
+    pub(super) fn allow_for_wider_access(&self) {
+        self.may_gain_access.set(true);
+    }
+
+    pub fn may_gain_access(&self) -> bool {
+        self.may_gain_access.get()
+    }
+
+    /// Goes back to the start of the call, to follow it once more in another dialect.
+    pub fn start_over(&self) {
+        self.budget.refill();
+        self.has_unseen_changes.set(false);
+        self.has_cut_listing.set(false);
     }
 
     /// The unknown value that stands for the rest of a list that is too long to follow.
@@ -114,14 +149,35 @@ impl World {
         if let Some(&kind) = self.kinds.borrow().get(path.as_os_str()) {
             return kind;
         }
-        let kind = path.symlink_metadata().ok().map(|metadata| metadata.file_type().into());
+        let kind = self.unless_refused(path, path.symlink_metadata()).map(|metadata| metadata.file_type().into());
         self.kinds.borrow_mut().insert(path.into(), kind);
         kind
     }
 
-    /// At most `most` entries of a folder. One that cannot be read has none, as a program would find.
+    fn unless_refused<T>(&self, path: &Path, result: io::Result<T>) -> Option<T> {
+        let means_absence = |error: &io::Error| {
+            use ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+            matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+        };
+        if result.as_ref().is_err_and(|error| !means_absence(error)) {
+            self.refused.borrow_mut().insert(path.to_owned());
+        }
+        result.ok()
+    }
+
+    /// Why an earlier look at a path, or into it, found nothing although something may be there.
+    pub(super) fn obstacle(&self, path: &Path) -> Option<Cause> {
+        if !self.refused.borrow().contains(path) {
+            return None;
+        }
+        self.note_estimate();
+        let closed = path.ancestors().find(|folder| self.kind(folder).is_some())?;
+        Some(Cause::Unreadable(closed.to_owned()))
+    }
+
+    /// At most `most` entries of a folder. One that cannot be read has none, and [`Self::obstacle`] then says so.
     pub(super) fn list(&self, folder: &Path, most: usize) -> impl Iterator<Item = (OsString, Kind)> + use<> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(most);
+        let entries = self.unless_refused(folder, fs::read_dir(folder)).into_iter().flatten().flatten().take(most);
         entries.filter_map(|entry| Some((entry.file_name(), entry.file_type().ok()?.into())))
     }
 }

@@ -36,7 +36,8 @@ impl View<'_> {
         }
         found.retain(|word| {
             let kind = self.kind(&self.target(cwd, word, Links::Keep).path);
-            !word.is_empty() && kind.is_some_and(|kind| kind == Kind::Folder || !word.ends_with('/'))
+            !word.is_known()
+                || (!word.is_empty() && kind.is_some_and(|kind| kind == Kind::Folder || !word.ends_with('/')))
         });
         Ok(found.into_iter().map(Value::listed).collect())
     }
@@ -52,7 +53,7 @@ impl View<'_> {
     ) -> Result<(), Limit> {
         let folder = self.target(cwd, base, Links::Follow).path;
         let is_visible = |name: &str| options.hidden || !name.starts_with('.') || part.starts_with('.');
-        let spelled = |rest: &Value| base.clone().followed_by(rest).followed_by(slash);
+        let spelled = |rest: &Value| base.clone().followed_by(rest).followed_by(slash).listed();
         if part == "**" && options.recursive {
             found.push(base.clone());
             return self.walk(&folder, |entry| {
@@ -68,6 +69,10 @@ impl View<'_> {
             if is_visible(&name) && (slash.is_empty() || kind != Kind::File) && matches(part, &name) {
                 found.push(spelled(&name));
             }
+        }
+        // A folder that the pattern names, but that cannot be listed, may hold any match.
+        if !base.is_listed() && self.obstacle(&folder).is_some() {
+            found.push(Value::unknown(part).after(base).followed_by(slash));
         }
         Ok(())
     }
@@ -89,13 +94,29 @@ impl View<'_> {
         let mut targets = vec![stated];
         for spelling in spellings {
             let options = Globbing { hidden: !whole.starts_with(WILDCARD), ..Globbing::default() };
-            for found in self.glob(&base, &spelling.to_pattern(), options)? {
+            for found in self.glob(&base, &spelling.to_pattern(), options)?.into_iter().filter(Value::is_known) {
                 targets.push(Target { doubt: Some(Doubt::Guess(whole.clone())), ..self.target(&base, &found, links) });
             }
         }
         let mut seen = std::collections::BTreeSet::<Box<Path>>::new();
         targets.retain(|target| seen.insert(target.path.as_path().into()));
         Ok(targets)
+    }
+
+    /// What a word with a date in it could name on some day, as guesses. The shell's clock and time zone
+    /// need not be the hook's, so a folder is not taken to be safe from a delete because of its date.
+    pub fn dated_targets(&self, cwd: &Value, word: &Value) -> Result<Option<Vec<Target>>, Limit> {
+        let Some(undated) = cwd.descend(word).on_any_date() else { return Ok(None) };
+        if !cwd.is_known() || word.starts_with(WILDCARD) {
+            return Ok(None);
+        }
+        let guess = |found: &Value| Target {
+            doubt: Some(Doubt::Guess(undated.clone())),
+            ..self.target(cwd, found, Links::Keep)
+        };
+        let found = self.glob(cwd, &undated.to_pattern(), Globbing::default())?;
+        let stated = self.target(cwd, &undated, Links::Keep);
+        Ok(Some([stated].into_iter().chain(found.iter().filter(|found| found.is_known()).map(guess)).collect()))
     }
 }
 

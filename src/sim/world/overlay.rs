@@ -29,6 +29,8 @@ pub struct Overlay {
     nodes: RedBlackTreeMap<Rc<[u8]>, Node>,
     /// For a path on disk, where the call has put its content. The nodes say whether it is still there.
     copies: RedBlackTreeMap<Rc<[u8]>, List<PathBuf>>,
+    /// The paths that, on this way through the call, an unseen program is supposed to have removed.
+    supposed_gone: List<PathBuf>,
     /// Keyed by git folder.
     pub(super) repos: RedBlackTreeMap<PathBuf, RepoChanges>,
     /// Set where these are the files of another machine.
@@ -46,7 +48,8 @@ impl Overlay {
     /// What stands at a path whose folders are no links.
     pub(super) fn node(&self, path: &Path) -> Node {
         let own = |folder| Some((folder, self.nodes.get(names::to_bytes(folder))?));
-        match (!self.nodes.is_empty()).then(|| path.ancestors().find_map(own)).flatten() {
+        let nearest = if self.nodes.is_empty() { None } else { path.ancestors().find_map(own) };
+        match nearest {
             None => Node::Disk(path.to_owned()),
             Some((folder, node)) if folder.as_os_str() == path.as_os_str() => node.clone(),
             Some((folder, Node::Disk(original))) => {
@@ -131,7 +134,15 @@ impl Overlay {
     }
 
     pub fn keeps(&self, original: &Path) -> bool {
-        self.is_in_place(original) || self.has_copy_of(original)
+        self.is_in_place(original)
+            || self.has_copy_of(original)
+            || self.supposed_gone.iter().any(|gone| original.starts_with(gone))
+    }
+
+    /// Takes a path to be missing, which is no loss that the call is known to cause.
+    pub fn suppose_gone(&mut self, path: &Path) {
+        self.put(path, Node::Absent);
+        self.supposed_gone.push_front_mut(path.to_owned());
     }
 
     /// Whether both are the same snapshot.
@@ -158,8 +169,12 @@ impl Overlay {
                 _ => 1,
             };
             let (ours, theirs) = (mine.node(&path), other.node(&path));
-            if ours != theirs && worth(&theirs) > worth(&ours) {
-                self.nodes.insert_mut(key.clone(), theirs);
+            if ours != theirs {
+                // One node now stands for two, so no condition may rest on it.
+                world.allow_for_unseen_changes();
+                if worth(&theirs) > worth(&ours) {
+                    self.nodes.insert_mut(key.clone(), theirs);
+                }
             }
         }
         for (original, copies) in &mine.copies {

@@ -88,7 +88,7 @@ impl View<'_> {
         let usual = needle.compile(USUAL_BYTES).map(Rc::new);
         move |path| {
             let Some(text) = self.read(path).filter(Value::is_known) else { return true };
-            let selects = usual.clone().filter(|_| text.len() <= USUAL_BYTES);
+            let selects = if text.len() <= USUAL_BYTES { usual.clone() } else { None };
             let selects = selects.or_else(|| needle.compile(text.len()).map(Rc::new));
             selects.is_none_or(|selects| {
                 (needle.spans_lines && selects(text.as_bytes()))

@@ -148,7 +148,16 @@ impl Stream {
             Piece::Deferred(_) | Piece::Packed(_) => false,
         };
         let is_cheap = (1..=MOST_PIECES).contains(&self.pieces.len()) && self.pieces.iter().all(is_at_hand);
-        is_cheap.then(|| self.read(world).ok())?.filter(|text| text.exact().is_some())
+        if !is_cheap {
+            return None;
+        }
+        self.read(world).ok().filter(|text| text.exact().is_some() && !text.is_estimate())
+    }
+
+    /// Whether the call itself spells out all of the text, so that the state of the disk has no part in it.
+    pub fn is_spelled_out(&self) -> bool {
+        const MOST_PIECES: usize = 1000;
+        self.pieces.len() <= MOST_PIECES && self.pieces.iter().all(|piece| matches!(piece, Piece::Text(_)))
     }
 
     /// The part of the stream that the call itself spells out.

@@ -9,7 +9,7 @@ use super::losses::Losses;
 use super::overlay::{Node, Overlay};
 use super::stream::Stream;
 use super::view::View;
-use crate::model::effect::{Copying, Effect, Target, Writing};
+use crate::model::effect::{Copying, Doubt, Effect, Target, Writing};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 
@@ -26,6 +26,8 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// The world at each way that the call can end.
     pub ends: Vec<Overlay>,
+    /// The program or shell that is acting, and its folder.
+    actor: (Value, Value),
     limits_met: Vec<Limit>,
     weight: usize,
 }
@@ -33,9 +35,21 @@ pub struct Trace {
 /// What judging one change to a file costs, where a read costs one.
 const CHANGE_WEIGHT: usize = 8;
 
+const RAISE_PRIVILEGE: [&str; 5] = ["sudo", "doas", "su", "pkexec", "run0"];
+
+/// The path whose present content an effect does away with.
+fn destroyed_by(effect: &Effect) -> Option<&Target> {
+    match effect {
+        Effect::Write { target, how: Writing::Whole | Writing::InPlace { .. } | Writing::Overwrite { .. }, .. }
+        | Effect::Delete { target, .. } => Some(target),
+        Effect::Copy(copy) => Some(&copy.to),
+        _ => None,
+    }
+}
+
 fn weight(effect: &Effect) -> usize {
     match effect {
-        Effect::Read { .. } | Effect::Search { .. } | Effect::Run { .. } => 1,
+        Effect::Read { .. } | Effect::Search { .. } | Effect::Run { .. } | Effect::Unseen { .. } => 1,
         Effect::Stage(_) | Effect::Commit { .. } | Effect::Discard { .. } | Effect::Push(_) => 10 * CHANGE_WEIGHT,
         // Every file that it could be is looked at.
         Effect::Write { target, how: Writing::InPlace { .. }, .. } if !target.is_certain() => 10 * CHANGE_WEIGHT,
@@ -53,6 +67,10 @@ impl Trace {
         if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
             self.give_up(Limit::TreeEntries);
         }
+        if let Effect::Run { words, folder } = &effect {
+            self.set_actor(words.first().cloned().unwrap_or_default(), folder.clone());
+        }
+        let doubts = self.doubts_about(view, &effect);
         self.record_through_mounts(view, &effect);
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {
@@ -66,6 +84,66 @@ impl Trace {
         if self.is_full() {
             self.give_up(Limit::Effects);
         }
+        doubts.into_iter().for_each(|doubt| self.record(view, doubt));
+    }
+
+    /// Says who the next effects belong to. An [`Effect::Run`] does so by itself.
+    pub fn set_actor(&mut self, program: Value, folder: Value) {
+        self.actor = (program, folder);
+    }
+
+    fn unseen(&self) -> Effect {
+        let (program, folder) = self.actor.clone();
+        Effect::Unseen { program, folder }
+    }
+
+    /// The effects that say what cannot be told about `effect`. No program has to remember to record them.
+    fn doubts_about(&self, view: &View, effect: &Effect) -> Vec<Effect> {
+        let mut doubts = Vec::new();
+        // Guesses follow the target that they are guesses for, which has been noted.
+        let is_unknown = |target: &Target| matches!(target.doubt, Some(Doubt::Partial(_)));
+        let reads_unknown = match effect {
+            Effect::Read { target, .. } | Effect::Search { target, .. } => is_unknown(target),
+            Effect::Copy(copy) => is_unknown(&copy.from),
+            _ => false,
+        };
+        let changes_unknown = effect.changes().any(|change| is_unknown(change.target));
+        if effect.changes().any(|change| !change.target.is_certain()) || matches!(effect, Effect::Unseen { .. }) {
+            view.world.allow_for_unseen_changes();
+        }
+        if reads_unknown || changes_unknown {
+            doubts.push(self.unseen());
+        }
+        match effect {
+            Effect::Run { words, .. }
+                if words.first().is_some_and(|name| RAISE_PRIVILEGE.contains(&&*name.base_name())) =>
+            {
+                view.world.allow_for_wider_access();
+            }
+            Effect::Write { how: Writing::Mode, .. } => view.world.allow_for_wider_access(),
+            _ => {}
+        }
+        if let Some(target) = destroyed_by(effect)
+            && view.kind(&target.path).is_none()
+            && let Some(cause) = view.obstacle(&target.path).or_else(|| view.obstacle(target.path.parent()?))
+            && (!target.is_certain() || view.obstacle(&target.path).is_some())
+            && !view.world.is_disposable(&target.path)
+        {
+            doubts.push(Effect::Unchecked { target: target.clone(), cause });
+        }
+        doubts
+    }
+
+    /// Adds what another reading of the same call does after it parts from this one.
+    pub fn add_reading(&mut self, other: Self) {
+        // Effects hold types that cannot be compared, but their debug text says all there is to them.
+        let is_same = |(mine, theirs): &(&Step, &Step)| format!("{:?}", mine.effect) == format!("{:?}", theirs.effect);
+        let shared = self.steps.iter().zip(&other.steps).take_while(is_same).count();
+        self.steps.extend(other.steps.into_iter().skip(shared));
+    }
+
+    pub fn has_met_limit(&self) -> bool {
+        !self.limits_met.is_empty()
     }
 
     /// Tells a redirection's step what the command went on to write there.
@@ -88,8 +166,10 @@ impl Trace {
     pub fn give_up(&mut self, limit: Limit) {
         if !self.limits_met.contains(&limit) {
             self.limits_met.push(limit);
-            let (before, after) = Default::default();
-            self.steps.push(Step { effect: Effect::Unread(limit), before, after, losses: OnceCell::new() });
+            for effect in [Effect::Unread(limit), self.unseen()] {
+                let (before, after) = Default::default();
+                self.steps.push(Step { effect, before, after, losses: OnceCell::new() });
+            }
         }
     }
 }

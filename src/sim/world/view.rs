@@ -11,6 +11,7 @@ use super::overlay::{Node, Overlay};
 use super::stream::Stream;
 use crate::model::effect::{Doubt, Target};
 use crate::model::limits::{self, Limit};
+use crate::model::truth::{Cause, Truth};
 use crate::model::value::Value;
 use crate::platform::{names, places};
 
@@ -70,6 +71,9 @@ impl<'w> View<'w> {
         let path = whole.derive(&whole[..whole.floor_char_boundary(2 * LONGEST)]).to_path();
         let path = if path.is_absolute() { path } else { self.world.project.join(path) };
         let links = if word.ends_with('/') || word.ends_with("/.") { Links::Follow } else { links };
+        if self.is_estimate() || whole.is_estimate() || !whole.is_known() {
+            self.world.note_estimate();
+        }
         let doubt = (!whole.is_known()).then_some(Doubt::Partial(whole));
         Target { path: self.resolve(&path, links), named: tidy(&path), doubt }
     }
@@ -136,14 +140,34 @@ impl<'w> View<'w> {
         self.kind(path) == Some(Kind::Folder)
     }
 
-    /// Whether the target exists, or `None` if that cannot be told.
-    pub fn exists(&self, target: &Target) -> Option<bool> {
-        match self.kind(&target.path) {
-            Some(_) => Some(true),
-            None if self.overlay.machine().is_some() => None,
-            None if !target.is_certain() || self.world.has_unseen_changes.get() => None,
-            None => Some(false),
+    /// Whether the running call may find other files than these.
+    pub fn is_estimate(&self) -> bool {
+        self.world.has_unseen_changes() || self.overlay.machine().is_some()
+    }
+
+    /// Whether anything stands at the target. What is there now is taken to be there still.
+    pub fn presence(&self, target: &Target) -> Truth {
+        if self.kind(&target.path).is_some() {
+            Truth::Yes
+        } else if let Some(cause) = self.obstacle(&target.path) {
+            Truth::CannotTell(cause)
+        } else if !target.is_certain() {
+            Truth::CannotTell(Cause::UnknownValue(target.unknown_value().unwrap_or_default().to_owned()))
+        } else if self.is_estimate() {
+            Truth::CannotTell(Cause::EarlierProgram)
+        } else {
+            Truth::No
         }
+    }
+
+    /// Like [`Self::presence`], without the cause.
+    pub fn exists(&self, target: &Target) -> Option<bool> {
+        self.presence(target).known().ok()
+    }
+
+    /// Why a path seemed to be missing, or a folder that was just listed seemed to be empty, when it may not be.
+    pub fn obstacle(&self, path: &Path) -> Option<Cause> {
+        self.world.obstacle(&self.original(path)?)
     }
 
     /// The metadata of a file that the call has not rewritten.

@@ -1,6 +1,7 @@
 //! `find`.
 
 mod expression;
+mod parse;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -8,10 +9,10 @@ use std::rc::Rc;
 
 use expression::{Action, Expression, File};
 
-use super::{Halt, Outcome, Process, Status};
-use crate::model::effect::{Effect, Naming, Writing};
+use super::process::{Halt, Outcome, Process, Status};
+use crate::model::effect::{Effect, Naming, Syntax, Target, Writing};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Value;
+use crate::model::value::{Value, WILDCARD};
 use crate::sim::world::{Kind, Links, View};
 
 /// An action, by its place in the expression, and a file that reaches it.
@@ -24,16 +25,34 @@ struct Find {
 }
 
 pub fn run(process: &mut Process) -> Outcome {
-    let flags = process
-        .args
-        .iter()
-        .take_while(|word| matches!(&***word, "-H" | "-L" | "-P" | "-E" | "-x" | "-s" | "-d" | "--"));
-    let links = if flags.clone().any(|flag| *flag == "-L" || *flag == "-H") { Links::Follow } else { Links::Keep };
-    let words = process.args.get(flags.count()..).unwrap_or_default();
-    let (roots, rest) = words
+    let (mut words, mut roots) = (process.args, Vec::new());
+    let (mut links, mut regex_syntax) = (Links::Keep, Syntax::Basic);
+    let is_flags = |word: &Value| {
+        word.strip_prefix('-')
+            .is_some_and(|letters| !letters.is_empty() && letters.chars().all(|c| "HLPEXxsd-".contains(c)))
+    };
+    // BSD's `find` takes these in clusters, and a folder after `-f`.
+    loop {
+        words = match words {
+            [flag, root, rest @ ..] if *flag == "-f" => {
+                roots.push(root.clone());
+                rest
+            }
+            [flags, rest @ ..] if is_flags(flags) => {
+                links = if flags.contains(['L', 'H']) { Links::Follow } else { links };
+                regex_syntax = if flags.contains('E') { Syntax::Extended } else { regex_syntax };
+                rest
+            }
+            _ => break,
+        };
+    }
+    let (named, rest) = words
         .split_at(words.iter().take_while(|word| !word.starts_with('-') && **word != "(" && **word != "!").count());
-    let roots = if roots.is_empty() { vec![".".into()] } else { roots.to_vec() };
-    let find = Rc::new(Find { roots, links, expression: Expression::parse(rest)?.ok_or(Halt::FAILS)? });
+    roots.extend_from_slice(named);
+    if roots.is_empty() {
+        roots.push(".".into());
+    }
+    let find = Rc::new(Find { roots, links, expression: Expression::parse(rest, regex_syntax)?.ok_or(Halt::FAILS)? });
     match find
         .expression
         .actions
@@ -55,6 +74,9 @@ pub fn run(process: &mut Process) -> Outcome {
     }
     if find.expression.actions.iter().any(|action| !matches!(action, Action::Print(_) | Action::Describe)) {
         let hits = find.hits(process.view, &process.cwd)?;
+        if find.roots.iter().any(|root| !process.target(root).is_certain()) {
+            process.note_unseen_work();
+        }
         for (index, action) in find.expression.actions.iter().enumerate() {
             let files = hits.iter().filter(|(action, _)| *action == index).map(|(_, file)| file.clone().listed());
             act(process, action, &files.collect::<Vec<_>>())?;
@@ -75,6 +97,8 @@ fn act(process: &mut Process, action: &Action, files: &[Value]) -> Result<(), Li
                     process.record(Effect::Delete { target, naming: Naming::Listed, shred: false });
                 }
             }
+            // The folders that go are not modelled, so nothing later may count on them.
+            process.view.world.allow_for_unseen_changes();
         }
         Action::Execute { command, is_batched: true, .. } if !files.is_empty() => {
             let words = command.iter().flat_map(|word| if *word == "{}" { files } else { std::slice::from_ref(word) });
@@ -101,7 +125,12 @@ impl Find {
         let mut pending = VecDeque::new();
         for word in &self.roots {
             let root = view.target(cwd, word, self.links);
-            if !root.is_certain() {
+            if !root.is_certain() && !word.trim_end_matches('/').chars().all(|c| c == WILDCARD) && cwd.is_known() {
+                for Target { path, .. } in view.possible_targets(cwd, word, self.links)? {
+                    let Some(kind) = view.kind(&path) else { continue };
+                    pending.push_back(File { cwd, spelled: Value::from_path(&path), path, kind, depth: 0 });
+                }
+            } else if !root.is_certain() {
                 // Any folder could be meant, and the project is the one that matters.
                 let project = view.world.project.clone();
                 pending.push_back(File {
@@ -116,10 +145,10 @@ impl Find {
             }
         }
         while let Some(file) = pending.pop_front() {
-            let verdict = self.expression.evaluate(view, &file);
-            hits.extend(verdict.actions.into_iter().map(|action| (action, file.spelled.clone())));
+            let evaluation = self.expression.evaluate(view, &file);
+            hits.extend(evaluation.actions.into_iter().map(|action| (action, file.spelled.clone())));
             if file.kind != Kind::Folder
-                || verdict.is_pruned
+                || evaluation.is_pruned
                 || !self.expression.goes_below(file.depth)
                 || is_passed_over(view, &file)
             {
@@ -132,6 +161,9 @@ impl Find {
                 break;
             };
             left -= children.len();
+            if view.obstacle(&file.path).is_some() {
+                hits.extend(self.hits_in_unreadable(view, &file));
+            }
             for (name, kind) in children {
                 let spelled = file
                     .spelled
@@ -148,6 +180,19 @@ impl Find {
             }
         }
         Ok(hits)
+    }
+
+    /// What `find` may reach in a folder that monban cannot list. A search for certain names that
+    /// merely comes across such a folder is as unable to enter it.
+    fn hits_in_unreadable(&self, view: &View, folder: &File) -> Vec<Hit> {
+        let spelled = folder.spelled.descend(&Value::unknown("*").after("./"));
+        let path = folder.path.join("*");
+        let file = File { cwd: folder.cwd, spelled, path, kind: Kind::File, depth: folder.depth + 1 };
+        let evaluation = self.expression.evaluate(view, &file);
+        if !evaluation.is_certain && folder.depth > 0 && !view.world.may_gain_access() {
+            return Vec::new();
+        }
+        evaluation.actions.into_iter().map(|action| (action, file.spelled.clone())).collect()
     }
 }
 

@@ -35,7 +35,7 @@ impl Interpreter<'_, '_> {
     /// Whether a long run of turns has changed no file, so that one more with an unknown value can stand for the rest.
     pub(super) fn is_idle(&self, turns: usize, start: &Overlay, states: &States) -> bool {
         let is_long =
-            turns >= limits::IDLE_TURNS || (turns >= UNDECIDED_TURNS && self.context.steps_taken() > limits::STEPS / 4);
+            turns >= limits::LOOP_TURNS || (turns >= UNDECIDED_TURNS && self.context.steps_taken() > limits::STEPS / 4);
         is_long && states.iter().all(|state| state.overlay.is(start))
     }
 

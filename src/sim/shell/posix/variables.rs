@@ -138,7 +138,7 @@ impl Interpreter<'_, '_> {
                 name,
                 rest.split(|c| separators.contains(c))
                     .filter(|item| !item.is_empty())
-                    .take(limits::IDLE_TURNS)
+                    .take(limits::LOOP_TURNS)
                     .map(|item| line.derive(item)),
             );
         } else if given.operands.is_empty() {
@@ -182,9 +182,9 @@ pub(super) fn keys_of(name: &str) -> String {
 fn position_of(state: &mut State, name: &str, key: &Value, adds: bool) -> Option<usize> {
     let keys = &mut state.scope_mut().variables.get_mut(&keys_of(name))?.items;
     let (key, count) = (key.known()?, keys.len());
-    let found = keys.iter().take(limits::IDLE_TURNS).position(|known| known == key);
+    let found = keys.iter().take(limits::LOOP_TURNS).position(|known| known == key);
     if found.is_none() && adds {
         keys.push_back_mut(key.into());
     }
-    found.or((count < limits::IDLE_TURNS).then_some(count))
+    found.or((count < limits::LOOP_TURNS).then_some(count))
 }
