@@ -10,6 +10,7 @@ pub mod effect;
 pub mod event;
 pub mod limits;
 pub mod markdown;
+pub mod marks;
 pub mod message;
 pub mod pattern;
 pub mod reply;

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::model::marks::Marks;
 use crate::model::message::{Argument, Language};
 use crate::model::pattern;
 use crate::platform::names;
@@ -37,12 +38,14 @@ struct Origin {
     is_estimate: bool,
     /// The part of the text that came from the clock.
     date: Option<Rc<String>>,
+    marks: Marks,
 }
 
 impl Origin {
     fn absorb(&mut self, other: &Self) {
         self.is_listed |= other.is_listed;
         self.is_estimate |= other.is_estimate;
+        self.marks |= other.marks;
         if self.date.is_none() {
             self.date.clone_from(&other.date);
         }
@@ -173,6 +176,15 @@ impl Value {
     pub fn on_any_date(&self) -> Option<Self> {
         let date = self.origin.date.as_ref().filter(|date| !date.is_empty() && self.contains(date.as_str()))?;
         Some(self.substitute(date, &Self::unknown("$(date …)")))
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.origin.marks
+    }
+
+    pub fn marked(mut self, marks: Marks) -> Self {
+        self.origin.marks |= marks;
+        self
     }
 
     /// A text made from this one, such as a slice of it, which keeps what is known of its origin.

@@ -9,9 +9,11 @@ use rpds::RedBlackTreeMap;
 
 use super::programs::process::{Process, Status};
 use super::world::{Overlay, Stream, Trace, View, World};
+use crate::model::credentials::secrets;
 use crate::model::dialect::Dialect;
 use crate::model::effect::Machine;
 use crate::model::limits::{self, Limit};
+use crate::model::marks::Marks;
 use crate::model::value::Value;
 
 pub type FrontEnd = fn(&mut Context, &Script, Start) -> Vec<End>;
@@ -84,7 +86,8 @@ pub fn inherited_variable(name: &str) -> Option<Value> {
     if name.is_empty() || name.contains(['=', '\0']) {
         return None;
     }
-    std::env::var_os(name).map(Value::from_path)
+    let value = Value::from_path(std::env::var_os(name)?);
+    Some(if secrets::in_variable(name, &value).is_empty() { value } else { value.marked(Marks::ENVIRONMENT) })
 }
 
 impl<'w> Context<'w> {

@@ -96,27 +96,6 @@ pub fn tr(parsed: &ParsedArgs, input: &Stream) -> Option<Stream> {
     Some(input.filtered("tr", move |text| Some(text.derive(text.chars().filter_map(&change).collect::<String>()))))
 }
 
-/// sed's `s/old/new/`, when that is the whole script.
-pub fn substitute(script: &Value, syntax: Syntax, input: &Stream) -> Option<Stream> {
-    let mut chars = script.exact()?.strip_prefix('s')?.chars();
-    let delimiter = chars.next()?;
-    let parts: Vec<_> = chars.as_str().split(delimiter).map(str::to_owned).collect();
-    let [old, new, flags] = <[String; 3]>::try_from(parts)
-        .ok()
-        .filter(|[old, new, _]| !old.ends_with('\\') && !new.contains(['\\', '&']) && new.len() < 256)?;
-    let count = ["g", ""].iter().position(|known| *known == flags)?;
-    Some(input.filtered("sed", move |text| {
-        if !text.is_known() || text.len() > 1 << 16 {
-            return None;
-        }
-        let regex = Needle::new(vec![old.as_str().into()], syntax).regex(text.len())?;
-        let line = |line: &str| {
-            Value::from_bytes(&regex.replacen(line.as_bytes(), count, regex::bytes::NoExpand(new.as_bytes())))
-        };
-        Some(text.derive(terminated(&text.lines().map(line).collect::<Vec<_>>(), "\n").into_string()))
-    }))
-}
-
 /// awk's `/pattern/ { print $2 }`, with or without the pattern, when that is the whole program.
 pub fn print_field(program: &Value, input: &Stream) -> Option<Stream> {
     let (pattern, action) = program.exact()?.trim().strip_suffix('}')?.rsplit_once('{')?;

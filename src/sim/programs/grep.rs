@@ -32,7 +32,12 @@ const SILVER_SEARCHER: Options = Options::new(
 pub enum Shows {
     /// The selected lines and nothing else.
     Lines,
-    /// Parts of them, or more around them.
+    /// The selected lines or only what matches in them, with or without the lines' numbers.
+    Parts {
+        only_matches: bool,
+        is_numbered: bool,
+    },
+    /// More around them, or something else made of them.
     Excerpts,
     /// The names of the files that match, or with `false` of those that do not.
     Names {
@@ -87,7 +92,8 @@ impl Search {
             Some("c") => Shows::Count,
             Some("q") => Shows::Status,
             Some(_) => Shows::Names { matching: false, end },
-            None if parsed.has("o n b A B C H m z replace") || !parsed.unknown.is_empty() => Shows::Excerpts,
+            None if parsed.has("b A B C H m z replace") || !parsed.unknown.is_empty() => Shows::Excerpts,
+            None if parsed.has("o n") => Shows::Parts { only_matches: parsed.has("o"), is_numbered: parsed.has("n") },
             None => Shows::Lines,
         };
         let is_plain = process.name.ends_with("grep")
@@ -107,7 +113,7 @@ impl Search {
             Shows::Count => {}
             Shows::Status => return Ok(self.finds_any(process).into()),
             Shows::Names { matching, end } => self.list(process, matching, end),
-            Shows::Lines | Shows::Excerpts => self.show(process),
+            Shows::Lines | Shows::Parts { .. } | Shows::Excerpts => self.show(process),
         }
         Ok(Status::Unknown)
     }
@@ -141,9 +147,11 @@ impl Search {
                 }
             }
         }
-        if let Some(input) = input
-            && self.shows == Shows::Lines
-        {
+        let Some(input) = input else { return };
+        if let Shows::Parts { only_matches, is_numbered } = self.shows {
+            process.stdout =
+                input.filtered(process.name, move |text| parts(&self.needle, text, only_matches, is_numbered));
+        } else if self.shows == Shows::Lines {
             process.stdout = input.filtered(process.name, move |text| {
                 let selects = self.needle.compile(text.len())?;
                 let lines = text.split_terminator('\n').map(|line| text.derive(line));
@@ -175,6 +183,30 @@ impl Search {
             Ok(names)
         });
     }
+}
+
+fn parts(needle: &Needle, text: &Value, only_matches: bool, is_numbered: bool) -> Option<Value> {
+    // The `regex` crate cannot look ahead, but `(?==)` after a name only leaves the equals sign out.
+    let name = needle.patterns.first().and_then(|pattern| pattern.exact()?.strip_suffix("(?==)"));
+    let patterns = name.map_or_else(|| needle.patterns.clone(), |name| vec![format!("{name}=").into()]);
+    let regex = Needle { patterns, ..needle.clone() }.regex(text.len())?;
+    if only_matches && (needle.whole_words || needle.inverted || needle.patterns.len() > 1) {
+        return None;
+    }
+    let mut printed = Vec::new();
+    for (index, line) in text.known()?.split_terminator('\n').enumerate() {
+        let number = if is_numbered { format!("{}:", index + 1) } else { String::new() };
+        let mut print = |part: &str| printed.push(text.derive(format!("{number}{part}")));
+        if only_matches {
+            let found = regex.find_iter(line.as_bytes()).filter(|found| !found.is_empty());
+            found
+                .filter_map(|found| line.get(found.start()..found.end() - usize::from(name.is_some())))
+                .for_each(print);
+        } else if regex.is_match(line.as_bytes()) != needle.inverted {
+            print(line);
+        }
+    }
+    Some(terminated(&printed, "\n"))
 }
 
 fn strings(values: Vec<Value>) -> impl Iterator<Item = String> {

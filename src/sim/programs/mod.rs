@@ -10,8 +10,11 @@ mod create;
 mod date;
 mod diffs;
 mod disks;
+mod environment;
 mod filters;
 mod find;
+mod first_fields;
+mod flow;
 mod forges;
 mod git;
 pub mod grep;
@@ -27,13 +30,16 @@ mod remove;
 mod rsync;
 mod runners;
 mod sed;
+mod sed_script;
 mod services;
 mod shells;
+mod stores;
 mod test;
 mod unmodelled;
 mod wrappers;
 mod xargs;
 
+pub use environment::{NAMES_SET_BY_CALL, listing as environment_listing};
 pub use git::PUSH_OPTIONS;
 use names::{lists, plain_name};
 pub use options::Options;
@@ -52,6 +58,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         words: [typed].into_iter().chain(process.args).cloned().collect(),
         folder: process.cwd.clone(),
     });
+    let first_step = process.trace.steps.len();
     let known = if wrappers.iter().any(|name| name == process.name) {
         Some(wrappers::declared as Program)
     } else {
@@ -69,6 +76,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         }
         _ => unmodelled::run(process),
     };
+    flow::follow(process, first_step)?;
     match outcome {
         Ok(status) | Err(Halt::Ends(status)) => Ok(status),
         Err(Halt::Limit(limit)) => Err(limit),
@@ -114,6 +122,7 @@ fn modelled(name: &str) -> Option<Program> {
         "test" | "[" => test::run,
         "echo" => producers::echo,
         "printf" => producers::printf,
+        "printenv" => environment::printenv,
         "pwd" => producers::pwd,
         "basename" => producers::basename,
         "dirname" => producers::dirname,

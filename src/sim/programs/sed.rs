@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::process::{Outcome, Process, Status};
-use super::{copy, filters};
+use super::{copy, sed_script};
 use crate::model::effect::{Effect, Syntax, Writing};
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links, Stream};
@@ -36,13 +36,9 @@ pub fn run(process: &mut Process) -> Outcome {
     } else {
         let (input, syntax) =
             (process.read_all(files)?, if parsed.has("E") { Syntax::Extended } else { Syntax::Basic });
-        let output = if let [script] = &*scripts
-            && !parsed.has("n f z")
-        {
-            filters::substitute(script, syntax, &input)
-        } else {
-            None
-        };
+        let script = Value::join(&scripts, "\n");
+        let output =
+            if parsed.has("f z") { None } else { sed_script::output(&script, syntax, parsed.has("n"), &input) };
         process.stdout = output.unwrap_or_else(|| Stream::unknown(process.name));
     }
     Ok(Status::Likely)

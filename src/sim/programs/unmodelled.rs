@@ -67,7 +67,6 @@ pub const HARMLESS: &[&str] = &[
     "id",
     "hostname",
     "man",
-    "printenv",
     "ssh-add",
     "ssh-copy-id",
     "whereis",

@@ -118,7 +118,9 @@ pub fn start_with_variables(process: &mut Process, mut words: &[Value], mut vari
         }
         words = rest;
     }
-    if words.is_empty() {
+    if words.is_empty() && process.name == "env" && !process.args.iter().any(|word| *word == "-i" || *word == "-") {
+        super::environment::print_all(process, &variables);
+    } else if words.is_empty() {
         process.print_unknown();
     } else {
         process.start(words).variables = variables;

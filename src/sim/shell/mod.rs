@@ -5,7 +5,8 @@ mod posix;
 use std::path::Path;
 
 use super::context::{Context, End, Launchers, Script, Start};
-use super::world::{Trace, World};
+use super::programs::Status;
+use super::world::{Ending, Trace, World};
 use crate::model::dialect::Dialect;
 use crate::model::value::Value;
 
@@ -20,6 +21,12 @@ pub fn trace_in(dialect: Dialect, world: &World, cwd: &Path, command: &str, wrap
     let script = Script { dialect, text: command.into(), arguments: Vec::new(), exits_on_error: false };
     context.trace.set_actor("shell".into(), Value::from_path(cwd));
     let ends = run_script(&mut context, &script, Start { cwd: Value::from_path(cwd), ..Start::default() });
+    let ending = |end: &End| match end.status {
+        Status::Success => Ending::Succeeds,
+        Status::Failure => Ending::MayFail,
+        _ => Ending::Open,
+    };
+    context.trace.flows.ending = ends.iter().map(ending).fold(context.trace.flows.ending, Ending::max);
     context.trace.ends = ends.into_iter().map(|end| end.overlay).collect();
     context.trace
 }

@@ -3,6 +3,7 @@
 mod disk;
 mod disposable;
 mod elsewhere;
+mod flows;
 mod git;
 mod glob;
 mod kind;
@@ -14,6 +15,7 @@ mod trace;
 mod view;
 
 pub use disk::World;
+pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
 pub use git::{Head, Holder, Saving, config_key};
 pub use glob::Globbing;
 pub use kind::Kind;

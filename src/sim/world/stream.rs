@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::disk::World;
 use crate::model::limits::{self, Limit};
+use crate::model::marks::Marks;
 use crate::model::value::Value;
 use crate::platform::files;
 
@@ -20,6 +21,7 @@ pub struct Stream {
     files: rpds::List<Piece>,
     /// How many deferred streams this one is built on, which bounds the recursion of reading it.
     depth: usize,
+    marks: Marks,
 }
 
 #[derive(Clone)]
@@ -60,7 +62,16 @@ impl From<Value> for Stream {
 impl Stream {
     fn of(piece: Piece, depth: usize) -> Self {
         let files = matches!(piece, Piece::Disk(_) | Piece::Packed(_)).then(|| piece.clone()).into_iter().collect();
-        Self { pieces: rpds::Vector::new().push_back(piece), files, depth }
+        let marks = if let Piece::Text(text) = &piece { text.marks() } else { Marks::default() };
+        Self { pieces: rpds::Vector::new().push_back(piece), files, depth, marks }
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.marks
+    }
+
+    pub fn mark(&mut self, marks: Marks) {
+        self.marks |= marks;
     }
 
     /// The output of a program that is not worked out.
@@ -93,12 +104,13 @@ impl Stream {
             world.spend_bytes(text.bytes().filter(|&byte| byte == b'\n').count().saturating_mul(COST_OF_A_PIECE))?;
             Ok(filter(&text).unwrap_or_else(|| Value::unknown(&spelling)))
         };
-        Self { depth: self.depth + 1, ..Self::deferred(produce) }
+        Self { depth: self.depth + 1, marks: self.marks, ..Self::deferred(produce) }
     }
 
     pub fn append(&mut self, world: &World, other: &Self) -> Result<(), Limit> {
+        self.marks |= other.marks;
         if self.pieces.is_empty() {
-            self.clone_from(other);
+            *self = Self { marks: self.marks, ..other.clone() };
             return Ok(());
         }
         world.spend_bytes(other.pieces.len() * COST_OF_A_PIECE)?;
@@ -135,7 +147,7 @@ impl Stream {
             world.spend_bytes(part.len())?;
             text.push(part);
         }
-        Ok(text)
+        Ok(text.marked(self.marks))
     }
 
     /// All of the text, if it is cheap to get and none of it is an estimate, as a listing is.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
+use super::flows::{Arrival, Flows, Sink};
 use super::git::Saving;
 use super::kind::Kind;
 use super::losses::Losses;
@@ -11,12 +12,15 @@ use super::stream::Stream;
 use super::view::View;
 use crate::model::effect::{Copying, Doubt, Effect, Target, Writing};
 use crate::model::limits::{self, Limit};
+use crate::model::marks::Marks;
 use crate::model::value::Value;
 
 pub struct Step {
     pub effect: Effect,
     pub before: Overlay,
     pub after: Overlay,
+    /// The mark on the text that this step reads or prints, where that text is followed.
+    pub mark: Marks,
     pub(super) losses: OnceCell<Losses>,
 }
 
@@ -28,6 +32,7 @@ pub struct Trace {
     pub ends: Vec<Overlay>,
     /// The program or shell that is acting, and its folder.
     actor: (Value, Value),
+    pub flows: Flows,
     limits_met: Vec<Limit>,
     weight: usize,
 }
@@ -80,7 +85,13 @@ impl Trace {
             Some(machine) => super::elsewhere::placed(machine, effect),
             None => effect,
         };
-        self.steps.push(Step { effect, before, after: view.overlay.clone(), losses: OnceCell::new() });
+        self.steps.push(Step {
+            effect,
+            before,
+            after: view.overlay.clone(),
+            mark: Marks::default(),
+            losses: OnceCell::new(),
+        });
         if self.is_full() {
             self.give_up(Limit::Effects);
         }
@@ -146,6 +157,20 @@ impl Trace {
         !self.limits_met.is_empty()
     }
 
+    /// Notes where text ends up, if it is marked.
+    pub fn arrive(&mut self, text: &Stream, at: Sink) {
+        if !text.marks().is_empty() {
+            self.flows.arrivals.push(Arrival { text: text.clone(), at, after_steps: self.steps.len() });
+        }
+    }
+
+    /// Marks the content of the file that the last step has opened as a command's input.
+    pub fn follow_last_read(&mut self, content: &mut Stream) {
+        if let Some(step) = self.steps.last_mut().filter(|step| matches!(step.effect, Effect::Read { .. })) {
+            step.mark = self.flows.filter(content.clone(), content, false).unwrap_or_default();
+        }
+    }
+
     /// Tells a redirection's step what the command went on to write there.
     pub fn set_content(&mut self, step: usize, text: Option<Value>) {
         if let Some(Step { effect: Effect::Write { content, .. }, .. }) = self.steps.get_mut(step) {
@@ -168,7 +193,7 @@ impl Trace {
             self.limits_met.push(limit);
             for effect in [Effect::Unread(limit), self.unseen()] {
                 let (before, after) = Default::default();
-                self.steps.push(Step { effect, before, after, losses: OnceCell::new() });
+                self.steps.push(Step { effect, before, after, mark: Marks::default(), losses: OnceCell::new() });
             }
         }
     }

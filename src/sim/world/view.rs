@@ -197,6 +197,7 @@ impl<'w> View<'w> {
     /// The content of a regular file. Nothing is read until the stream is.
     pub fn content(&self, path: &Path) -> Option<Stream> {
         match self.overlay.node(path) {
+            _ if let Some(listing) = super::flows::process_environment(path) => Some(listing),
             Node::File(content) => Some(content),
             Node::Disk(original) if self.world.kind(&original) == Some(Kind::File) => Some(Stream::on_disk(original)),
             _ if path == Path::new("/dev/null") => Some(Stream::default()),

@@ -4,6 +4,7 @@ use super::expand;
 use super::interpreter::{Interpreter, States};
 use super::state::{Flow, Scope, State};
 use super::syntax::Assignment;
+use super::variables::lists_variables;
 use crate::model::effect::Reading;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
@@ -24,6 +25,7 @@ impl Interpreter<'_, '_> {
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));
         let status = match &**name {
+            _ if lists_variables(name, arguments) => self.list_variables(&mut state, name, arguments)?,
             "cd" | "pushd" | "popd" => return Ok(self.change_folder(state, name, arguments)),
             "eval" => return Ok(self.text(state.with_status(Status::Success), &Value::join(arguments, " "))),
             "source" | "." => return self.source(state, arguments),

@@ -10,7 +10,7 @@ use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::context::Context;
 use crate::sim::programs::Status;
-use crate::sim::world::{Stream, View, World};
+use crate::sim::world::{Sink, Stream, View, World};
 
 pub type States = Vec<State>;
 
@@ -147,7 +147,10 @@ impl<'c, 'w> Interpreter<'c, 'w> {
         state.overlay = view.overlay;
     }
 
-    pub fn print(&self, state: &mut State, output: &Stream) -> Result<(), Limit> {
+    pub fn print(&mut self, state: &mut State, output: &Stream) -> Result<(), Limit> {
+        if state.stdout.is_none() {
+            self.context.trace.arrive(output, Sink::Model);
+        }
         state.stdout.as_mut().map_or(Ok(()), |stdout| stdout.append(self.world, output))
     }
 }

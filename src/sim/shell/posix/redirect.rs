@@ -9,7 +9,7 @@ use crate::model::effect::{Effect, Reading, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::is_sink;
-use crate::sim::world::{Links, Stream};
+use crate::sim::world::{Links, Sink, Stream};
 
 /// The file that standard output goes to. It is emptied before the command runs, and filled after.
 struct OutputFile {
@@ -21,6 +21,8 @@ struct OutputFile {
 /// Where standard output goes.
 enum Output {
     Unchanged,
+    /// Standard error or another descriptor, which the model is taken to see.
+    Aside,
     Dropped,
     File(OutputFile),
 }
@@ -41,20 +43,25 @@ impl Interpreter<'_, '_> {
             match self.open(&mut state, kind, shows_input)? {
                 Opened::Input(stream) if descriptor.unwrap_or(0) == 0 => input = Some(stream),
                 Opened::Output(opened) if descriptor.unwrap_or(1) == 1 => output = opened,
-                Opened::Output(Output::Dropped) if *descriptor == Some(0) => input = Some(Stream::unknown("read")),
+                Opened::Output(Output::Aside | Output::Dropped) if *descriptor == Some(0) => {
+                    input = Some(Stream::unknown("read"))
+                }
                 _ => {}
             }
         }
         let stdin = input.map(|stream| std::mem::replace(&mut state.stdin, stream.into()));
         let stdout = match output {
             Output::Unchanged => None,
-            Output::Dropped => Some(state.stdout.take()),
-            Output::File(_) => Some(state.stdout.replace(Stream::default())),
+            Output::Aside => Some(state.stdout.take()),
+            Output::Dropped | Output::File(_) => Some(state.stdout.replace(Stream::default())),
         };
         let mut states = run(self, state)?;
         let mut spelled = Value::default();
         for state in &mut states {
-            if let (Output::File(file), Some(printed)) = (&output, &state.stdout) {
+            if let (Output::Dropped, Some(printed)) = (&output, &state.stdout) {
+                self.context.trace.arrive(printed, Sink::Nowhere);
+            } else if let (Output::File(file), Some(printed)) = (&output, &state.stdout) {
+                self.context.trace.arrive(printed, Sink::File(file.path.clone()));
                 let (mut view, mut whole) = (self.view(state), file.kept.clone());
                 spelled.push(&printed.spelled_out(self.world).unwrap_or_default());
                 whole.append(self.world, printed)?;
@@ -79,7 +86,12 @@ impl Interpreter<'_, '_> {
             Redirection::Read(word) => {
                 let file = self.file_name(state, word)?;
                 Opened::Input(if shows_input {
-                    self.read_file(state, &file, Reading::Content)
+                    let steps = self.context.trace.steps.len();
+                    let mut content = self.read_file(state, &file, Reading::Content);
+                    if self.context.trace.steps.len() > steps {
+                        self.context.trace.follow_last_read(&mut content);
+                    }
+                    content
                 } else {
                     Stream::unknown("cat")
                 })
@@ -91,7 +103,7 @@ impl Interpreter<'_, '_> {
             Redirection::Duplicate(word) => Opened::Output(match self.file_name(state, word)? {
                 one if one == "1" => Output::Unchanged,
                 other if other == "-" || !other.is_known() || other.chars().all(|c| c.is_ascii_digit()) => {
-                    Output::Dropped
+                    Output::Aside
                 }
                 file => self.write_file(state, &file, false),
             }),
@@ -117,8 +129,10 @@ impl Interpreter<'_, '_> {
     fn write_file(&mut self, state: &mut State, file: &Value, appends: bool) -> Output {
         if *file == "/dev/stdout" {
             return Output::Unchanged;
-        } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") {
+        } else if *file == "/dev/null" {
             return Output::Dropped;
+        } else if is_sink(file) || file.is_empty() || file.starts_with("/dev/fd/") {
+            return Output::Aside;
         }
         let view = self.view(state);
         let target = view.target(&state.scope.cwd, file, Links::Follow);

@@ -8,7 +8,7 @@ use super::syntax::Command;
 use crate::model::effect::Machine;
 use crate::model::value::Value;
 use crate::sim::context::{End, Start, inherited_variable};
-use crate::sim::programs::Status;
+use crate::sim::programs::{NAMES_SET_BY_CALL, Status};
 use crate::sim::world::{Globbing, Overlay, Stream, World};
 
 #[derive(Clone)]
@@ -89,7 +89,9 @@ impl Input {
 
     pub fn rest(&self) -> Stream {
         let Some((text, position)) = self.opened.clone() else { return self.stream.clone() };
-        Stream::deferred(move |_| Ok(text.derive(text.get(position..).unwrap_or_default())))
+        let mut rest = Stream::deferred(move |_| Ok(text.derive(text.get(position..).unwrap_or_default())));
+        rest.mark(self.stream.marks());
+        rest
     }
 
     /// The next line, and whether it has its end.
@@ -128,6 +130,9 @@ impl Scope {
     }
 
     pub fn exported(&self, name: &str) -> Option<Value> {
+        if name == NAMES_SET_BY_CALL {
+            return Some(self.variables.keys().flat_map(|name| [name, "\n"]).collect::<String>().into());
+        }
         self.variable(name).filter(|variable| variable.is_exported)?.items.first().cloned()
     }
 
@@ -191,7 +196,10 @@ impl Scope {
         for (name, variable) in
             mine.iter().chain(&other.variables).filter(|(name, _)| mine.get(*name) != other.variables.get(*name))
         {
-            let items = Vector::new().push_back(Value::unknown(&format!("${name}")));
+            let either =
+                [mine.get(name), other.variables.get(name)].into_iter().flatten().filter_map(|own| own.items.first());
+            let value = either.fold(Value::unknown(&format!("${name}")), |value, own| value.marked(own.marks()));
+            let items = Vector::new().push_back(value);
             self.variables.insert_mut(name.clone(), Variable { items, is_exported: variable.is_exported });
         }
         other.functions.iter().for_each(|(name, function)| self.functions.insert_mut(name.clone(), function.clone()));
@@ -273,8 +281,12 @@ impl State {
             compared += self.scope.variables.size() + other.scope.variables.size() + other.scope.functions.size();
             self.scope_mut().merge(&other.scope);
         }
-        if self.stdout.as_ref().zip(other.stdout.as_ref()).is_some_and(|(mine, theirs)| !mine.is(theirs)) {
-            self.stdout = Some(Stream::unknown("…"));
+        if let Some((mine, theirs)) = self.stdout.as_mut().zip(other.stdout.as_ref()) {
+            let marks = mine.marks() | theirs.marks();
+            if !mine.is(theirs) {
+                *mine = Stream::unknown("…");
+            }
+            mine.mark(marks);
         }
         if other.stdin.position() > self.stdin.position() {
             self.stdin = other.stdin.clone();

@@ -6,7 +6,8 @@ use super::state::{Scope, State, Variable};
 use super::syntax::{Assigned, Assignment, Word};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
-use crate::sim::programs::{Options, Status};
+use crate::sim::programs::{self, Options, Status};
+use crate::sim::world::Stream;
 
 impl Interpreter<'_, '_> {
     pub(super) fn assign(&mut self, state: &mut State, assignment: &Assignment) -> Result<(), Limit> {
@@ -122,6 +123,31 @@ impl Interpreter<'_, '_> {
         Ok(Status::Success)
     }
 
+    /// `set`, `export -p` and `declare -p`, which print all variables or the ones that are named.
+    pub(super) fn list_variables(
+        &mut self,
+        state: &mut State,
+        builtin: &str,
+        arguments: &[Value],
+    ) -> Result<Status, Limit> {
+        let scope = &state.scope;
+        let names: Vec<_> = arguments.iter().filter(|word| builtin != "export" && !word.starts_with('-')).collect();
+        let is_exported_only =
+            builtin == "export" || arguments.iter().any(|word| word.starts_with('-') && word.contains('x'));
+        let value = |name: &str| if is_exported_only { scope.exported(name) } else { scope.value(name) };
+        let listing = if scope.elsewhere.is_some() {
+            Stream::unknown(builtin)
+        } else if names.is_empty() {
+            programs::environment_listing(scope.variables.keys().map(|name| (name.clone(), value(name))).collect())
+        } else {
+            let lines: Vec<_> = names.iter().filter_map(|name| Some(value(name)?.after(&format!("{name}=")))).collect();
+            // The shell's own quoting is left out, so nothing may be concluded from the text.
+            Value::join(lines.iter().chain([&Value::unknown("$(declare -p)")]), "\n").into()
+        };
+        let status = if names.iter().all(|name| value(name).is_some()) { Status::Success } else { Status::Unknown };
+        self.print(state, &listing).map(|()| status)
+    }
+
     pub(super) fn read(&mut self, state: &mut State, arguments: &[Value]) -> Status {
         let given = Options::new("a= d= i= n= N= p= t= u=").parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
@@ -171,6 +197,17 @@ impl Interpreter<'_, '_> {
         self.world.spend_words(&lines)?;
         state.scope_mut().set_items(given.operands.first().map_or("MAPFILE", |name| name), lines);
         Ok(Status::Success)
+    }
+}
+
+pub(super) fn lists_variables(builtin: &str, arguments: &[Value]) -> bool {
+    let has_only =
+        |letters: &str| arguments.iter().all(|word| word.starts_with('-') && word.chars().all(|c| letters.contains(c)));
+    match builtin {
+        "set" => arguments.is_empty(),
+        "export" => has_only("-p"),
+        "declare" | "typeset" => has_only("-px") || arguments.first().is_some_and(|word| *word == "-p"),
+        _ => false,
     }
 }
 

@@ -51,7 +51,11 @@ impl Interpreter<'_, '_> {
                     Value::fresh()
                 }]
             }
-            (_, Some(values)) => self.apply(state, parameter, values, all.is_some())?.unwrap_or_else(unknown),
+            (_, Some(values)) => {
+                let made =
+                    values.iter().fold(Value::unknown(&parameter.spelling), |made, value| made.marked(value.marks()));
+                self.apply(state, parameter, values, all.is_some())?.unwrap_or_else(|| vec![made])
+            }
         };
         if all != Some("@") && quoting == Quoting::Quoted {
             return self.push_value(&Value::join(&values, " "), quoting, fields);

@@ -1,0 +1,94 @@
+//! Programs that print the environment: `env`, `printenv`, and inline code that plainly does the same.
+
+use std::collections::BTreeMap;
+
+use super::names::plain_name;
+use super::options::Options;
+use super::process::{Outcome, Process, Status};
+use crate::model::marks::Marks;
+use crate::model::value::Value;
+use crate::sim::world::{Stream, environment_listing, inherited_variables};
+
+/// No variable can have this name. A shell answers it with the names that the call has set, one on each line.
+pub const NAMES_SET_BY_CALL: &str = "=";
+
+pub fn printenv(process: &mut Process) -> Outcome {
+    let parsed = process.parse(Options::new("0|null"))?;
+    if parsed.operands.is_empty() {
+        print_all(process, &[]);
+        return Ok(Status::Success);
+    }
+    let values: Vec<_> = parsed.operands.iter().map(|name| (name, (process.environment)(name))).collect();
+    let is_complete = values.iter().all(|(_, value)| value.is_some());
+    let or_unknown =
+        |(name, value): (&Value, Option<Value>)| value.unwrap_or_else(|| Value::unknown(&format!("${name}")));
+    process.print_lines(&values.into_iter().map(or_unknown).collect::<Vec<_>>());
+    Ok(match is_complete {
+        true => Status::Success,
+        // The agent's shell may have a variable that the hook lacks, but what was found may well be printed in vain.
+        false if parsed.operands.len() > 1 => {
+            process.trace.flows.allow_for_failure();
+            Status::Unknown
+        }
+        false => Status::Unknown,
+    })
+}
+
+/// Prints the environment, with `changes` laid over it.
+pub fn print_all(process: &mut Process, changes: &[(String, Option<Value>)]) {
+    if process.elsewhere.is_some() {
+        return process.print_unknown();
+    }
+    let names = (process.environment)(NAMES_SET_BY_CALL).unwrap_or_default();
+    let own = names.lines().map(|name| (name.to_owned(), (process.environment)(name)));
+    process.stdout = listing(own.chain(changes.iter().cloned()).collect());
+}
+
+/// The hook's environment with `changes` laid over it, where `None` takes a variable away.
+pub fn listing(changes: Vec<(String, Option<Value>)>) -> Stream {
+    let marks =
+        changes.iter().filter_map(|(_, value)| value.as_ref()).fold(Marks::default(), |all, value| all | value.marks());
+    let variables = move || {
+        let inherited = inherited_variables().into_iter().map(|(name, value)| (name, Some(value)));
+        let all: BTreeMap<_, _> = inherited.chain(changes.iter().cloned()).collect();
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    };
+    let mut listing = environment_listing(variables, "\n");
+    listing.mark(marks);
+    listing
+}
+
+/// Marks the output of a one-liner that hands the environment, or one variable, straight to a function that prints.
+pub fn note_printing_code(process: &mut Process) {
+    const PRINTERS: [&str; 6] = ["print(", "log(", "write(", "puts ", "p ", "pp "];
+    const WRAPPERS: [&str; 4] = ["dict(", "JSON.stringify(", "json.dumps(", "str("];
+    const WHOLE: [&str; 3] = ["os.environ", "process.env", "ENV"];
+    const ONE: [&str; 6] = ["os.environ[", "os.environ.get(", "os.getenv(", "process.env.", "process.env[", "ENV["];
+    if !matches!(plain_name(process.name), "python" | "node" | "nodejs" | "bun" | "ruby") {
+        return;
+    }
+    let code = Value::join(process.args, " ");
+    let printed = PRINTERS.iter().flat_map(|printer| code.split(printer).skip(1));
+    for mut argument in printed.filter(|_| WHOLE.iter().any(|word| code.contains(word)) || code.contains("getenv")) {
+        while let Some(inner) = WRAPPERS.iter().find_map(|wrapper| argument.strip_prefix(wrapper)) {
+            argument = inner;
+        }
+        let ends_argument = |rest: &str| rest.is_empty() || rest.starts_with([')', ',', ';']);
+        let shown = if WHOLE.iter().filter_map(|whole| argument.strip_prefix(whole)).any(ends_argument) {
+            Some(listing(Vec::new()))
+        } else {
+            let name = ONE
+                .iter()
+                .find_map(|one| argument.strip_prefix(one))
+                .unwrap_or_default()
+                .trim_start_matches(['"', '\'']);
+            let (name, rest) =
+                name.split_at(name.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(name.len()));
+            let value = process.variable(name).filter(|value| !value.marks().is_empty());
+            value.filter(|_| ends_argument(rest.trim_start_matches(['"', '\'', ']']))).map(Stream::from)
+        };
+        if let Some(shown) = shown {
+            process.trace.flows.filter(shown, &mut process.stdout, false);
+        }
+    }
+}
