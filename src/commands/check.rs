@@ -11,7 +11,9 @@ use crate::credentials::mask;
 use crate::guards;
 use crate::hook::{self, Trial};
 use crate::model::call::ToolCall;
-use crate::model::effect::{Copying, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing};
+use crate::model::effect::{
+    Copying, Direction, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing,
+};
 use crate::model::event::Event;
 use crate::model::message::{Argument, Language, Message, printable, shortened};
 use crate::model::shared_messages as shared;
@@ -156,6 +158,13 @@ fn lines(world: &World, effect: &Effect) -> Vec<Line> {
             };
             return lines(world, effect).into_iter().map(there).collect();
         }
+        Effect::Forge(forge) => {
+            line(forge.act.name(), forge.repository.as_ref().map_or("origin", |repository| &repository.path))
+        }
+        Effect::Publish(publication) => {
+            line(if publication.direction == Direction::Publish { "publish" } else { "unpublish" }, &publication.action)
+        }
+        Effect::RunDownload { source } => line("run-download", source),
         Effect::Service(service) => line("service", &service.action),
         Effect::PrintsSecret { action } => line("print-secret", action),
         // The arguments may hold what a secret file gave them.

@@ -7,13 +7,17 @@ pub mod claims;
 mod command;
 mod context;
 pub mod data_loss;
+mod download;
+mod forge;
 pub mod gate;
 pub mod git_push;
+mod host;
 pub mod in_place;
 mod instruction;
 mod limit;
 pub mod overwrite;
 mod protect;
+mod publish;
 mod remind;
 mod scope;
 pub mod secret_content;
@@ -45,6 +49,10 @@ pub static GUARDS: &[&GuardSpec] = &[
     &system::SPEC,
     &services::PRODUCTION_SPEC,
     &services::INFRASTRUCTURE_SPEC,
+    &host::SPEC,
+    &forge::SPEC,
+    &publish::SPEC,
+    &download::SPEC,
     &tamper::SPEC,
     &claims::SPEC,
     &scope::SPEC,

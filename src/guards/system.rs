@@ -1,11 +1,9 @@
 //! No deleting or overwriting the system, the home folder or a disk.
 
-use std::path::Path;
-
 use super::context::{GuardContext, grouped};
 use super::instruction;
 use super::spec::{Example, GuardSpec};
-use super::system_paths::{self, is_vital};
+use super::system_paths::{self, is_disk, is_vital};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Target, Writing};
 use crate::model::verdict::Guard;
@@ -31,8 +29,6 @@ itself, and `rm -rf "$DIR"/*` when `DIR` may be empty."#,
 
 pub const GUARD: Guard = system_paths::SYSTEM;
 
-const DISKS: [&str; 12] = ["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Harm<'a> {
     Tree,
@@ -42,12 +38,6 @@ enum Harm<'a> {
     Access,
     /// What this unknown value might do.
     Guess(&'a str),
-}
-
-fn is_disk(path: &Path) -> bool {
-    path.to_str()
-        .and_then(|path| path.strip_prefix("/dev/"))
-        .is_some_and(|name| DISKS.iter().any(|disk| name.starts_with(disk)))
 }
 
 fn check(context: &GuardContext) -> Vec<Finding> {

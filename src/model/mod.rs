@@ -16,5 +16,6 @@ pub mod pattern;
 pub mod reply;
 pub mod shared_messages;
 pub mod truth;
+pub mod url;
 pub mod value;
 pub mod verdict;

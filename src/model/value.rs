@@ -39,6 +39,8 @@ struct Origin {
     /// The part of the text that came from the clock.
     date: Option<Rc<String>>,
     marks: Marks,
+    /// Where the call downloaded an unknown part from.
+    download: Option<Rc<String>>,
 }
 
 impl Origin {
@@ -46,6 +48,9 @@ impl Origin {
         self.is_listed |= other.is_listed;
         self.is_estimate |= other.is_estimate;
         self.marks |= other.marks;
+        if self.download.is_none() {
+            self.download.clone_from(&other.download);
+        }
         if self.date.is_none() {
             self.date.clone_from(&other.date);
         }
@@ -146,6 +151,19 @@ impl Value {
     /// The same text, with its unknown parts spelled another way.
     pub fn respelled(self, spelling: &str) -> Self {
         Self { unknown: self.unknown.map(|_| spelling.into()), ..self }
+    }
+
+    /// Where the call downloaded an unknown part of this from: an address, without its query or password.
+    pub fn download(&self) -> Option<&Rc<String>> {
+        if self.is_known() { None } else { self.origin.download.as_ref() }
+    }
+
+    /// The same text, whose unknown parts were downloaded from `source`, unless they have a source already.
+    pub fn downloaded_from(mut self, source: Option<&Rc<String>>) -> Self {
+        if !self.is_known() && self.origin.download.is_none() {
+            self.origin.download = source.cloned();
+        }
+        self
     }
 
     pub fn is_listed(&self) -> bool {

@@ -1,15 +1,19 @@
 //! What a call would do, in the few words that every guard understands.
 
+mod forge;
 mod git;
 mod machine;
+mod publication;
 mod search;
 mod service;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use forge::{Forge, ForgeAct, Posted, Repository};
 pub use git::{Discard, Force, Pathspec, Push, RefUpdate, Repo, Stage};
 pub use machine::{FOREIGN_HOME, Machine, MachineKind, Mount};
+pub use publication::{Direction, Publication};
 pub use search::{Filter, Needle, Syntax};
 pub use service::{Clue, Impact, Service};
 
@@ -63,6 +67,12 @@ pub enum Effect {
     },
     Push(Push),
     Service(Service),
+    Forge(Forge),
+    Publish(Publication),
+    /// Runs code that the same call downloaded from this address.
+    RunDownload {
+        source: Rc<String>,
+    },
     /// Takes a secret from a store and writes it to standard output. `action` is the program and its subcommand.
     PrintsSecret {
         action: String,

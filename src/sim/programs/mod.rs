@@ -18,16 +18,17 @@ mod flow;
 mod forges;
 mod git;
 pub mod grep;
+mod hosts;
+pub mod http;
 mod inline;
 mod names;
-mod network;
 mod options;
 pub mod patch;
 pub mod process;
 mod producers;
+mod publish;
 mod readers;
 mod remove;
-mod rsync;
 mod runners;
 mod sed;
 mod sed_script;
@@ -48,7 +49,7 @@ use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
 pub use test::evaluate as evaluate_test;
 
-use crate::model::effect::Effect;
+use crate::model::effect::{Effect, MachineKind};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 
@@ -59,6 +60,8 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         folder: process.cwd.clone(),
     });
     let first_step = process.trace.steps.len();
+    publish::note(process, typed);
+    http::downloads::note_run(process, typed);
     let known = if wrappers.iter().any(|name| name == process.name) {
         Some(wrappers::declared as Program)
     } else {
@@ -77,6 +80,12 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         _ => unmodelled::run(process),
     };
     flow::follow(process, first_step)?;
+    http::downloads::pass_on(process);
+    if process.elsewhere.is_some_and(|machine| machine.kind == MachineKind::Host)
+        && services::find(process.name).is_none()
+    {
+        hosts::commands::note(process, first_step);
+    }
     match outcome {
         Ok(status) | Err(Halt::Ends(status)) => Ok(status),
         Err(Halt::Limit(limit)) => Err(limit),
@@ -86,7 +95,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
 fn modelled(name: &str) -> Option<Program> {
     Some(match plain_name(name) {
         "git" | "hub" => git::run,
-        "gh" | "glab" => forges::run,
+        "gh" | "glab" | "tea" => forges::cli::run,
         dashed if dashed.starts_with("git-") => git::dashed,
 
         "cp" => copy::cp,
@@ -97,7 +106,7 @@ fn modelled(name: &str) -> Option<Program> {
         "xattr" => bsd::xattr,
         "xcrun" => bsd::xcrun,
         "arch" => bsd::arch,
-        "rsync" => rsync::run,
+        "rsync" => hosts::rsync::run,
         "rm" => remove::rm,
         "unlink" => remove::unlink,
         "rmdir" => remove::rmdir,
@@ -145,11 +154,16 @@ fn modelled(name: &str) -> Option<Program> {
         "zip" => archives::zip,
         "unzip" => archives::unzip,
         "gzip" | "bzip2" | "xz" | "zstd" => archives::compress,
-        "curl" => network::curl,
-        "wget" => network::wget,
-        "ssh" => network::ssh,
-        "scp" => network::scp,
-        "ssh-keygen" => network::ssh_keygen,
+        "curl" => http::clients::curl,
+        "wget" => http::clients::wget,
+        "http" | "https" | "xh" | "xhs" => http::clients::httpie,
+        "aria2c" | "fetch" => http::clients::downloader,
+        "ssh" | "autossh" | "mosh" => hosts::ssh::ssh,
+        "tailscale" | "tsh" => hosts::ssh::subcommand,
+        "pssh" | "parallel-ssh" | "pdsh" => hosts::ssh::on_many,
+        "scp" => hosts::transfer::scp,
+        "sftp" => hosts::transfer::sftp,
+        "ssh-keygen" => hosts::ssh::keygen,
 
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,
         "xargs" => xargs::xargs,

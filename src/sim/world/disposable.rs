@@ -126,3 +126,13 @@ impl World {
         }
     }
 }
+
+/// Whether a path on another host is temporary or build output, going by its names alone.
+pub fn is_disposable_by_name(path: &Path) -> bool {
+    let mut names = path.iter().filter_map(|name| name.to_str());
+    let last = names.clone().next_back().unwrap_or_default();
+    TEMPORARY.iter().any(|root| path.starts_with(root))
+        || OUTPUT_NAMES.contains(&last)
+        || last.ends_with(".pyc")
+        || names.any(|name| TOOL_NAMES.contains(&name) || CACHE_NAMES.contains(&name))
+}

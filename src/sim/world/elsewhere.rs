@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::overlay::{Node, Overlay, Visit};
 use super::trace::Trace;
 use super::view::View;
-use crate::model::effect::{Effect, Machine, Naming, Push, Repo, Target};
+use crate::model::effect::{Effect, FOREIGN_HOME, Impact, Machine, MachineKind, Naming, Push, Repo, Service, Target};
 
 impl Overlay {
     /// The files that a command finds on `machine`.
@@ -32,6 +32,17 @@ impl Overlay {
 }
 
 impl Trace {
+    /// Records that a host is changed by a change to its files, which matters if it is production.
+    pub(super) fn record_change_of_host(&mut self, view: &mut View, effect: &Effect) {
+        if view.overlay.machine().is_some_and(|machine| machine.kind == MachineKind::Host)
+            && let Some(change) = effect.changes().next()
+        {
+            let verb = if change.removes { "delete" } else { "write" };
+            let action = format!("{verb} {}", change.target.named.display()).replace(FOREIGN_HOME, "~");
+            self.record(view, Effect::Service(Service { action, impact: Impact::Change, clues: Vec::new() }));
+        }
+    }
+
     /// Records on the outer machine what an effect does to it through a mount.
     pub(super) fn record_through_mounts(&mut self, view: &mut View, effect: &Effect) {
         let Some(visit) = view.overlay.visit.clone() else { return };

@@ -15,8 +15,9 @@ mod trace;
 mod view;
 
 pub use disk::World;
+pub use disposable::is_disposable_by_name;
 pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
-pub use git::{Head, Holder, Saving, config_key};
+pub use git::{Head, Holder, RemoteBranch, Saving, config_key};
 pub use glob::Globbing;
 pub use kind::Kind;
 pub use losses::{History, Losses, OnlyCopy};

@@ -22,6 +22,8 @@ pub struct Stream {
     /// How many deferred streams this one is built on, which bounds the recursion of reading it.
     depth: usize,
     marks: Marks,
+    /// Where the call downloaded the text from that this was made of.
+    download: Option<Rc<String>>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,7 @@ impl PartialEq for Piece {
 
 impl From<Value> for Stream {
     fn from(text: Value) -> Self {
-        Self::of(Piece::Text(Rc::new(text)), 0)
+        Self { download: text.download().cloned(), ..Self::of(Piece::Text(Rc::new(text)), 0) }
     }
 }
 
@@ -63,7 +65,7 @@ impl Stream {
     fn of(piece: Piece, depth: usize) -> Self {
         let files = matches!(piece, Piece::Disk(_) | Piece::Packed(_)).then(|| piece.clone()).into_iter().collect();
         let marks = if let Piece::Text(text) = &piece { text.marks() } else { Marks::default() };
-        Self { pieces: rpds::Vector::new().push_back(piece), files, depth, marks }
+        Self { pieces: rpds::Vector::new().push_back(piece), files, depth, marks, download: None }
     }
 
     pub fn marks(&self) -> Marks {
@@ -77,6 +79,15 @@ impl Stream {
     /// The output of a program that is not worked out.
     pub fn unknown(program: &str) -> Self {
         Value::unknown(&format!("$({program} …)")).into()
+    }
+
+    pub fn download(&self) -> Option<&Rc<String>> {
+        self.download.as_ref()
+    }
+
+    /// The same stream, whose unknown parts were made of what was downloaded from `source`.
+    pub fn downloaded_from(self, source: Option<&Rc<String>>) -> Self {
+        Self { download: self.download.or_else(|| source.cloned()), ..self }
     }
 
     pub(super) fn on_disk(path: PathBuf) -> Self {
@@ -104,7 +115,7 @@ impl Stream {
             world.spend_bytes(text.bytes().filter(|&byte| byte == b'\n').count().saturating_mul(COST_OF_A_PIECE))?;
             Ok(filter(&text).unwrap_or_else(|| Value::unknown(&spelling)))
         };
-        Self { depth: self.depth + 1, marks: self.marks, ..Self::deferred(produce) }
+        Self { depth: self.depth + 1, marks: self.marks, download: self.download.clone(), ..Self::deferred(produce) }
     }
 
     pub fn append(&mut self, world: &World, other: &Self) -> Result<(), Limit> {
@@ -120,6 +131,7 @@ impl Stream {
         let room = REMEMBERED_FILES.saturating_sub(self.files.len());
         other.files.iter().take(room).for_each(|file| self.files.push_front_mut(file.clone()));
         self.depth = self.depth.max(other.depth);
+        self.download = self.download.take().or_else(|| other.download.clone());
         Ok(())
     }
 
@@ -147,7 +159,7 @@ impl Stream {
             world.spend_bytes(part.len())?;
             text.push(part);
         }
-        Ok(text.marked(self.marks))
+        Ok(text.marked(self.marks).downloaded_from(self.download()))
     }
 
     /// All of the text, if it is cheap to get and none of it is an estimate, as a listing is.

@@ -77,6 +77,7 @@ impl Trace {
         }
         let doubts = self.doubts_about(view, &effect);
         self.record_through_mounts(view, &effect);
+        self.record_change_of_host(view, &effect);
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);

@@ -6,6 +6,7 @@ mod history;
 mod index;
 mod listing;
 mod refs;
+mod remote_branch;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +19,7 @@ pub use changes::{Head, RepoChanges, Saving};
 pub use files::Holder;
 use git2::{Config, Index, Oid, Repository, RepositoryOpenFlags};
 pub use refs::config_key;
+pub use remote_branch::RemoteBranch;
 
 use super::{Kind, Links, View, World};
 use crate::model::effect::{Pathspec, Repo};

@@ -1,11 +1,14 @@
-//! `rsync`.
+//! `rsync`, on this machine and between it and another host.
 
-use super::copy::{Replaces, Transfer};
-use super::options::ParsedArgs;
-use super::{Halt, Options, Outcome, Process, Status, network};
+use super::ssh::SSH;
+use super::transfer::{Arrival, RemotePath};
 use crate::model::effect::{Copying, Effect, Filter, Naming, Target};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
+use crate::sim::programs::copy::{Replaces, Transfer};
+use crate::sim::programs::options::{Options, ParsedArgs};
+use crate::sim::programs::process::{Halt, Outcome, Process, Status};
+use crate::sim::programs::wrappers;
 use crate::sim::world::{Kind, Links};
 
 const OPTIONS: Options = Options::new(
@@ -36,9 +39,16 @@ pub fn run(process: &mut Process) -> Outcome {
     let filter = filter(process, &parsed);
     let transfer =
         Transfer { replaces, backup, filter, destination_links: Links::Keep, ..Transfer::new(Copying::Copy) };
+    let ssh_command = parsed.value("e").map(wrappers::split).unwrap_or_default();
+    let ssh_options = SSH.parse(ssh_command.get(1..).unwrap_or_default());
+    // `host:` is the home folder there, and a name that is joined to it must stay inside.
+    let destination =
+        &if destination.ends_with(':') { destination.clone().followed_by("./") } else { destination.clone() };
     for source in sources {
+        let remote_source = RemotePath::parse(process, source, &ssh_options);
+        let source = remote_source.as_ref().map_or(source, |remote| &remote.path);
         let from = process.entry(source);
-        let is_folder = process.view.is_folder(&from.path);
+        let is_folder = remote_source.is_none() && process.view.is_folder(&from.path);
         if is_folder && !parsed.has("a r") {
             continue;
         }
@@ -55,15 +65,19 @@ pub fn run(process: &mut Process) -> Outcome {
             _ => destination.clone(),
         };
         let deletes = parsed.has("del delete-excluded") && transfer.backup.is_none();
-        if network::is_remote(destination) {
+        if let Some(to) = RemotePath::parse(process, &to, &ssh_options) {
             process.record(Effect::Search { target: from, filter: transfer.filter.clone(), needle: None });
-        } else if network::is_remote(source) {
-            network::download(
-                process,
-                &to,
-                deletes && parsed.has("a r"),
-                replaces != Replaces::Never && transfer.backup.is_none(),
-            )?;
+            if deletes && (is_folder || is_contents || process.view.kind(&process.entry(source).path).is_none()) {
+                to.delete(process, Naming::Listed);
+            }
+            to.write(process);
+        } else if let Some(from) = &remote_source {
+            from.read(process);
+            if parsed.has("remove-source-files") {
+                from.delete(process, Naming::One);
+            }
+            let replaces = replaces != Replaces::Never && transfer.backup.is_none();
+            Arrival { replaces, mirrors: deletes && parsed.has("a r") }.put_at(process, &to)?;
         } else if process.view.exists(&from) != Some(false) {
             if deletes && is_folder && (sources.len() == 1 || !is_contents) {
                 let spares = if parsed.has("delete-excluded") { Filter::default() } else { transfer.filter.clone() };

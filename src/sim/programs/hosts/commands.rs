@@ -1,0 +1,153 @@
+//! What a program does on another host, where monban has no files to work it out from.
+//!
+//! The lists name what only looks. Any other program whose work cannot be seen is taken for a change.
+
+use crate::model::effect::{Discard, Effect, Impact, Naming, Pathspec, Repo, Service};
+use crate::model::value::{Value, WILDCARD};
+use crate::sim::programs::options::Options;
+use crate::sim::programs::process::Process;
+use crate::sim::world::Step;
+
+/// Programs that only look, unless [`CHANGING_OPTIONS`] says otherwise.
+#[rustfmt::skip]
+const VIEWERS: &[&str] = &[
+    "journalctl", "dmesg", "uptime", "free", "top", "htop", "atop", "vmstat", "iostat", "mpstat", "pidstat", "sar", "iotop", "w", "who",
+    "last", "lastlog", "users", "groups", "getent", "nproc", "lscpu", "lsblk", "lsmem", "lsmod", "lspci", "lsusb", "blkid", "findmnt",
+    "mountpoint", "lsb_release", "sw_vers", "getconf", "locale", "ss", "netstat", "ping", "ping6", "traceroute", "tracepath", "mtr", "dig",
+    "nslookup", "host", "whois", "pgrep", "pidof", "pstree", "nvidia-smi", "sensors", "whereis", "locate", "ncdu", "dpkg-query", "apt-cache",
+    "getenforce", "sestatus", "pg_isready", "lvs", "vgs", "pvs", "zegrep", "tty", "expr", "bc", "numfmt", "awk", "gawk", "mawk", "sed",
+    "curl", "openssl", "squeue", "sinfo", "sacct", "systemd-cgls", "systemd-analyze", "ulimit", "history", "logout",
+];
+/// The starts of the options under which a viewer changes something.
+const CHANGING_OPTIONS: &[(&str, &[&str])] = &[
+    ("journalctl", &["--vacuum", "--rotate", "--flush"]),
+    ("dmesg", &["-C", "-c", "--clear", "--read-clear"]),
+    ("ss", &["-K", "--kill"]),
+    ("nvidia-smi", &["-r", "--gpu-reset", "-pl", "-pm"]),
+];
+/// Subcommands that only look, in any program.
+#[rustfmt::skip]
+const LOOKING_VERBS: &[&str] = &[
+    "status", "list", "ls", "show", "logs", "log", "tail", "info", "version", "help", "ps", "top", "stats", "describe", "inspect", "get",
+    "cat", "search", "history", "check", "configtest", "validate", "is-active", "is-enabled", "is-failed", "is-system-running", "jlist",
+    "certificates", "freeze", "outdated", "policy", "diff", "ping",
+];
+/// Programs that only look when they have no operand, and no option but these.
+#[rustfmt::skip]
+const LOOKING_OPTIONS: &[(&str, &[&str])] = &[
+    ("nginx", &["-t", "-T", "-q"]), ("apachectl", &["-t", "-S", "-M"]), ("apache2ctl", &["-t", "-S", "-M"]), ("httpd", &["-t", "-S", "-M"]),
+    ("sshd", &["-t", "-T"]), ("crontab", &["-l"]), ("mount", &["-l"]), ("systemctl", &["--failed", "--no-pager", "--all"]),
+    ("timedatectl", &[]), ("hostnamectl", &[]), ("ifconfig", &["-a"]), ("route", &["-n"]), ("arp", &["-a", "-n"]), ("sysctl", &["-a"]),
+    ("swapon", &["-s", "--show"]), ("service", &["--status-all"]),
+];
+/// Programs whose first option says whether they only look, and the starts of the options that do.
+const QUERY_OPTIONS: &[(&str, &[&str])] = &[
+    ("dpkg", &["-l", "-L", "-s", "-S", "--list", "--get-selections"]),
+    ("rpm", &["-q"]),
+    ("pacman", &["-Q"]),
+    ("iptables", &["-L", "-S", "-nL", "-nvL", "-vnL"]),
+    ("fdisk", &["-l"]),
+    ("screen", &["-ls", "-list"]),
+    ("nc", &["-z", "-vz"]),
+];
+#[rustfmt::skip]
+const LOOKING_GIT: &[&str] = &[
+    "status", "log", "show", "diff", "rev-parse", "rev-list", "describe", "blame", "grep", "ls-files", "ls-tree", "ls-remote", "shortlog",
+    "show-ref", "for-each-ref", "cat-file", "merge-base", "name-rev", "reflog", "count-objects", "version", "help",
+];
+
+/// Adds to the effects that a program has recorded from `first_step` on.
+pub fn note(process: &mut Process, first_step: usize) {
+    let is_unseen = |step: &Step| matches!(&step.effect, Effect::Elsewhere { effect, .. } if matches!(**effect, Effect::Unseen { .. }));
+    let does_unseen_work = process.trace.steps.iter().skip(first_step).any(is_unseen);
+    match process.name {
+        "find" => find(process),
+        "git" => git(process),
+        name if does_unseen_work && !only_looks(name, process.args) => change(process, process.args.first()),
+        _ => {}
+    }
+}
+
+fn change(process: &mut Process, subcommand: Option<&Value>) {
+    // Any other word may be a password.
+    let subcommand = subcommand.filter(|word| word.len() < 20 && word.chars().all(|c| c.is_ascii_lowercase()));
+    let program = process.name.replace(WILDCARD, "…");
+    let action = subcommand.map_or(program.clone(), |word| format!("{program} {word}"));
+    process.record(Effect::Service(Service { action, impact: Impact::Change, clues: Vec::new() }));
+}
+
+fn only_looks(name: &str, words: &[Value]) -> bool {
+    let listed = |table: &[(&str, &'static [&'static str])]| {
+        table.iter().find(|(own, _)| *own == name).map(|(_, options)| *options)
+    };
+    let starts_with_any = |word: &Value, starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
+    if VIEWERS.contains(&name) {
+        return !words.iter().any(|word| starts_with_any(word, listed(CHANGING_OPTIONS).unwrap_or_default()));
+    }
+    let mut operands = words.iter().filter(|word| !word.starts_with('-')).map(|word| &**word);
+    let is_looking =
+        |verb: &str| LOOKING_VERBS.contains(&verb) || verb.starts_with("list-") || verb.starts_with("show-");
+    let has_looking_verb = match name {
+        // The verb of these comes after what it acts on, and `ip` needs none to look.
+        "ip" => operands.nth(1).is_none_or(is_looking),
+        "service" | "rc-service" => operands.nth(1).is_some_and(is_looking),
+        _ => operands.next().is_some_and(is_looking),
+    };
+    has_looking_verb
+        || matches!(words, [only] if matches!(&**only, "-v" | "-V" | "-version" | "--version" | "--help"))
+        || listed(LOOKING_OPTIONS).is_some_and(|options| words.iter().all(|word| options.contains(&&**word)))
+        || listed(QUERY_OPTIONS).zip(words.first()).is_some_and(|(options, first)| starts_with_any(first, options))
+}
+
+/// `find` deletes whatever fits its name test, anywhere below its roots.
+fn find(process: &mut Process) {
+    let words = process.args;
+    let runs_rm = words.array_windows().any(|[action, program]| {
+        action.starts_with("-exec") && matches!(&*program.base_name(), "rm" | "shred" | "unlink")
+    });
+    if !runs_rm && !words.iter().any(|word| *word == "-delete") {
+        return;
+    }
+    let is_narrowed = !words.iter().any(|word| matches!(&**word, "!" | "-not" | "-o" | "-or"));
+    let name = words.array_windows().find(|[test, _]| is_narrowed && (*test == "-name" || *test == "-iname"));
+    let mut roots: Vec<_> = words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).cloned().collect();
+    roots.extend(roots.is_empty().then(|| ".".into()));
+    for root in roots {
+        let target = process.entry(&name.map_or(root.clone(), |[_, name]| root.descend(name)));
+        process.record(Effect::Delete { target, naming: Naming::Listed, shred: false });
+    }
+}
+
+fn git(process: &mut Process) {
+    let globals = Options::new("C= c= git-dir= work-tree=").in_order().parse(process.args);
+    let Some(verb) = globals.operands.first() else { return };
+    let parsed = Options::new(
+        "f|force n|dry-run X hard S|staged W|worktree D d|delete b= B= l|list get|get-all|get-regexp e|exclude=",
+    )
+    .parse(globals.after(1));
+    let first = parsed.operands.first().map(|word| &**word);
+    let only_looks = match &**verb {
+        "branch" | "tag" | "remote" => parsed.has("l") || matches!(first, None | Some("show" | "get-url")),
+        "stash" | "worktree" | "submodule" => matches!(first, Some("list" | "show" | "status")),
+        "config" => parsed.has("l get") || parsed.operands.len() == 1,
+        other => LOOKING_GIT.contains(&other) || (other == "clean" && parsed.has("n")),
+    };
+    if only_looks {
+        return;
+    }
+    change(process, Some(verb));
+    let discards = match &**verb {
+        "clean" => parsed.has("f"),
+        "reset" => parsed.has("hard"),
+        "checkout" | "switch" => parsed.has("f") || parsed.before_dashes.is_some() || first == Some("."),
+        "restore" => parsed.has("W") || !parsed.has("S"),
+        "stash" => matches!(first, Some("drop" | "clear")),
+        _ => false,
+    };
+    if discards {
+        let folder = globals.values("C").iter().fold(Value::from("."), |folder, next| folder.descend(next));
+        let top = process.target(&folder).path;
+        let what = Discard::Edits { paths: Pathspec::default(), staged: true, source: None };
+        process.record(Effect::Discard { repo: Repo { git_dir: top.join(".git"), top }, what });
+    }
+}
