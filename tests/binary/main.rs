@@ -4,6 +4,7 @@ mod support;
 
 mod clients;
 mod compare;
+mod compatibility;
 mod corpus;
 mod guards;
 mod hook;
