@@ -9,6 +9,8 @@ use super::source::{Origin, Source};
 use super::trust::Request;
 use crate::model::message::Language;
 use crate::model::verdict::{Action, Guard};
+use crate::state::Store;
+use crate::state::team_policies::Lookup;
 
 #[derive(Debug)]
 pub struct Policy {
@@ -19,6 +21,10 @@ pub struct Policy {
     pub repository: Option<PathBuf>,
     /// The policy files that were found, in the order of their layers.
     pub files: Vec<Source>,
+    /// The default branch, where the project's file is read from there because this branch is older than it.
+    pub borrowed_from: Option<String>,
+    /// What git said about that just now. The hook stores it, so that the next call need not ask.
+    pub(super) new_lookup: Option<Lookup>,
     pub problems: Vec<Problem>,
     /// The settings that need trust, with or without it. Empty when the project only tightens.
     pub requests: Vec<Request>,
@@ -45,6 +51,8 @@ impl Default for Policy {
             root: None,
             repository: None,
             files: Vec::new(),
+            borrowed_from: None,
+            new_lookup: None,
             problems: Vec::new(),
             requests: Vec::new(),
             wrappers: Vec::new(),
@@ -62,6 +70,14 @@ impl Policy {
     /// What a guard does when it fires. Rules such as `[[protect]]` and `[scope]` carry their own.
     pub fn action(&self, guard: Guard) -> Action {
         self.actions.get(guard.name()).copied().unwrap_or(guard.default_action())
+    }
+
+    /// Spares later calls the look at the default branch that loading this policy took.
+    pub fn remember_lookup(&self, store: &Store) {
+        if let Some((checkout, lookup)) = self.root.as_ref().zip(self.new_lookup.as_ref()) {
+            // Forgetting it costs only time.
+            let _ = store.team_policies().set(checkout, lookup);
+        }
     }
 
     /// The settings that are ignored for lack of trust.

@@ -49,7 +49,20 @@ impl Layer<'_> {
 
     /// The items that take effect, of a list whose every item loosens something.
     pub fn admitted_items(&mut self, key: &str, items: Vec<String>) -> Vec<String> {
-        if !items.is_empty() && self.admits(key, &items, true) { items } else { Vec::new() }
+        let admitted = match (self.policy.root.as_deref(), self.encloses) {
+            _ if items.is_empty() || !self.origin.source.is_project() => items,
+            (Some(root), false) => {
+                let folder = self.base.strip_prefix(root).unwrap_or(&self.base);
+                let (request, admitted) = self.ledger.look_up_items(key, &items, folder, &self.origin.source);
+                self.policy.requests.push(request);
+                admitted
+            }
+            _ => Vec::new(),
+        };
+        if !admitted.is_empty() {
+            self.policy.origins.push((key.to_owned(), self.origin.clone()));
+        }
+        admitted
     }
 
     /// Whether the user trusts a setting. It is listed for `monban trust` either way.

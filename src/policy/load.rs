@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use toml::de::DeTable;
 
+use super::default_branch;
 use super::general::{EXCEPTIONS, TOP_KEYS, all_tables};
 use super::in_force::Policy;
 use super::layer::Layer;
@@ -32,6 +33,11 @@ impl Policy {
         Self::layered(folder, guards, None, None)
     }
 
+    /// What would hold once the user had run `monban trust`.
+    pub fn as_if_trusted(folder: &Path, guards: GuardTables) -> Self {
+        Self::layered(folder, guards, places::user_policy().as_deref(), None)
+    }
+
     fn layered(folder: &Path, guards: GuardTables, user_file: Option<&Path>, store: Option<&Store>) -> Self {
         let folder = site::physical(folder);
         let Site { root, repository, files } = Site::of(&folder);
@@ -54,6 +60,15 @@ impl Policy {
         if let Some((source, text, settings)) = &user {
             apply(&mut policy, text, settings, (*source).clone(), base.clone(), false);
         }
+        if !files.iter().any(|file| *file.base == *base)
+            && let Some(text) = policy.borrow_from_default_branch()
+        {
+            let source = Source::Project(base.join(places::PROJECT_POLICY).into());
+            policy.files.push(source.clone());
+            if let Some(settings) = policy.parse(&source, &text) {
+                apply(&mut policy, &text, &settings, source, base.clone(), false);
+            }
+        }
         for file in files {
             let source = Source::Project(file.path.into());
             let Some(text) = policy.read(&source) else { continue };
@@ -75,6 +90,14 @@ impl Policy {
         }
         policy.sort_problems();
         policy
+    }
+
+    fn borrow_from_default_branch(&mut self) -> Option<PolicyText> {
+        let (lookup, is_new) = default_branch::look_up(self.root.as_deref()?, &Store::locate());
+        self.new_lookup = is_new.then(|| lookup.clone());
+        let found = lookup.found?;
+        self.borrowed_from = Some(found.branch);
+        Some(PolicyText::of(&found.text))
     }
 
     fn read(&mut self, source: &Source) -> Option<PolicyText> {

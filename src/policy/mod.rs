@@ -7,6 +7,7 @@
 pub mod backup;
 pub mod checklist;
 mod command_patterns;
+mod default_branch;
 pub mod demands;
 mod entries;
 pub mod example;
@@ -40,4 +41,5 @@ pub use layer::Layer;
 pub use policies::Policies;
 pub use problem::Problem;
 pub use source::{Origin, Source};
-pub use table::{Shape, Shown, Table};
+pub use table::{GuardTables, Shape, Shown, Table};
+pub use trust::Request;

@@ -13,6 +13,7 @@ use super::table::GuardTables;
 pub struct Policies {
     here: Rc<Policy>,
     guards: GuardTables,
+    load: fn(&Path, GuardTables) -> Policy,
     /// Every folder asked about so far, so that many files in one tree cost one look.
     by_folder: RefCell<BTreeMap<OsString, Rc<Policy>>>,
 }
@@ -26,7 +27,13 @@ impl Policies {
         let here = Rc::new(here);
         let known = here.folder.ancestors().take_while(|folder| folder.starts_with(&here.innermost));
         let by_folder = known.map(|folder| (folder.into(), Rc::clone(&here))).collect();
-        Self { here, guards, by_folder: RefCell::new(by_folder) }
+        Self { here, guards, load: Policy::load, by_folder: RefCell::new(by_folder) }
+    }
+
+    /// The policies that would hold once the user had run `monban trust`.
+    pub fn as_if_trusted(&self) -> Self {
+        let here = Policy::as_if_trusted(&self.here.folder, self.guards);
+        Self { load: Policy::as_if_trusted, ..Self::around(here, self.guards) }
     }
 
     pub fn here(&self) -> &Policy {
@@ -46,7 +53,7 @@ impl Policies {
                 return Some(Rc::clone(known));
             }
             visited.push(folder);
-            site::starts_project(folder).then(|| Rc::new(Policy::load(folder, self.guards)))
+            site::starts_project(folder).then(|| Rc::new((self.load)(folder, self.guards)))
         });
         let policy = found.unwrap_or_else(|| Rc::clone(&self.here));
         by_folder.extend(visited.into_iter().map(|folder| (folder.into(), Rc::clone(&policy))));

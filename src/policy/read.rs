@@ -11,7 +11,7 @@ use super::source::Source;
 use crate::model::message::Message;
 use crate::platform::files;
 
-const POLICY_BYTES: usize = 1 << 20;
+pub const POLICY_BYTES: usize = 1 << 20;
 
 /// A value as a file gives it, with its place in that file.
 pub type Written<'a> = Spanned<DeValue<'a>>;
@@ -39,9 +39,13 @@ impl PolicyText {
             let line = 1 + bytes.iter().take(error.valid_up_to()).filter(|&&byte| byte == b'\n').count();
             Problem::unusable(file, Some(line), m::not_utf8())
         })?;
+        Ok(Some(Self::of(text)))
+    }
+
+    pub fn of(text: &str) -> Self {
         // A text of several lines is the same, and keeps its trust, however the file ends its lines.
         let text = text.replace("\r\n", "\n");
-        Ok(Some(Self { line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(), text }))
+        Self { line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(), text }
     }
 
     pub fn parse(&self, file: &Path) -> Result<DeTable<'_>, Problem> {

@@ -13,6 +13,7 @@ pub mod gates;
 pub mod log;
 mod record;
 pub mod sessions;
+pub mod team_policies;
 pub mod trust;
 
 use std::io;
@@ -68,6 +69,10 @@ impl Store {
 
     pub fn sessions(&self) -> sessions::Sessions {
         sessions::Sessions(self.folder("sessions"))
+    }
+
+    pub fn team_policies(&self) -> team_policies::TeamPolicies {
+        team_policies::TeamPolicies(self.folder("team-policies"))
     }
 
     pub fn trust(&self) -> trust::Trust {

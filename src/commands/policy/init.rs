@@ -61,8 +61,8 @@ mod m {
 # The built-in guards are on without any of this. `monban rules` shows what is in force.
 # Paths are written as in .gitignore. An action is "deny", "ask", "remind" or "off".
 
-[git_push]
-protected = ["main", "master"]
+# [git_push]
+# protected = ["main", "master", "release/*"]
 
 # [branch]
 # names = ["feature/*", "fix/*"]
@@ -95,10 +95,10 @@ expect = "deny"
 # 組み込みのガードは何も書かなくても有効です。適用中のルールは `monban rules` で確認できます。
 # パスは .gitignore と同じ書き方です。action には "deny"、"ask"、"remind"、"off" を指定します。
 
-language = "ja"
+# language = "ja"                  # チーム全員のメッセージを日本語にする
 
-[git_push]
-protected = ["main", "master"]
+# [git_push]
+# protected = ["main", "master", "release/*"]
 
 # [branch]
 # names = ["feature/*", "fix/*"]

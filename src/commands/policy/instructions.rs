@@ -1,24 +1,41 @@
 //! `monban instructions`: the policy's rules and reasons as a section of `AGENTS.md`, or as a Skill.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 
+use super::instructions_file::{section_in, with_section};
+use crate::commands::terminal;
+use crate::platform::replace::replace_file;
 use crate::guards::branch::{self, BRANCH_NAMES};
 use crate::guards::{GUARDS, gate, git_push, secret_content};
-use crate::model::message::{Message, printable};
+use crate::model::message::{Language, Message, printable};
 use crate::model::pattern;
 use crate::policy::{Moment, Policy};
 
+const INSTRUCTION_FILES: [&str; 4] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  monban instructions >> AGENTS.md
+  monban instructions --write      put the section into AGENTS.md, or renew it
+  monban instructions --check      fail in CI when it is stale
   monban instructions --skill > .claude/skills/git-ops/SKILL.md")]
 pub struct Options {
     /// Print a git-ops SKILL.md that follows the policy's branch names and gates
     #[arg(long)]
     skill: bool,
+    /// Exit with 1 if the section in an instruction file is not what the policy now gives
+    #[arg(long, conflicts_with = "skill")]
+    check: bool,
+    /// Put the section into an instruction file, in the place of the old one
+    #[arg(long, conflicts_with_all = ["skill", "check"])]
+    write: bool,
+    /// The files to check or write [default: those that have the section, or else AGENTS.md]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
 }
 
 pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
@@ -26,9 +43,51 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
         bail!("{}", problem.describe().text(policy.language));
     }
     super::write_problems(&mut anstream::stderr(), policy)?;
+    if options.check || options.write {
+        return keep_current(options, policy);
+    }
     let text = if options.skill { skill(policy) } else { section(policy) };
     writeln!(io::stdout().lock(), "{}", text.text(policy.language))?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn keep_current(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
+    const LANGUAGES: [Language; 2] = [Language::En, Language::Ja];
+    let (introduction, folder) = (m::introduction(), crate::commands::working_folder()?);
+    let headings = LANGUAGES.map(|language| introduction.text(language).lines().next().unwrap_or_default());
+    let read = |file: &Path| match fs::read_to_string(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        read => read.with_context(|| m::cannot_read(file).text(policy.language).to_owned()),
+    };
+    let mut files = options.files.clone();
+    if files.is_empty() {
+        let root = policy.root.as_deref().unwrap_or(&folder);
+        files.extend(INSTRUCTION_FILES.map(|name| root.join(name)));
+        files.retain(|file| read(file).is_ok_and(|text| section_in(&text, &headings).is_some()));
+        files.extend(files.is_empty().then(|| root.join("AGENTS.md")));
+    }
+    // A committed file must not depend on whose machine wrote it. One that a user printed for themselves is current too.
+    let (teams, own) = (section(&Policy::of_project_alone(&folder, crate::guards::tables)), section(policy));
+    let (mut out, mut any_stale) = (terminal::stdout(), false);
+    for file in files {
+        let (text, name) = (read(&file)?, super::short_name(&file, policy));
+        let found = section_in(&text, &headings);
+        let is_in = |(_, heading): &(Language, &str)| found.as_ref().is_some_and(|found| found.starts_with(heading));
+        let language = LANGUAGES.into_iter().zip(headings).find(is_in).map_or(policy.language, |(language, _)| language);
+        let said = if [&teams, &own].iter().any(|section| found.as_deref() == Some(section.text(language).trim_end())) {
+            m::current(name)
+        } else if options.write {
+            replace_file(&file, with_section(&text, &headings, teams.text(language)).as_bytes())
+                .with_context(|| m::cannot_write(&file).text(policy.language).to_owned())?;
+            m::wrote(name)
+        } else {
+            any_stale = true;
+            let changes = |found: String| Message::quoting(&terminal::diff(&found, teams.text(language), 0));
+            found.map_or_else(|| m::missing(&name), |found| m::stale(&name, changes(found)))
+        };
+        writeln!(out, "{}", said.text(policy.language))?;
+    }
+    Ok(ExitCode::from(u8::from(any_stale)))
 }
 
 fn section(policy: &Policy) -> Message {
@@ -68,6 +127,18 @@ mod m {
         introduction() {
             en: "## Rules enforced by monban\n\nA hook checks every tool call against these rules. When it stops one, take the safe way that it offers, or ask the user. Do not look for another tool or spelling.\n",
             ja: "## monban が強制するルール\n\nすべてのツール呼び出しは、フックによって次のルールと照合されます。呼び出しが止められたら、示された安全な方法に切り替えるか、ユーザーに確認してください。別のツールや書き方で回避してはいけません。\n",
+        }
+        cannot_read(file) { en: "cannot read {file} as UTF-8 text", ja: "{file} を UTF-8 のテキストとして読み取れません" }
+        cannot_write(file) { en: "cannot write {file}", ja: "{file} に書き込めません" }
+        current(file) { en: "{file} has the rules that are in force.", ja: "{file} の内容は現在のルールと一致しています。" }
+        wrote(file) { en: "Wrote the rules into {file}.", ja: "{file} にルールを書き込みました。" }
+        missing(file) {
+            en: "{file} does not have monban's rules. `monban instructions --write` adds them.",
+            ja: "{file} に monban のルールがありません。`monban instructions --write` で追加できます。",
+        }
+        stale(file, changes) {
+            en: "{file} is stale. `monban instructions --write` makes these changes:\n{changes}",
+            ja: "{file} の内容が古くなっています。`monban instructions --write` で次のように更新できます。\n{changes}",
         }
         bullet(rule) { en: "- {rule}", ja: "- {rule}" }
         skill(branch_rules, branch, commit_rules, push_rules) {

@@ -3,6 +3,7 @@
 mod guards;
 mod init;
 mod instructions;
+mod instructions_file;
 mod rules;
 mod test;
 mod trust;
@@ -13,8 +14,9 @@ use std::process::ExitCode;
 
 use super::terminal::{self, BAD, CAUTION};
 use crate::model::message::{Argument, Message};
-use crate::platform::places;
-use crate::policy::{self, Policy, Problem};
+use crate::clients::registration::git_hook::git;
+use crate::platform::{names, places};
+use crate::policy::{self, GuardTables, Policy, Problem};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,6 +51,16 @@ impl Command {
             }
         }
     }
+}
+
+/// The policies that start in the subfolders of a project, each with the layers above it.
+fn policies_below(policy: &Policy, load: fn(&Path, GuardTables) -> Policy) -> Vec<Policy> {
+    let Some(root) = &policy.root else { return Vec::new() };
+    let pattern = format!("*/{}", places::PROJECT_POLICY);
+    let listing = git(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", &pattern]);
+    let files = listing.iter().flat_map(|listing| listing.split(|&byte| byte == 0));
+    let files = files.map(|file| root.join(names::from_bytes(file))).filter(|file| file.is_file());
+    files.filter_map(|file| Some(load(file.parent()?, crate::guards::tables))).collect()
 }
 
 /// A policy file as a person would name it: from the project's root, or from `~`.

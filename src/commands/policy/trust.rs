@@ -9,7 +9,8 @@ use anyhow::{Context, bail};
 use super::short_name;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::Message;
-use crate::policy::Policy;
+use crate::guards::gate::GUARD;
+use crate::policy::{Policy, Request};
 use crate::state::Store;
 
 #[derive(clap::Args)]
@@ -29,24 +30,33 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     let repository = policy.repository.as_deref().with_context(|| text(m::not_in_project()))?;
     let trust = Store::locate().trust();
 
+    let below = super::policies_below(policy, Policy::load);
+    let all = || [policy].into_iter().chain(&below);
+    let mut requests: Vec<&Request> = Vec::new();
+    for request in all().flat_map(|policy| &policy.requests) {
+        if requests.iter().all(|known| known.digests != request.digests) {
+            requests.push(request);
+        }
+    }
+
     let outcome = if options.revoke {
         trust.set(repository, BTreeSet::new()).with_context(|| text(m::cannot_record_trust()))?;
         m::trust_revoked(repository)
-    } else if let Some(problem) = policy.problems.iter().find(|problem| problem.unusable) {
+    } else if let Some(problem) = all().flat_map(|policy| &policy.problems).find(|problem| problem.unusable) {
         bail!(text(m::mend_before_trust(problem.describe())));
-    } else if policy.requests.is_empty() {
+    } else if requests.is_empty() {
         m::nothing_to_trust()
-    } else if policy.ignored().next().is_none() {
+    } else if requests.iter().all(|request| request.trusted) {
         m::already_trusted(repository)
     } else {
-        show(policy, &m::asks_for_trust(repository))?;
+        show(policy, &requests, &m::asks_for_trust(repository))?;
         if !options.yes && !terminal::confirm(&m::trust_question(), language)? {
             writeln!(terminal::stdout(), "{}", text(m::not_trusted()))?;
             return Ok(ExitCode::FAILURE);
         }
         // Earlier trust stays, because another branch or worktree may still hold those settings.
         let mut digests = trust.digests(repository);
-        digests.extend(policy.ignored().map(|request| request.digest.clone()));
+        digests.extend(requests.iter().flat_map(|request| request.digests.clone()));
         trust.set(repository, digests).with_context(|| text(m::cannot_record_trust()))?;
         m::now_trusted()
     };
@@ -54,11 +64,11 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn show(policy: &Policy, heading: &Message) -> std::io::Result<()> {
+fn show(policy: &Policy, requests: &[&Request], heading: &Message) -> std::io::Result<()> {
     let (mut out, language) = (terminal::stdout(), policy.language);
     super::write_problems(&mut out, policy)?;
     writeln!(out, "{}\n", heading.text(language))?;
-    for request in &policy.requests {
+    for request in requests {
         let (line, file) = (request.line(), short_name(request.source.file(), policy));
         if request.trusted {
             writeln!(out, "  {DIM}{line}  {file} {}{DIM:#}", m::trusted_mark().text(language))?;
