@@ -109,7 +109,8 @@ impl Guarded<'_> {
             || (named != path && is_settings(named))
             || self.is_users(path, named)
             || (is_named("monban") && std::env::current_exe().is_ok_and(|own| own == *path))
-            || (is_named("pre-push") && is_backstop(&self.world.untouched(), path))
+            || ((is_named("pre-push") || path.ends_with(places::LEFTHOOK_SCRIPT))
+                && is_backstop(&self.world.untouched(), path))
     }
 
     fn is_users(&self, path: &Path, named: &Path) -> bool {
@@ -141,6 +142,8 @@ pub fn has_backstop(view: &View, repo: &Repo) -> bool {
         .into_iter()
         .flat_map(|folder| [folder.join("pre-push"), folder.with_file_name("pre-push")]);
     hooks.any(|hook| is_backstop(view, &hook))
+        || is_backstop(view, &repo.top.join("lefthook.yml"))
+        || is_backstop(view, &repo.top.join(".lefthook").join(places::LEFTHOOK_SCRIPT))
 }
 
 mod m {

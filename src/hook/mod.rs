@@ -6,6 +6,7 @@ mod masking;
 mod net;
 mod respond;
 mod session;
+mod trust_notice;
 pub mod wording;
 
 use std::collections::{BTreeSet, HashSet};
@@ -44,7 +45,9 @@ pub fn call(event: &Event, call: &ToolCall) -> CallReply {
     let judge = || {
         let policies = Policies::new(&event.cwd, guards::tables);
         let case = Case::new(event, call, &policies);
-        let (walked, findings) = case.examine();
+        policies.here().remember_lookup(&case.store);
+        let (walked, mut findings) = case.examine();
+        trust_notice::mark_stops(&mut findings, &policies, |trusted| try_call(event, call, trusted).verdict);
         let reply = enforce::enforce(&case.context(&walked), event, call, findings);
         // The process is about to end, and freeing a long trace piece by piece takes a while.
         std::mem::forget(walked);

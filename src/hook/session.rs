@@ -31,7 +31,7 @@ pub fn session_start(event: &Event, has_compacted: bool) -> Reply {
         let _ = sessions.forget_told(&event.agent);
     }
     let _ = sessions.tidy();
-    Reply::default()
+    super::trust_notice::at_start(event, &Store::locate())
 }
 
 pub fn session_end(event: &Event) {

@@ -8,6 +8,9 @@ pub const PROJECT_POLICY: &str = ".monban.toml";
 /// The words by which git's `pre-push` hook is known to call monban.
 pub const BACKSTOP_MARK: &str = "monban pre-push";
 
+/// The script that lefthook runs monban from, inside its folder of scripts.
+pub const LEFTHOOK_SCRIPT: &str = "pre-push/monban.sh";
+
 pub fn home() -> Option<PathBuf> {
     env::var_os("HOME").map(PathBuf::from).filter(|home| home.is_absolute())
 }

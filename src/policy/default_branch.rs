@@ -38,7 +38,8 @@ fn read(checkout: &Path) -> Option<TeamPolicy> {
         let branch = String::from_utf8_lossy(reference.resolve().ok()?.shorthand_bytes()).into_owned();
         Some((branch, commit.id(), policy_in(&commit)?))
     };
-    let (branch, tip, file) = DEFAULT_BRANCHES.iter().find_map(|name| with_policy(repository.find_reference(name).ok()?))?;
+    let (branch, tip, file) =
+        DEFAULT_BRANCHES.iter().find_map(|name| with_policy(repository.find_reference(name).ok()?))?;
     // Somebody who deleted the file, here or on this branch, meant to.
     let head = repository.head().ok()?.peel_to_commit().ok()?;
     let fork = repository.merge_base(head.id(), tip).and_then(|fork| repository.find_commit(fork));

@@ -56,7 +56,13 @@ impl<'a> Ledger<'a> {
             table.retain(|_, value| !value.is_null());
         }
         let digest = digest(key, &value, folder);
-        Request { key: key.to_owned(), value, source: source.clone(), trusted: self.has(&digest), digests: vec![digest] }
+        Request {
+            key: key.to_owned(),
+            value,
+            source: source.clone(),
+            trusted: self.has(&digest),
+            digests: vec![digest],
+        }
     }
 
     /// As [`Self::look_up`] for a list, with the items that are trusted. A new item does not take the others away.
@@ -66,7 +72,9 @@ impl<'a> Ledger<'a> {
         let mut request = self.look_up(key, &items, folder, source);
         if request.trusted || items.len() > ITEMS_TRUSTED_SINGLY {
             let admitted = if request.trusted { items.to_vec() } else { Vec::new() };
-            request.digests.extend((0..items.len().min(ITEMS_TRUSTED_SINGLY)).map(|index| digest_of(&with_limits(&all, index))));
+            request
+                .digests
+                .extend((0..items.len().min(ITEMS_TRUSTED_SINGLY)).map(|index| digest_of(&with_limits(&all, index))));
             return (request, admitted);
         }
         // The first release stored one digest for a whole list. That list may be the start of this one, or lack one item.
@@ -78,7 +86,8 @@ impl<'a> Ledger<'a> {
         for (index, item) in items.iter().enumerate() {
             let limited = with_limits(&all, index);
             // One more `!` line only narrows what was trusted.
-            let is_trusted = (1..=limited.len()).filter_map(|length| limited.get(..length)).any(|list| self.has(&digest_of(list)));
+            let is_trusted =
+                (1..=limited.len()).filter_map(|length| limited.get(..length)).any(|list| self.has(&digest_of(list)));
             if is_trusted || item.starts_with('!') || earlier.contains(&item) {
                 admitted.push(item.clone());
             }

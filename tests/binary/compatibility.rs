@@ -14,7 +14,9 @@ const ANSWERS: &str = "tests/data/release-v1/answers.json";
 const REGISTRATIONS: [&str; 2] = ["../.claude/settings.json", "../.codex/hooks.json"];
 
 /// Sentences, times and generated names may change. Only their type is promised.
-const FREE_KEYS: [&str; 12] = ["monban","note",
+const FREE_KEYS: [&str; 12] = [
+    "monban",
+    "note",
     "additionalContext",
     "call",
     "fix",
@@ -63,8 +65,14 @@ fn conversation(program: &Path) -> Map<String, Value> {
     for path in REGISTRATIONS {
         answers.insert(path.to_owned(), portable(&ground, program, &ground.read(path)));
     }
-    let commands =
-        ["ls", "git push origin main", "git reset --hard", "sed -i 1d README.md", "echo a >> docs/guide.md", "make deploy"];
+    let commands = [
+        "ls",
+        "git push origin main",
+        "git reset --hard",
+        "sed -i 1d README.md",
+        "echo a >> docs/guide.md",
+        "make deploy",
+    ];
     for command in commands {
         run(&mut answers, &format!("check --json '{command}'"));
         for client in CLIENTS {
@@ -134,7 +142,8 @@ fn commands_events_and_policies_of_the_first_release_get_its_answers() {
 #[test]
 fn a_registration_of_the_first_release_still_guards_and_install_only_adds_to_it() {
     let (ground, recorded) = (Ground::new(), recorded());
-    for (path, (client, name)) in REGISTRATIONS.into_iter().zip([(Client::Claude, "claude"), (Client::Codex, "codex")]) {
+    for (path, (client, name)) in REGISTRATIONS.into_iter().zip([(Client::Claude, "claude"), (Client::Codex, "codex")])
+    {
         ground.write(path, recorded[path].to_string().replace("MONBAN", MONBAN));
         let before = ground.settings(path);
         let command = before["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();

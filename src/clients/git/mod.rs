@@ -1,9 +1,13 @@
 //! The `pre-push` hook: where git looks for it, and sharing that one name with a hook that is there already.
 
+mod hook_manager;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
+
+pub use hook_manager::{Edit, HookManager};
 
 use crate::model::limits::FILE_BYTES;
 use crate::model::message::Message;
@@ -47,6 +51,8 @@ pub struct GitHook {
     pub earlier: PathBuf,
     pub location: Location,
     pub occupant: Occupant,
+    /// The tool that writes this hook anew at each of its installs.
+    pub manager: Option<HookManager>,
 }
 
 /// Runs git, which knows `core.hooksPath` and every repository format. `None` means that it said no.
@@ -82,6 +88,7 @@ impl GitHook {
         };
         Some(Self {
             folder: folder.to_owned(),
+            manager: place(&["--show-toplevel"]).and_then(|top| HookManager::find(&top, &hooks)),
             earlier: hooks.join("pre-push.before-monban"),
             path,
             location,
@@ -124,10 +131,21 @@ impl GitHook {
         fs::metadata(&self.path).is_ok_and(|metadata| files::is_executable(&metadata))
     }
 
+    /// A script that may be committed finds the binary through the repository's own settings.
+    pub fn record_program(&self, program: &Path) -> io::Result<()> {
+        let set = ["config".as_ref(), "--local".as_ref(), PATH_KEY.as_ref(), program.as_os_str()];
+        git(&self.folder, &set).ok_or_else(|| io::Error::other(m::git_config_failed(PATH_KEY)))?;
+        Ok(())
+    }
+
+    pub fn forget_program(&self) {
+        // A teammate who got the script from the repository never had the key.
+        let _ = git(&self.folder, &["config", "--local", "--unset", PATH_KEY]);
+    }
+
     pub fn install(&self, script: &str, program: &Path) -> io::Result<()> {
         if self.location == Location::Tracked {
-            let set = ["config".as_ref(), "--local".as_ref(), PATH_KEY.as_ref(), program.as_os_str()];
-            git(&self.folder, &set).ok_or_else(|| io::Error::other(m::git_config_failed(PATH_KEY)))?;
+            self.record_program(program)?;
         }
         if self.occupant != Occupant::Other {
             replace::replace_script(&self.path, script.as_bytes())?;
@@ -156,8 +174,7 @@ impl GitHook {
     /// Takes monban's script out, and puts back the hook that was there before.
     pub fn uninstall(&self) -> io::Result<()> {
         if self.location == Location::Tracked {
-            // A teammate who got the script from the repository never had the key.
-            let _ = git(&self.folder, &["config", "--local", "--unset", PATH_KEY]);
+            self.forget_program();
         }
         if self.has_earlier() { fs::rename(&self.earlier, &self.path) } else { fs::remove_file(&self.path) }
     }

@@ -9,14 +9,12 @@ use anyhow::{Context, bail};
 
 use super::instructions_file::{section_in, with_section};
 use crate::commands::terminal;
-use crate::platform::replace::replace_file;
 use crate::guards::branch::{self, BRANCH_NAMES};
 use crate::guards::{GUARDS, gate, git_push, secret_content};
 use crate::model::message::{Language, Message, printable};
 use crate::model::pattern;
+use crate::platform::replace::replace_file;
 use crate::policy::{Moment, Policy};
-
-const INSTRUCTION_FILES: [&str; 4] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -62,7 +60,7 @@ fn keep_current(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> 
     let mut files = options.files.clone();
     if files.is_empty() {
         let root = policy.root.as_deref().unwrap_or(&folder);
-        files.extend(INSTRUCTION_FILES.map(|name| root.join(name)));
+        files.extend(crate::clients::files::instruction_files().into_iter().map(|name| root.join(name)));
         files.retain(|file| read(file).is_ok_and(|text| section_in(&text, &headings).is_some()));
         files.extend(files.is_empty().then(|| root.join("AGENTS.md")));
     }
@@ -73,7 +71,8 @@ fn keep_current(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> 
         let (text, name) = (read(&file)?, super::short_name(&file, policy));
         let found = section_in(&text, &headings);
         let is_in = |(_, heading): &(Language, &str)| found.as_ref().is_some_and(|found| found.starts_with(heading));
-        let language = LANGUAGES.into_iter().zip(headings).find(is_in).map_or(policy.language, |(language, _)| language);
+        let language =
+            LANGUAGES.into_iter().zip(headings).find(is_in).map_or(policy.language, |(language, _)| language);
         let said = if [&teams, &own].iter().any(|section| found.as_deref() == Some(section.text(language).trim_end())) {
             m::current(name)
         } else if options.write {

@@ -13,8 +13,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::terminal::{self, BAD, CAUTION};
+use crate::clients::git::git;
 use crate::model::message::{Argument, Message};
-use crate::clients::registration::git_hook::git;
 use crate::platform::{names, places};
 use crate::policy::{self, GuardTables, Policy, Problem};
 

@@ -35,7 +35,7 @@ impl PrePush {
         if crate::clients::agent_marker().is_none() {
             return Ok(ExitCode::SUCCESS);
         }
-        let options = Options::read(&self.git_pid.and_then(command_line::of_process).unwrap_or_default());
+        let options = Options::read(&self.git_pid.and_then(command_line::of_git_above).unwrap_or_default());
         if options.dry_run {
             return Ok(ExitCode::SUCCESS);
         }

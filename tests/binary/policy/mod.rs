@@ -3,6 +3,7 @@
 mod checklist;
 mod commands;
 mod files;
+mod first_day;
 mod gates;
 mod generated;
 mod layers;

@@ -1,7 +1,7 @@
 use crate::support::{Client, Ground, text};
 
 /// Really pushes, to the ground's own remote.
-fn pushes(ground: &Ground, as_agent: bool, arguments: &str) -> Result<(), String> {
+pub fn pushes(ground: &Ground, as_agent: bool, arguments: &str) -> Result<(), String> {
     let output = ground
         .command("git")
         .arg("push")

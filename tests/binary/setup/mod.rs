@@ -2,6 +2,7 @@
 
 mod backstop;
 mod doctor;
+mod hook_managers;
 mod install;
 mod replay;
 

@@ -15,6 +15,17 @@ pub fn examine(folder: &Path, asked_for: bool) -> Vec<Check> {
         return Vec::from_iter(asked_for.then(|| Check::failure("no_backstop", shared_setup::not_a_repository(), fix)));
     };
     let path = shown(&hook.path);
+    if let Some(manager) = hook.manager.as_ref().filter(|manager| manager.calls_monban()) {
+        let script = shown(manager.script());
+        return vec![if !manager.is_active(&hook.path) {
+            let fix = shared_setup::activate_manager(manager.activation(), manager.name());
+            Check::failure("backstop_idle", m::manager_idle(manager.name()), fix)
+        } else if hook.finds_monban() {
+            Check::ok("backstop", m::backstop_runs(script))
+        } else {
+            Check::failure("backstop_idle", shared_doctor::not_on_path(script), fix)
+        }];
+    }
     vec![match hook.occupant {
         Occupant::Other if hook.has_earlier() => Check::failure("backstop_replaced", m::backstop_replaced(path), fix),
         Occupant::Nothing | Occupant::Other => {
@@ -33,6 +44,7 @@ mod m {
             ja: "pre-push フックがないため、Makefile やプログラムの中からの push は検出できません。",
         }
         backstop_runs(path) { en: "{path} checks agents' pushes.", ja: "{path} がエージェントの push を検査します。" }
+        manager_idle(manager) { en: "git does not run {manager} before a push.", ja: "git が push の前に {manager} を呼び出していません。" }
         backstop_replaced(path) { en: "Something wrote over monban's {path}.", ja: "monban の {path} が別のもので上書きされています。" }
         not_executable(path) { en: "git ignores {path}, which is not executable.", ja: "{path} に実行権限がないため、git に無視されます。" }
         make_executable() { en: "Run `chmod +x` on it.", ja: "`chmod +x` で実行権限を付けてください。" }

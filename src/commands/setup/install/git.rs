@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::report::Report;
-use crate::clients::git::{GitHook, Location, Occupant};
+use crate::clients::git::{Edit, GitHook, HookManager, Location, Occupant};
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
@@ -12,6 +12,9 @@ use crate::model::message::Message;
 pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(), Message> {
     let hook = GitHook::find(folder).ok_or_else(shared_setup::not_a_repository)?;
     let (path, earlier) = (shown(&hook.path), shown(&hook.earlier));
+    if let Some(manager) = &hook.manager {
+        return install_into(manager, &hook, program, report);
+    }
     if hook.occupant == Occupant::CallsMonban {
         report.done(m::hook_calls_monban(path));
         return Ok(());
@@ -44,9 +47,55 @@ pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(),
     Ok(())
 }
 
+fn install_into(manager: &HookManager, hook: &GitHook, program: &Path, report: &mut Report) -> Result<(), Message> {
+    let script = shown(manager.script());
+    let is_home_made = manager.calls_monban() && !manager.has_block();
+    let edits = if is_home_made { Vec::new() } else { manager.to_install()? };
+    if !report.dry_run {
+        let failed = |cause| shared_install::because(shared_setup::cannot_write(&hook.path), cause);
+        // A script of monban's own in git's folder would judge each push a second time, until the manager wrote over it.
+        if matches!(hook.occupant, Occupant::Monban(_)) && hook.has_earlier() && hook.path != manager.script() {
+            hook.uninstall().map_err(failed)?;
+        }
+        hook.record_program(program).map_err(failed)?;
+    }
+    apply(&edits, report)?;
+    if edits.is_empty() {
+        report.done(shared_install::already_registered(manager.name(), script));
+    } else if !report.dry_run {
+        report.done(m::backstop_installed(script));
+        report.leave_to_user(m::commit_files(Message::list(edits.iter().map(|edit| shown(&edit.path)))));
+    }
+    if !manager.is_active(&hook.path) {
+        report.leave_to_user(shared_setup::activate_manager(manager.activation(), manager.name()));
+    }
+    Ok(())
+}
+
+fn apply(edits: &[Edit], report: &mut Report) -> Result<(), Message> {
+    for edit in edits {
+        if report.dry_run {
+            report.preview(&edit.path, &edit.before, &edit.after);
+        } else {
+            edit.apply().map_err(|cause| shared_install::because(shared_setup::cannot_write(&edit.path), cause))?;
+        }
+    }
+    Ok(())
+}
+
 pub fn uninstall(folder: &Path, report: &mut Report) -> Result<(), Message> {
     let hook = GitHook::find(folder).ok_or_else(shared_setup::not_a_repository)?;
     let path = shown(&hook.path);
+    if let Some(manager) = hook.manager.as_ref().filter(|manager| manager.has_block()) {
+        apply(&manager.to_uninstall()?, report)?;
+        if !report.dry_run {
+            hook.forget_program();
+            report.done(shared_install::unregistered(manager.name(), shown(manager.script())));
+        }
+        if !matches!(hook.occupant, Occupant::Monban(_)) {
+            return Ok(());
+        }
+    }
     match hook.occupant {
         Occupant::Nothing | Occupant::Other => report.note(shared_install::nothing_to_unregister("git")),
         Occupant::CallsMonban => return Err(shared_install::own_command_remains(path)),
@@ -61,7 +110,9 @@ pub fn uninstall(folder: &Path, report: &mut Report) -> Result<(), Message> {
 }
 
 pub fn is_installed(folder: &Path) -> bool {
-    GitHook::find(folder).is_some_and(|hook| matches!(hook.occupant, Occupant::Monban(_)))
+    GitHook::find(folder).is_some_and(|hook| {
+        matches!(hook.occupant, Occupant::Monban(_)) || hook.manager.is_some_and(|manager| manager.has_block())
+    })
 }
 
 mod m {
@@ -70,6 +121,10 @@ mod m {
         backstop_installed(path) {
             en: "git: {path} now applies git_push to every push by an agent. People's pushes pass.",
             ja: "git: {path} が、エージェントのすべての push に git_push を適用します。人による push はそのまま通ります。",
+        }
+        commit_files(files) {
+            en: "Commit {files}. The change holds no personal path, and works without monban.",
+            ja: "{files} をコミットしてください。個人のパスは含まれず、monban がない環境でも動きます。",
         }
         kept_hook(path) { en: "The hook that was there still runs, from {path}.", ja: "元からあったフックは {path} に移し、引き続き実行されます。" }
         would_keep_hook(path) {
