@@ -7,11 +7,14 @@ use std::time::SystemTime;
 
 use super::system_paths::{SYSTEM, is_vital};
 use crate::model::agent::Agent;
+use crate::model::credentials::Secret;
 use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
+use crate::model::event::Abilities;
 use crate::model::verdict::{Action, Guard};
 use crate::policy::{Globs, Policies, Policy};
 use crate::sim::world::{Kind, Losses, Overlay, Step, Trace, View, World};
 use crate::state::Store;
+use crate::state::secret_files::SecretFile;
 
 pub struct GuardContext<'a> {
     pub world: &'a World,
@@ -21,6 +24,7 @@ pub struct GuardContext<'a> {
     pub policies: &'a Policies,
     pub store: &'a Store,
     pub agent: &'a Agent,
+    pub abilities: Abilities,
     pub transcript: Option<&'a Path>,
     /// The call is one before which monban saves files: a shell command or a patch.
     pub is_backed_up: bool,
@@ -64,6 +68,13 @@ impl<'a> GuardContext<'a> {
     /// The files as a step finds them.
     pub fn before(&self, step: &Step) -> View<'a> {
         View::new(self.world, step.before.clone())
+    }
+
+    /// The secret values of the environment, and of the files that were secret when they were last looked for.
+    pub fn known_secrets(&self) -> Vec<Secret> {
+        let found = self.store.secret_files().shortlist(&self.world.project).map(|shortlist| shortlist.files);
+        let usual = || vec![SecretFile { path: self.world.project.join(".env"), template: None }];
+        super::secret_values::known(&found.unwrap_or_else(usual))
     }
 
     pub fn action(&self, guard: Guard, path: &Path) -> Action {

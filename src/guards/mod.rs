@@ -22,7 +22,12 @@ mod remind;
 mod scope;
 pub mod secret_content;
 pub mod secret_names;
+pub mod secret_output;
 pub mod secret_paths;
+pub mod secret_places;
+mod secret_reads;
+mod secret_store;
+pub mod secret_values;
 pub mod services;
 mod shared_messages;
 mod spec;
@@ -45,6 +50,8 @@ pub static GUARDS: &[&GuardSpec] = &[
     &in_place::SPEC,
     &secret_paths::SPEC,
     &secret_content::SPEC,
+    &secret_store::SPEC,
+    &secret_output::SPEC,
     &data_loss::SPEC,
     &system::SPEC,
     &services::PRODUCTION_SPEC,

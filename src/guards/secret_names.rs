@@ -1,23 +1,16 @@
-//! Which files are secret. The name decides, and content only where a name is used for harmless files too.
+//! Which files are secret. The name decides, and the content where a name is used for harmless files too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::secret_places;
+use crate::model::credentials::{self, secrets};
 use crate::model::pattern;
 use crate::platform::places;
 use crate::policy::Policies;
 use crate::sim::world::{Kind, View};
 
 const NAMES: &[&str] = &[
-    ".netrc",
     "_netrc",
-    ".pgpass",
-    ".my.cnf",
-    ".git-credentials",
-    ".pypirc",
-    ".vault-token",
-    ".s3cfg",
-    ".boto",
-    ".dockercfg",
     "kubeconfig",
     "application_default_credentials.json",
     "credentials.tfrc.json",
@@ -26,76 +19,127 @@ const NAMES: &[&str] = &[
     "service-account-key.json",
 ];
 const ENDINGS: &[&str] = &[".p12", ".pfx", ".ppk", ".p8", ".jks", ".kubeconfig", ".tfstate", ".tfstate.backup"];
-/// The ends of whole paths. One that ends in `/` is a folder with all that it holds.
-const PLACES: &[&str] = &[
-    "/.aws/credentials",
-    "/.aws/sso/cache/",
-    "/.aws/cli/cache/",
-    "/gcloud/credentials.db",
-    "/gcloud/access_tokens.db",
-    "/gcloud/legacy_credentials/",
-    "/.azure/accesstokens.json",
-    "/.azure/msal_token_cache.json",
-    "/.azure/service_principal_entries.json",
-    "/.kube/config",
-    "/.docker/config.json",
-    "/containers/auth.json",
-    "/.cargo/credentials",
-    "/.cargo/credentials.toml",
-    "/.gem/credentials",
-    "/gem/credentials",
-    "/.m2/settings.xml",
-    "/composer/auth.json",
-    "/.composer/auth.json",
-    "/pypoetry/auth.toml",
-    "/gh/hosts.yml",
-    "/glab-cli/config.yml",
-    "/.config/git/credentials",
-    "/.pulumi/credentials.json",
-    "/.fly/config.yml",
-    "/doctl/config.yaml",
-    "/huggingface/token",
-    "/.gnupg/private-keys-v1.d/",
-    "/.gemini/oauth_creds.json",
-    "/etc/shadow",
-    "/etc/gshadow",
+/// Files that are secret where git ignores them and they hold a credential.
+const LOCAL_SETTINGS: &[&str] = &[
+    "*.env",
+    "*.tfvars",
+    "*.tfvars.json",
+    "*.pkrvars.hcl",
+    ".envrc",
+    ".envrc.*",
+    ".secrets",
+    "secrets.json",
+    "secrets.toml",
+    "secrets.yaml",
+    "secrets.yml",
+    "credentials.json",
+    "client_secret*.json",
+    "auth.json",
+    "local.settings.json",
+    "gradle.properties",
+    "key.properties",
+    "keystore.properties",
+    "nuget.config",
+    "pip.conf",
 ];
-pub const TEMPLATE_WORDS: [&str; 8] = ["example", "sample", "template", "dist", "defaults", "schema", "tpl", "tmpl"];
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "md", "py", "go", "rs", "js", "jsx", "ts", "tsx", "c", "h", "cpp", "java", "kt", "cs", "rb", "html", "css", "png",
+];
+const TEMPLATE_WORDS: [&str; 8] = ["example", "sample", "template", "dist", "defaults", "schema", "tpl", "tmpl"];
+
+/// What a file's name says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Named {
+    Ordinary,
+    /// `.env` and its variants, which are secret unless their content shows otherwise.
+    EnvFile,
+    /// One of [`LOCAL_SETTINGS`].
+    LocalSettings,
+    Secret,
+}
 
 /// `view` has the file as the call would find it, if it exists.
 pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
-    let by_policy = || {
-        policies
-            .governing(path.parent().unwrap_or(path))
-            .lists_as_secret(path)
-            .or_else(|| policies.here().lists_as_secret(path))
-    };
+    let text = || view.read(path).filter(|text| text.is_known());
+    let holds_credential = |text: &str| !secrets::in_file(path, text, &template_text(view, path)).is_empty();
     view.world.concealed.contains(path)
-        || (by_policy().unwrap_or_else(|| is_built_in(view, path)) && view.kind(path) != Some(Kind::Folder))
+        || match named(policies, view, path) {
+            Named::Ordinary => false,
+            Named::Secret => true,
+            Named::LocalSettings => text().is_some_and(|text| holds_credential(&text)) && is_out_of_git(view, path),
+            Named::EnvFile => text().is_none_or(|text| match view.is_tracked(path) {
+                // The passwords of a test suite are made up.
+                true if is_for_tests(path) => credentials::find(text.as_bytes()).next().is_some(),
+                true => holds_credential(&text),
+                false => !secrets::is_plainly_ordinary(path, &text, &template_text(view, path)),
+            }),
+        }
 }
 
-fn is_built_in(view: &View, path: &Path) -> bool {
+pub fn named(policies: &Policies, view: &View, path: &Path) -> Named {
+    let by_policy = policies.governing(path.parent().unwrap_or(path)).lists_as_secret(path);
+    let named = match by_policy.or_else(|| policies.here().lists_as_secret(path)) {
+        Some(true) => Named::Secret,
+        Some(false) => Named::Ordinary,
+        None => built_in(view, path),
+    };
+    if named == Named::Ordinary || view.kind(path) == Some(Kind::Folder) { Named::Ordinary } else { named }
+}
+
+/// Whether git would not take the file along.
+pub fn is_out_of_git(view: &View, path: &Path) -> bool {
+    view.repo_of(path).is_none() || (view.is_ignored(path) && !view.is_tracked(path))
+}
+
+pub fn is_for_tests(path: &Path) -> bool {
+    path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(".env.test"))
+}
+
+/// The file that `secret` is made from, such as `.env.example`.
+pub fn template_of(view: &View, secret: &Path) -> Option<PathBuf> {
+    let name = secret.file_name()?.to_str()?;
+    let bases = [Some(name), name.starts_with(".env.").then_some(".env")].into_iter().flatten();
+    let mut candidates =
+        bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
+    candidates.find(|path| view.kind(path) == Some(Kind::File))
+}
+
+pub fn template_text(view: &View, secret: &Path) -> String {
+    template_of(view, secret).and_then(|template| view.read(&template)).unwrap_or_default().into_string()
+}
+
+fn built_in(view: &View, path: &Path) -> Named {
     // Many disks take no notice of case.
     let whole = path.to_string_lossy().to_ascii_lowercase();
     let name = whole.rsplit('/').next().unwrap_or_default();
     let is_variant_of =
         |base| name.strip_prefix(base).is_some_and(|rest: &str| rest.is_empty() || rest.starts_with(['.', '~']));
-    let is_in = |place: &&str| if place.ends_with('/') { whole.contains(place) } else { whole.ends_with(place) };
-    let content = || view.read(path).filter(|text| text.is_known());
-    if name.split(['.', '-', '_']).skip(1).any(|word| TEMPLATE_WORDS.contains(&word)) || name.ends_with(".pub") {
-        false
+    let is_template = name.split(['.', '-', '_']).skip(1).any(|word| TEMPLATE_WORDS.contains(&word));
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    if is_template || extension == "pub" || name.ends_with(".d.ts") {
+        Named::Ordinary
     } else if is_variant_of(".env") || is_variant_of(".dev.vars") {
-        let is_shared = is_variant_of(".env.test") && view.is_tracked(path);
-        !is_shared && !name.ends_with(".d.ts")
-    } else if name.ends_with(".pem") || name.ends_with(".key") {
+        Named::EnvFile
+    } else if SOURCE_EXTENSIONS.contains(&extension) {
+        Named::Ordinary
+    } else if holds_keys_or_credentials(view, path, &whole, name) {
+        Named::Secret
+    } else if LOCAL_SETTINGS.iter().any(|wildcards| pattern::matches(wildcards, name)) {
+        Named::LocalSettings
+    } else {
+        Named::Ordinary
+    }
+}
+
+/// `whole` and `name` are the path and its last part in lower case.
+fn holds_keys_or_credentials(view: &View, path: &Path, whole: &str, name: &str) -> bool {
+    let content = || view.read(path).filter(|text| text.is_known());
+    if name.ends_with(".pem") || name.ends_with(".key") {
         let sounds_public = !name.contains("key")
             && ["cert", "chain", "pub", "ca.", "ca-", "bundle", "crt", "csr"].iter().any(|word| name.contains(word));
-        content().map_or(!sounds_public, |text| !is_public(&text))
-    } else if let Some(rest) =
-        ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].into_iter().find_map(|key| name.strip_prefix(key))
-    {
-        rest.rsplit_once('.')
-            .is_none_or(|(_, ending)| !["md", "txt", "py", "go", "rs", "js", "ts", "sh"].contains(&ending))
+        content().map_or(!sounds_public, |text| !is_public(&text)) || secret_places::holds_credentials(whole)
+    } else if ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| name.starts_with(key)) {
+        !name.ends_with(".txt") && !name.ends_with(".sh")
     } else if matches!(name, ".npmrc" | ".yarnrc.yml") {
         // A project's own usually holds settings, and takes its token from a variable.
         let has_token =
@@ -105,8 +149,8 @@ fn is_built_in(view: &View, path: &Path) -> bool {
     } else {
         NAMES.contains(&name)
             || ENDINGS.iter().any(|ending| name.ends_with(ending))
-            || PLACES.iter().any(is_in)
-            || (name.starts_with("ssh_host_") && pattern::matches("*_key", name))
+            || secret_places::holds_credentials(whole)
+            || (name.starts_with("ssh_host_") && name.ends_with("_key"))
             || (whole.contains("/.ssh/") && content().is_some_and(|text| text.contains("PRIVATE KEY")))
             || is_an_agents_own(view, path)
     }
@@ -119,9 +163,7 @@ fn is_public(text: &str) -> bool {
 
 /// The places that the environment may have moved.
 fn is_an_agents_own(view: &View, path: &Path) -> bool {
-    let is_under = |folder: Option<std::path::PathBuf>| {
-        folder.is_some_and(|folder| path.starts_with(&folder) || path.starts_with(view.world.real(&folder)))
-    };
+    let is_under = |folder: PathBuf| path.starts_with(&folder) || path.starts_with(view.world.real(&folder));
     crate::clients::files::is_credentials(path, |folder| view.world.real(folder))
-        || (path.iter().any(|part| part == "monban") && is_under(places::state()))
+        || (path.iter().any(|part| part == "monban") && places::state().is_some_and(is_under))
 }

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::context::{GuardContext, grouped};
 use super::instruction;
-use super::secret_names::{TEMPLATE_WORDS, is_secret};
+use super::secret_names::{Named, is_secret, named};
+use super::secret_reads;
 use super::spec::{Example, GuardSpec};
-use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Stage, Target, Writing};
+use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Repo, Stage, Target, Writing};
+use crate::model::limits;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::platform::files;
 use crate::policy::kinds::Paths;
 use crate::policy::{Key, Policy, Shape};
 use crate::sim::world::{Kind, Step, View};
@@ -105,10 +108,9 @@ pub fn among(context: &GuardContext, mut files: BTreeSet<PathBuf>) -> BTreeSet<P
 
 fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {
     let files = context.world.listed(paths);
-    let template =
-        || paths.iter().find_map(|path| template_of(context, path)).map_or_else(m::ask_for_secret, m::read_template);
+    let names = || paths.iter().find_map(|path| secret_reads::way_to_the_names(context, path));
     let (reason, instead): (Message, Message) = match touch {
-        Touch::Read => (m::reads_secret(files), template()),
+        Touch::Read => (m::reads_secret(files), names().unwrap_or_else(m::ask_for_secret)),
         Touch::Search => (m::searches_secret(files), m::leave_out_secret()),
         Touch::Source => (m::sources_secret(files), m::hand_over_secret()),
         Touch::Copy => (m::copies_secret(files), m::leave_out_secret()),
@@ -121,30 +123,59 @@ fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBu
     Finding::new(GUARD, action, reason).instead(instead)
 }
 
-fn template_of(context: &GuardContext, secret: &Path) -> Option<PathBuf> {
-    let name = secret.file_name()?.to_str()?;
-    let bases = [Some(name), name.starts_with(".env").then_some(".env")].into_iter().flatten();
-    let mut candidates =
-        bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
-    candidates.find(|path| context.world.kind(path).is_some()).map(|path| context.world.shown(&path))
-}
-
 struct Look<'s, 'a> {
     context: &'s GuardContext<'a>,
     view: View<'a>,
 }
 
 impl<'a> Look<'_, 'a> {
-    fn has_secret_name(&self, path: &Path) -> bool {
+    fn is_secret_at(&self, path: &Path) -> bool {
         is_secret(self.context.policies, &self.view, path)
+    }
+
+    /// Whether a secret that is put there is guarded as it was before.
+    fn has_secret_name(&self, path: &Path) -> bool {
+        match named(self.context.policies, &self.view, path) {
+            Named::Ordinary => false,
+            Named::LocalSettings => self.view.is_ignored(path),
+            Named::EnvFile | Named::Secret => true,
+        }
+    }
+
+    /// The same path in each other checkout of the repository.
+    fn twins(&self, path: &Path) -> Vec<PathBuf> {
+        let Some((repo, relative)) = self.view.repo_of(path) else { return Vec::new() };
+        self.checkouts(&repo).into_iter().filter(|top| *top != repo.top).map(|top| top.join(relative)).collect()
+    }
+
+    fn checkouts(&self, repo: &Repo) -> Vec<PathBuf> {
+        // A linked worktree's git folder is `.git/worktrees/NAME` in the main checkout.
+        let main = repo.git_dir.ancestors().take(3).find(|folder| folder.ends_with(".git")).and_then(Path::parent);
+        self.view.worktrees(repo).into_iter().chain(main.map(Path::to_owned)).collect()
+    }
+
+    /// Whether a file of a linked worktree is only a copy of one that another checkout keeps.
+    fn is_spare_copy(&self, path: &Path) -> bool {
+        let is_linked =
+            self.view.repo_of(path).is_some_and(|(repo, _)| self.view.kind(&repo.top.join(".git")) == Some(Kind::File));
+        let stays = |twin: &PathBuf| self.context.trace.ends.iter().all(|end| end.is_in_place(twin));
+        is_linked && self.twins(path).iter().any(|twin| stays(twin) && self.has_same_text(path, twin))
+    }
+
+    fn has_same_text(&self, one: &Path, other: &Path) -> bool {
+        let read = |path| files::read_regular(&self.view.original(path)?, limits::FILE_BYTES).ok();
+        read(one).is_some_and(|text| read(other) == Some(text))
+    }
+
+    fn goes_to_another_checkout(&self, from: &Path, to: &Path) -> bool {
+        let (Some((own, _)), Some((other, _))) = (self.view.repo_of(from), self.view.repo_of(to)) else { return false };
+        own.top != other.top && (self.checkouts(&own).contains(&other.top) || self.checkouts(&other).contains(&own.top))
     }
 
     /// A file that the call has itself made, as from a template, holds a secret only if it was made from one.
     fn is_secret(&self, target: &Target) -> bool {
-        let is_named = self.has_secret_name(&target.path)
-            || (target.named != target.path
-                && !self.view.is_folder(&target.path)
-                && self.has_secret_name(&target.named));
+        let is_named = self.is_secret_at(&target.path)
+            || (target.named != target.path && !self.view.is_folder(&target.path) && self.is_secret_at(&target.named));
         let is_own_work = || {
             self.view.kind(&target.path).is_some()
                 && self.view.original(&target.path).is_none_or(|original| original != target.path)
@@ -162,8 +193,11 @@ impl<'a> Look<'_, 'a> {
         let one = |touch, target: &Target| Vec::from_iter(self.is_secret(target).then(|| (touch, target.clone())));
         let all = |touch, targets: Vec<Target>| targets.into_iter().map(|target| (touch, target)).collect();
         match &step.effect {
-            Effect::Read { target, how } => {
-                one(if *how == Reading::Sourced { Touch::Source } else { Touch::Read }, target)
+            Effect::Read { target, how: Reading::Sourced } => one(Touch::Source, target),
+            Effect::Read { target, .. } => {
+                let is_shown =
+                    self.is_secret(target) && !secret_reads::shows_no_value(self.context, step, &target.path);
+                Vec::from_iter(is_shown.then(|| (Touch::Read, target.clone())))
             }
             Effect::Search { target, filter, needle: None } => all(Touch::Copy, self.reached(target, filter)),
             Effect::Search { target, filter, needle: Some(needle) } => {
@@ -175,7 +209,8 @@ impl<'a> Look<'_, 'a> {
                 one(if *how == Writing::Append { Touch::Append } else { Touch::Replace }, target)
             }
             Effect::Copy(copy) => {
-                let replaced = if self.is_worth_keeping(&copy.to) { one(Touch::Replace, &copy.to) } else { Vec::new() };
+                let is_lost = self.is_worth_keeping(&copy.to) && !self.has_same_text(&copy.from.path, &copy.to.path);
+                let replaced = if is_lost { one(Touch::Replace, &copy.to) } else { Vec::new() };
                 [self.copied(copy), replaced].concat()
             }
             Effect::Delete { target, .. } if self.view.is_folder(&target.path) => {
@@ -185,8 +220,10 @@ impl<'a> Look<'_, 'a> {
                     .into_iter()
                     .flat_map(|losses| &losses.files)
                     .filter(|file| file.only_copy.is_some());
-                let secret =
-                    lost.filter(|file| is_secret(self.context.policies, &self.context.world.untouched(), &file.path));
+                let secret = lost.filter(|file| {
+                    is_secret(self.context.policies, &self.context.world.untouched(), &file.path)
+                        && !self.is_spare_copy(&file.path)
+                });
                 all(
                     Touch::Delete,
                     secret
@@ -195,10 +232,10 @@ impl<'a> Look<'_, 'a> {
                 )
             }
             Effect::Delete { target, .. } if self.view.kind(&target.path) != Some(Kind::Link) => {
-                one(Touch::Delete, target)
-                    .into_iter()
-                    .filter(|_| !self.context.world.is_disposable(&target.path))
-                    .collect()
+                let is_lost = self.is_secret(target)
+                    && !self.context.world.is_disposable(&target.path)
+                    && !self.is_spare_copy(&target.path);
+                Vec::from_iter(is_lost.then(|| (Touch::Delete, target.clone())))
             }
             Effect::Stage(stage) => all(Touch::Stage, self.staged(stage)),
             _ => Vec::new(),
@@ -233,6 +270,7 @@ impl<'a> Look<'_, 'a> {
             let new = copy.to.join(source.named.strip_prefix(&copy.from.named).unwrap_or(Path::new("")));
             match (self.has_secret_name(&new.path), is_tree, copy.how) {
                 (true, true, Copying::Move) => None,
+                (true, _, Copying::Copy) if self.goes_to_another_checkout(&source.path, &new.path) => None,
                 (true, false, _) => Some(Touch::CopyToSecret),
                 _ => Some(Touch::Copy),
             }
@@ -249,7 +287,7 @@ impl<'a> Look<'_, 'a> {
         let roots = named.into_iter().map(|path| (path, None)).chain(whole);
         let found = roots.flat_map(|(root, max_depth)| {
             let is_wanted =
-                |file: &Target| self.has_secret_name(&file.path) && self.view.kind(&file.path) == Some(Kind::File);
+                |file: &Target| self.is_secret_at(&file.path) && self.view.kind(&file.path) == Some(Kind::File);
             self.view.reach(&Target::at(root), &Filter { max_depth, ..Filter::default() }, &is_wanted).files
         });
         found.filter(|file| self.view.would_stage(stage, &file.path)).collect()
@@ -279,7 +317,6 @@ mod m {
         replaces_secret(files) { en: "This would change or replace the secret file {files}.", ja: "秘密ファイル {files} を変更または上書きしようとしています。" }
         appends_to_secret(files) { en: "This would add to the secret file {files}.", ja: "秘密ファイル {files} に追記しようとしています。" }
         deletes_secret(files) { en: "This would delete the secret file {files}.", ja: "秘密ファイル {files} を削除しようとしています。" }
-        read_template(template) { en: "Read {template} for the names of its settings.", ja: "設定項目の名前は {template} で確認できます。" }
         ask_for_secret() { en: "Ask the user for what you need.", ja: "必要な情報はユーザーに尋ねてください。" }
         leave_out_secret() {
             en: "Name the files or folders that you mean, so that it is left out.",

@@ -5,6 +5,7 @@ mod enforce;
 mod masking;
 mod net;
 mod respond;
+mod secret_survey;
 mod session;
 mod trust_notice;
 pub mod wording;
@@ -109,6 +110,7 @@ impl<'a> Case<'a> {
             policies: self.policies,
             store: &self.store,
             agent: &self.event.agent,
+            abilities: self.event.abilities,
             transcript: self.event.transcript.as_deref(),
             is_backed_up: self.call.is_backed_up(),
             memo: Default::default(),

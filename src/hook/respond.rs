@@ -6,6 +6,9 @@ use crate::model::event::{Event, Kind};
 use crate::model::reply::{Objection, Reply};
 
 pub fn respond(event: &Event) -> Reply {
+    if matches!(event.kind, Kind::Prompt | Kind::SessionStart { .. }) {
+        masking::prepare(event);
+    }
     match &event.kind {
         Kind::Call(call) if matches!(call.act, Act::Nothing) => Reply::default(),
         Kind::Call(call) => wording::of_call(&super::call(event, call), event.abilities),

@@ -7,12 +7,13 @@ use super::key::{AnyKey, Key, Kind};
 use super::kinds::unite;
 use super::layer::Layer;
 use super::table::{GuardTables, Table};
-use super::{backup, example, schema};
+use super::{backup, example, mask, schema};
 use crate::model::message::Language;
 
 /// The tables that belong to no guard.
 static TABLES: &[&Table] = &[
     &backup::TABLE,
+    &mask::TABLE,
     // The examples come last, as they do in a file.
     &example::TABLE,
 ];

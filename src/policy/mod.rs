@@ -19,6 +19,7 @@ mod key;
 pub mod kinds;
 mod layer;
 mod load;
+mod mask;
 mod policies;
 mod problem;
 mod read;

@@ -12,6 +12,7 @@ mod folder;
 pub mod gates;
 pub mod log;
 mod record;
+pub mod secret_files;
 pub mod sessions;
 pub mod team_policies;
 pub mod trust;
@@ -65,6 +66,10 @@ impl Store {
 
     pub fn gates(&self) -> gates::Gates {
         gates::Gates(self.folder("gates"))
+    }
+
+    pub fn secret_files(&self) -> secret_files::SecretFiles {
+        secret_files::SecretFiles(self.folder("secret-files"))
     }
 
     pub fn sessions(&self) -> sessions::Sessions {

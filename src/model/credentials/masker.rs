@@ -47,6 +47,8 @@ struct Wanted<'s> {
 pub struct Hit<'s> {
     pub bytes: Range<usize>,
     pub name: Cow<'s, str>,
+    /// It is a known value, and not merely of a credential's form.
+    pub is_known: bool,
 }
 
 pub struct Masked {
@@ -77,10 +79,31 @@ impl<'s> Masker<'s> {
         Self { sampled, unsampled, samples, filter, interval }
     }
 
-    /// `None` if the text holds no secret. Every line stays a line.
-    pub fn mask(&self, text: &str) -> Option<Masked> {
-        let hits = self.find(text);
-        (!hits.is_empty()).then(|| replaced(text, hits))
+    pub fn mask(&self, text: &str) -> String {
+        Self::replace(text, self.find(text)).text
+    }
+
+    /// Hits that overlap become one marker, with the name of the first. Every line stays a line.
+    pub fn replace(text: &str, mut hits: Vec<Hit>) -> Masked {
+        hits.sort_by_key(|hit| (hit.bytes.start, std::cmp::Reverse(hit.bytes.end)));
+        let (mut masked, mut done) = (Masked { text: String::with_capacity(text.len()), names: BTreeSet::new() }, 0);
+        for hit in hits {
+            let (start, end) = (text.floor_char_boundary(hit.bytes.start), text.ceil_char_boundary(hit.bytes.end));
+            // The marker may land inside a JSON string, so a name brings no quotes along.
+            let name =
+                || hit.name.chars().filter(|&c| c.is_alphanumeric() || " _-.".contains(c)).take(64).collect::<String>();
+            if let Some(plain) = text.get(done..start) {
+                masked.text.extend([plain, MARKER_START, &name(), "]"]);
+                masked.names.insert(name());
+            }
+            let covered = text.get(done.max(start)..end).unwrap_or_default();
+            masked
+                .text
+                .extend(covered.matches('\n').flat_map(|_| ["\n".to_owned(), format!("{MARKER_START}{}]", name())]));
+            done = done.max(end);
+        }
+        masked.text.push_str(text.get(done..).unwrap_or_default());
+        masked
     }
 
     /// The known values first, then what only has the form of a credential.
@@ -90,7 +113,7 @@ impl<'s> Masker<'s> {
             let name = shape.kind.describe().text(Language::En).to_owned();
             let parts =
                 if shape.kind == Kind::PrivateKey { encoded_lines(text, shape.bytes) } else { vec![shape.bytes] };
-            parts.into_iter().map(move |bytes| Hit { bytes, name: name.clone().into() })
+            parts.into_iter().map(move |bytes| Hit { bytes, name: name.clone().into(), is_known: false })
         }));
         hits
     }
@@ -126,7 +149,7 @@ impl<'s> Masker<'s> {
 
 impl<'s> Wanted<'s> {
     fn hit(&self, bytes: Range<usize>) -> Hit<'s> {
-        Hit { bytes, name: Cow::Borrowed(&self.secret.name) }
+        Hit { bytes, name: Cow::Borrowed(&self.secret.name), is_known: true }
     }
 
     /// The whole value, if its run stands at `start`.
@@ -229,27 +252,6 @@ fn encoded_lines(text: &str, key: Range<usize>) -> Vec<Range<usize>> {
     lines
 }
 
-/// Hits that overlap become one marker, with the name of the first.
-fn replaced(text: &str, mut hits: Vec<Hit>) -> Masked {
-    hits.sort_by_key(|hit| (hit.bytes.start, std::cmp::Reverse(hit.bytes.end)));
-    let (mut masked, mut done) = (Masked { text: String::with_capacity(text.len()), names: BTreeSet::new() }, 0);
-    for hit in hits {
-        let (start, end) = (text.floor_char_boundary(hit.bytes.start), text.ceil_char_boundary(hit.bytes.end));
-        // The marker may land inside a JSON string, so a name brings no quotes along.
-        let name =
-            || hit.name.chars().filter(|&c| c.is_alphanumeric() || " _-.".contains(c)).take(64).collect::<String>();
-        if let Some(plain) = text.get(done..start) {
-            masked.text.extend([plain, MARKER_START, &name(), "]"]);
-            masked.names.insert(name());
-        }
-        let covered = text.get(done.max(start)..end).unwrap_or_default();
-        masked.text.extend(covered.matches('\n').flat_map(|_| ["\n".to_owned(), format!("{MARKER_START}{}]", name())]));
-        done = done.max(end);
-    }
-    masked.text.push_str(text.get(done..).unwrap_or_default());
-    masked
-}
-
 /// A secret file as it may be shown in a diff: names, comments and lines stay, and every value becomes a marker.
 pub fn mask_secret_file(path: &Path, text: &str) -> String {
     let file_name = secrets::file_name(path);
@@ -257,8 +259,9 @@ pub fn mask_secret_file(path: &Path, text: &str) -> String {
     let values = settings.iter().filter(|setting| !setting.bytes.is_empty()).map(|setting| Hit {
         bytes: setting.bytes.clone(),
         name: if setting.name.is_empty() || values::is_random(setting.name) { file_name } else { setting.name }.into(),
+        is_known: true,
     });
     // A comment may repeat a value, or hold an old token.
     let known = secrets::in_file(path, text, "");
-    replaced(text, values.chain(Masker::new(&known).find(text)).collect()).text
+    Masker::replace(text, values.chain(Masker::new(&known).find(text)).collect()).text
 }

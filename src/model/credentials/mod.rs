@@ -6,6 +6,7 @@
 mod keys;
 mod masker;
 mod names;
+pub mod pieces;
 mod redact;
 mod scan;
 pub mod secrets;
@@ -16,7 +17,7 @@ mod tokens;
 mod urls;
 mod values;
 
-pub use masker::{Masked, Masker, mask_secret_file};
+pub use masker::{MARKER_START, Masker, mask_secret_file};
 pub use redact::mask;
 pub use scan::{Credential, find};
 pub use secrets::Secret;

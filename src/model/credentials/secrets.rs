@@ -53,22 +53,27 @@ pub fn in_file(path: &Path, text: &str, template: &str) -> Vec<Secret> {
     found
 }
 
-/// Whether every value in a file is plainly ordinary, or its template's. What cannot be read is not ordinary.
+/// Whether every value in a file is plainly ordinary, or its template's.
 pub fn is_plainly_ordinary(path: &Path, text: &str, template: &str) -> bool {
-    let is_ordinary = |Setting { name, value, is_disabled, .. }: Setting| {
-        let is_safe = || match naming(name) {
-            Naming::Public => true,
-            Naming::Credential | Naming::Perhaps => {
-                value.is_empty() || values::is_placeholder(&value) || values::is_quantity(&value)
-            }
-            Naming::Descriptive | Naming::Neutral => {
-                let has_login = value.contains(urls::OPENING) && value.contains('@');
-                !name.is_empty() && !has_login && !values::is_random(&value)
-            }
-        };
-        is_disabled || values::is_public_by_design(&value) || is_safe()
+    doubtful_settings(path, text, template).is_empty() && in_file(path, text, template).is_empty()
+}
+
+/// The settings that are not plainly ordinary. A weak password is among them, and so is a line that cannot be read.
+pub(super) fn doubtful_settings<'t>(path: &Path, text: &'t str, template: &str) -> Vec<Setting<'t>> {
+    let is_ordinary = |Setting { name, value, .. }: &Setting| match naming(name) {
+        _ if value.is_empty() || values::is_public_by_design(value) => true,
+        Naming::Public => true,
+        Naming::Credential | Naming::Perhaps => {
+            values::is_placeholder(value) || (values::is_quantity(value) && value.len() < 4)
+        }
+        Naming::Descriptive | Naming::Neutral => {
+            let has_login = value.contains(urls::OPENING) && value.contains('@');
+            !name.is_empty() && !has_login && !values::is_random(value)
+        }
     };
-    in_file(path, text, template).is_empty() && own_settings(path, text, template).into_iter().all(is_ordinary)
+    let mut settings = own_settings(path, text, template);
+    settings.retain(|setting| !setting.is_disabled && !is_ordinary(setting));
+    settings
 }
 
 pub(super) fn file_name(path: &Path) -> &str {

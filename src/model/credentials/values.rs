@@ -126,7 +126,12 @@ pub fn is_placeholder(value: &str) -> bool {
 }
 
 pub fn is_well_known_default(value: &str) -> bool {
-    value.split(['-', '_', ' ']).all(|word| DEFAULT_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    let words = || value.split(['-', '_', ' ']);
+    let is_among = |listed: &[&str], word: &str| listed.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase()) && word.len() < 12;
+    words().all(|word| is_among(DEFAULT_WORDS, word))
+        || (words().all(is_plain)
+            && words().any(|word| is_among(&["dev", "development", "test", "local", "mock"], word)))
 }
 
 pub fn is_public_by_design(value: &str) -> bool {
