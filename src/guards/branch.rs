@@ -42,8 +42,8 @@ impl DemandTable for Branch {
     type List = Vec<String>;
     const TABLE: &'static str = GUARD.name();
 
-    fn split(self, _: &mut Layer) -> (Option<Vec<String>>, StatedTerms) {
-        (self.names, StatedTerms::action(self.action))
+    fn split(self, layer: &mut Layer) -> (Option<Vec<String>>, StatedTerms) {
+        (self.names.map(|names| layer.branch_names(names)), StatedTerms::action(self.action))
     }
 
     fn show(demand: &Demand<Vec<String>>) -> Value {

@@ -13,10 +13,11 @@ use super::spec::GuardSpec;
 use crate::model::effect::{Filter, Target};
 use crate::model::limits;
 use crate::model::message::Message;
+use crate::model::pattern;
 use crate::model::verdict::{Action, Guard};
 use crate::platform::files;
 use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
-use crate::policy::{Globs, Layer, PlainAction, Policies, Shape, When, checklist};
+use crate::policy::{Globs, Layer, PlainAction, Policies, Policy, Problem, Shape, Source, When, checklist};
 use crate::sim::world::{Kind, Links, World};
 
 pub const GUARD: Guard = Guard::new("checklist", Action::Deny);
@@ -103,6 +104,32 @@ pub fn read<'a>(
     unfinished
 }
 
+/// The files that a project's `[checklist]` names without a wildcard, and that are not there. This walks the project, so
+/// it is not done while a policy loads.
+pub fn missing_files(policy: &Policy) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for demand in CHECKLISTS.in_force(policy).filter(|demand| !matches!(demand.origin.source, Source::User(_))) {
+        let found = listed(&World::new(demand.list.base(), None), demand);
+        let is_there = |line: &String| {
+            let name = line.trim_start_matches("./").trim_matches('/');
+            demand.list.base().join(name).exists()
+                || found.iter().any(|file| file.ancestors().any(|path| path.ends_with(name)))
+        };
+        let is_one_file =
+            |line: &&String| !pattern::has_wildcard(line) && !line.starts_with(['!', '~']) && !line.contains('\\');
+        problems.extend(demand.list.lines().iter().filter(is_one_file).filter(|line| !is_there(line)).map(|line| {
+            Problem {
+                file: demand.origin.source.file().to_owned(),
+                line: Some(demand.origin.line),
+                cause: m::checklist_missing(line),
+                did_you_mean: None,
+                unusable: false,
+            }
+        }));
+    }
+    problems
+}
+
 /// A repository's list names only its own files.
 fn listed(world: &World, demand: &Demand<Globs>) -> Vec<PathBuf> {
     let (view, globs) = (world.untouched(), &demand.list);
@@ -134,5 +161,6 @@ mod m {
             en: "Before you finish, do and tick every `- [ ]` item in {files}.",
             ja: "作業を終える前に、{files} の `- [ ]` の項目をすべて完了し、チェックを付けてください。",
         }
+        checklist_missing(file) { en: "The checklist {file} does not exist, so it holds no agent back.", ja: "チェックリスト {file} が存在しないため、この指定は働きません。" }
     }
 }

@@ -22,7 +22,13 @@ pub static SPEC: GuardSpec = GuardSpec {
     table: Shape::rules(&RULES),
     check,
     instructions,
-    docs: "Each `[[command]]` lists commands in `match`: a program, then words that must follow in this order.",
+    docs: "Each `[[command]]` lists commands in `match`: a program, then operands that must follow in this order and options that
+may stand anywhere. `*` is a wildcard. A command that also matches `except` passes.
+
+The command is found behind wrappers and inside scripts. A request for help and a dry run pass, and an option's value is not
+taken for one of the words, so `git commit -m --no-verify` does not match `git commit --no-verify`. For git and other common
+tools, short options count as their long forms, so `git commit -an` does. A word that starts with `*` is looked for in the
+options' values too.",
     examples: &[
         Example::denies("cd docs && make -j4 deploy").with_policy(SAMPLE),
         Example::passes("make test").with_policy(SAMPLE),
@@ -35,6 +41,7 @@ static RULES: Entries<Rule> = Entries::ALL;
 
 struct Rule {
     patterns: CommandPatterns,
+    except: CommandPatterns,
     action: Action,
     reason: Option<String>,
     origin: Origin,
@@ -47,6 +54,8 @@ struct Given {
     /// Each is a program, then words that must follow in this order. `*` is a wildcard.
     #[serde(rename = "match")]
     patterns: Vec<String>,
+    /// Commands of the same form that pass although they match.
+    except: Vec<String>,
     /// What happens when one runs. The default is "deny".
     action: Option<PlainAction>,
     /// Why, and what to do instead. The model reads it.
@@ -57,23 +66,29 @@ impl Entry for Rule {
     type Given = Given;
     const TABLE: &'static str = GUARD.name();
 
-    fn new(Given { patterns, action, reason }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(Given { patterns, except, action, reason }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
         if patterns.is_empty() {
             return Err(RULES.needs("match"));
         }
         let (patterns, action) = (CommandPatterns::new(patterns)?, action.map_or(GUARD.default_action(), Action::from));
-        Ok(Some(Self { patterns, action, reason, origin: layer.origin.clone() }))
+        let except = CommandPatterns::new(except)?;
+        Ok(Some(Self { patterns, except, action, reason, origin: layer.origin.clone() }))
     }
 
     fn show(&self) -> Option<Shown<'_>> {
-        let settings = json!({"match": self.patterns.0, "reason": self.reason});
+        let except = Some(&self.except.0).filter(|list| !list.is_empty());
+        let settings = json!({"match": self.patterns.0, "except": except, "reason": self.reason});
         Some(Shown::new(Some(self.action), settings, vec![&self.origin.source]))
     }
 }
 
 fn instructions(policy: &Policy) -> Vec<Message> {
     let sentence = |rule: &Rule| {
-        let deed = m::deed(instruction::codes(&rule.patterns.0));
+        let commands = instruction::codes(&rule.patterns.0);
+        let deed = match &*rule.except.0 {
+            [] => m::deed(commands),
+            except => m::deed_except(commands, instruction::codes(except)),
+        };
         instruction::rule(rule.action, deed, instruction::own_words(rule.reason.as_deref()))
     };
     RULES.get(policy).iter().flat_map(sentence).collect()
@@ -86,7 +101,9 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         |policy| !RULES.get(policy).is_empty(),
         |policy, program, arguments| {
             for rule in RULES.get(policy) {
-                if let Some(pattern) = rule.patterns.find(program, arguments) {
+                if let Some(pattern) = rule.patterns.find(program, arguments)
+                    && rule.except.find(program, arguments).is_none()
+                {
                     let instead = rule.origin.source.quoting(rule.reason.as_deref());
                     findings.push(Finding {
                         instead,
@@ -120,5 +137,6 @@ mod m {
     crate::messages! {
         runs_listed(pattern) { en: "This would run `{pattern}`, which the policy lists.", ja: "ポリシーで制限されている `{pattern}` を実行しようとしています。" }
         deed(commands) { en: "run {commands}", ja: "{commands} を実行する" }
+        deed_except(commands, except) { en: "run {commands}, except {except}", ja: "{commands}（{except} を除く）を実行する" }
     }
 }

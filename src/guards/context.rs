@@ -1,6 +1,7 @@
 //! All that a guard may look at, and the questions that several guards ask of it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -38,6 +39,22 @@ pub struct Memo<'a> {
     written: OnceCell<Vec<Written<'a>>>,
     removes_system: OnceCell<bool>,
     may_remove_system: OnceCell<bool>,
+    focus: Option<Focus>,
+}
+
+/// A part of a call, which a guard is shown in place of the whole.
+pub struct Focus {
+    steps: Rc<[usize]>,
+    /// The guard is off for these paths.
+    allowed: Vec<Rc<Globs>>,
+    asked_about: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl Focus {
+    pub fn new(mut steps: Vec<usize>, allowed: Vec<Rc<Globs>>) -> Self {
+        steps.sort_unstable();
+        Self { steps: steps.into(), allowed, asked_about: RefCell::default() }
+    }
 }
 
 /// A path that the call changes in any way.
@@ -62,7 +79,26 @@ impl Written<'_> {
 
 impl<'a> GuardContext<'a> {
     pub fn steps(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
-        self.trace.steps.iter()
+        let (all, chosen) = (&self.trace.steps, self.memo.focus.as_ref().map(|focus| Rc::clone(&focus.steps)));
+        let count = chosen.as_ref().map_or(all.len(), |chosen| chosen.len());
+        (0..count).filter_map(move |position| {
+            all.get(chosen.as_ref().map_or(Some(&position), |chosen| chosen.get(position)).copied()?)
+        })
+    }
+
+    pub fn focused(&self, focus: Focus) -> Self {
+        let memo = Memo { session_start: self.memo.session_start.clone(), focus: Some(focus), ..Memo::default() };
+        Self { memo, ..*self }
+    }
+
+    /// The paths for which a guard has asked for its action in this focus.
+    pub fn paths_asked_about(&self) -> BTreeSet<PathBuf> {
+        self.memo.focus.as_ref().map(|focus| focus.asked_about.take()).unwrap_or_default()
+    }
+
+    fn is_allowed(&self, path: &Path) -> bool {
+        let mut lists = self.memo.focus.iter().flat_map(|focus| &focus.allowed);
+        lists.any(|globs| globs.covers(path, self.world.kind(path) == Some(Kind::Folder)))
     }
 
     /// The files as a step finds them.
@@ -77,8 +113,12 @@ impl<'a> GuardContext<'a> {
         super::secret_values::known(&found.unwrap_or_else(usual))
     }
 
+    /// What a guard does about one path. Asking here, and not the policy, is what lets `[[allow]]` name paths.
     pub fn action(&self, guard: Guard, path: &Path) -> Action {
-        self.policies.governing(path).action(guard)
+        if let Some(focus) = &self.memo.focus {
+            focus.asked_about.borrow_mut().insert(path.to_owned());
+        }
+        if self.is_allowed(path) { Action::Off } else { self.policies.governing(path).action(guard) }
     }
 
     pub fn policy_of(&self, repo: Option<&Repo>) -> Rc<Policy> {
@@ -103,8 +143,14 @@ impl<'a> GuardContext<'a> {
             _ => false,
         };
         let may_destroy = step.effect.changes().next().is_some() || matches!(step.effect, Effect::Discard { .. });
-        let is_denied =
-            || *self.memo.removes_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Deny)));
+        // The user may allow a delete further down, and then the rest of the call still counts.
+        let is_top = |step: &Step| step.effect.changes().any(|change| change.target.path.iter().count() <= 2);
+        let is_denied = || {
+            *self
+                .memo
+                .removes_system
+                .get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Deny) && is_top(step)))
+        };
         // An unknown value that could be `/` could be anything, and the user is asked about that already.
         let is_idle_guess = step.effect.changes().any(|change| change.target.is_guess())
             && *self.memo.may_remove_system.get_or_init(|| self.steps().any(|step| is_wholesale(step, Action::Ask)));
@@ -174,6 +220,7 @@ impl<'a> GuardContext<'a> {
                     contents: None,
                 }));
             }
+            written.retain(|written| !self.is_allowed(&written.target.path));
             written
         })
     }
@@ -195,7 +242,8 @@ impl<'a> GuardContext<'a> {
         let starts = globs.reaches().into_iter().filter_map(|reach| {
             if reach.starts_with(path) { Some(reach) } else { path.starts_with(reach).then(|| path.clone()) }
         });
-        let is_covered = |file: &Target| globs.covers(&file.path, false) && counts(&file.path);
+        let is_covered =
+            |file: &Target| globs.covers(&file.path, false) && counts(&file.path) && !self.is_allowed(&file.path);
         starts
             .filter_map(|start| {
                 view.reach(&Target::at(start), &Default::default(), &is_covered).files.into_iter().next()

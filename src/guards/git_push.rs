@@ -37,7 +37,7 @@ If the branch is not known, as after `gh pr checkout` or in a repository that ca
 static PROTECTED: Key<Names> = Key {
     name: "git_push.protected",
     doc: "Branch names, with `*` as a wildcard. They take the place of the built-in `main` and `master`.",
-    kind: Names::InPlaceOf(&["main", "master"]),
+    kind: Names::Branches(&["main", "master"]),
 };
 
 static FORCE_WITH_LEASE: Key<MilderCase> = Key {
@@ -105,7 +105,9 @@ fn protected(push: &Push, update: &RefUpdate, policy: &Policy) -> Option<Finding
             Finding::new(GUARD, action.min(Action::Ask), m::pushes_unknown(value, rule)).instead(m::name_the_branch())
         }
         None if update.source.is_none() => Finding::new(GUARD, action, m::deletes_protected(&branch, &push.remote)),
-        None => Finding::new(GUARD, action, m::pushes_protected(&branch, &push.remote)).instead(m::push_a_branch()),
+        None => Finding::new(GUARD, action, m::pushes_protected(&branch, &push.remote))
+            .governed_by(PROTECTED.name)
+            .instead(m::push_a_branch()),
     })
 }
 
@@ -118,7 +120,9 @@ fn forced(push: &Push, policy: &Policy) -> Option<Finding> {
     };
     let reason =
         strongest.map_or_else(|| m::forces_somewhere(&push.remote), |update| m::forces(name(update), &push.remote));
-    Some(Finding::new(GUARD, action, reason).instead(m::push_without_force()))
+    let finding = Finding::new(GUARD, action, reason).instead(m::push_without_force());
+    let is_leased = strongest.map_or(push.force, |update| update.force) == Force::WithLease;
+    Some(if is_leased { finding.governed_by(FORCE_WITH_LEASE.name) } else { finding })
 }
 
 mod m {

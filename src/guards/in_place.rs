@@ -22,7 +22,7 @@ pub static SPEC: GuardSpec = GuardSpec {
 After a bare `sed -i`, an empty word or one like `.bak` is read as BSD's suffix.
 
 The call passes in the same cases as under `overwrite`. A backup counts only if it is still there when the call ends.",
-    examples: &[Example::asks("sed -i s/a/b/ README.md").safe_way("sed -i.bak s/a/b/ README.md"), Example::asks("sed -i.bak s/a/b/ README.md && rm *.bak"), Example::passes("sed -i s/a/b/ dist/a.js")],
+    examples: &[Example::asks("sed -i s/a/b/ README.md").safe_way("sed -i.bak s/a/b/ README.md"), Example::asks("sed -i.bak s/a/b/ README.md && rm *.bak"), Example::asks("sed -i 1d README.md").after("echo old > README.md.bak").safe_way("sed -i.2.bak 1d README.md"), Example::passes("sed -i s/a/b/ dist/a.js")],
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

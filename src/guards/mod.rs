@@ -1,5 +1,6 @@
 //! Turns effects and policy into findings. Each guard has a file, and none sees shell text or a client's JSON.
 
+mod allowed;
 pub mod branch;
 mod broken_policy;
 pub mod checklist;
@@ -15,6 +16,7 @@ mod host;
 pub mod in_place;
 mod instruction;
 mod limit;
+pub mod narrowest;
 pub mod overwrite;
 mod protect;
 mod publish;
@@ -36,11 +38,12 @@ pub mod system;
 mod system_paths;
 pub mod tamper;
 
+pub use allowed::policy_of_step;
 pub use context::GuardContext;
 pub use limit::past;
 pub use spec::GuardSpec;
 
-use crate::model::verdict::{Action, Finding};
+use crate::model::verdict::Finding;
 use crate::policy::Table;
 
 /// Every guard, in the order in which they are checked and shown.
@@ -76,7 +79,7 @@ pub static GUARDS: &[&GuardSpec] = &[
 
 /// What every guard finds. A finding may come more than once.
 pub fn check(context: &GuardContext) -> Vec<Finding> {
-    GUARDS.iter().flat_map(|spec| (spec.check)(context)).filter(|finding| finding.action != Action::Off).collect()
+    GUARDS.iter().flat_map(|spec| allowed::findings(context, spec)).collect()
 }
 
 /// The guards' tables, for loading a policy.

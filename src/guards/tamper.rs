@@ -61,7 +61,11 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
         ("cargo" | "brew", "uninstall") if has("monban") => usual,
         _ => return None,
     };
-    Some(Finding::new(GUARD, action, m::users_command(program.base_name(), subcommand)).instead(m::user_runs_it()))
+    let finding =
+        Finding::new(GUARD, action, m::users_command(program.base_name(), subcommand)).instead(m::user_runs_it());
+    // If the user could approve an agent's `approve`, one careless yes would hand the agent every later one.
+    let grants = program.base_name() == "monban" && matches!(&**subcommand, "approve" | "trust" | "uninstall");
+    Some(if grants { finding.made_final() } else { finding })
 }
 
 /// Where the files that must not change are, each worked out once and only if it is needed.

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::CallReply;
 use super::backup::Plan;
+use super::{CallReply, stop_record};
 use crate::credentials;
 use crate::guards::{self, GuardContext, claims, gate};
 use crate::model::call::ToolCall;
@@ -20,14 +20,17 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
     let can_ask = event.abilities.asks;
 
     let is_denied = findings.iter().any(|finding| finding.decision() == Decision::Deny);
-    let mut plan = if is_denied && findings.iter().all(|finding| finding.at_risk.is_empty()) {
+    let mut plan = if is_denied
+        && findings.iter().all(|finding| finding.at_risk.is_empty())
+        && approvals.granted_codes(&call).is_empty()
+    {
         Plan::default()
     } else {
         Plan::new(context)
     };
     let (covered, findings): (Vec<_>, _) = findings.into_iter().partition(|finding| plan.covers(finding));
     let mut verdict = Verdict { findings };
-    let is_granted = |verdict: &Verdict| verdict.decision() == Decision::Ask && approvals.is_granted(&call);
+    let is_granted = |verdict: &Verdict| is_lifted(context, &call, verdict);
     if !verdict.decision().stops() || is_granted(&verdict) {
         verdict.findings.extend(gate::run(context, &call));
     } else if verdict.decision() == Decision::Ask && can_ask {
@@ -41,9 +44,10 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
     let is_approved = is_granted(&verdict) && approvals.take(&call);
     verdict.findings.retain(|finding| finding.decision().stops() || is_news(context, &call, finding));
     let reason = || summary(&verdict, language);
-    let code = (verdict.decision() == Decision::Ask && !can_ask && !is_approved)
-        .then(|| approvals.request(&call, &reason()).ok())
-        .flatten();
+    let is_stopped = verdict.decision().stops() && !is_approved;
+    let is_asked = verdict.decision() == Decision::Ask && can_ask;
+    let needs_code = is_stopped && !is_asked && !verdict.is_final();
+    let code = needs_code.then(|| approvals.request(&call, &reason()).ok()).flatten();
     // From here on nothing that fails to be written may change the verdict.
     if verdict.decision() != Decision::Allow && context.store.firings().is_first(&call, "log") {
         let _ = context.store.log().append(&log::Entry {
@@ -57,12 +61,33 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
             reason: reason(),
             approved: is_approved,
         });
+        if is_stopped {
+            let stop = stop_record::of(context, tool_call, &call, &verdict, code.clone());
+            let _ = context
+                .store
+                .stops()
+                .add(&stop, || approvals.waiting().into_iter().map(|request| request.code).collect());
+        }
     }
     verdict.findings.retain(|finding| !(is_approved && finding.decision().stops()));
     if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) {
         note_writes(context);
     }
     CallReply { verdict, language, code }
+}
+
+/// Whether the user has let this call through. The same words can do something worse by now, so an approval lifts only
+/// the denials that the user was shown.
+fn is_lifted(context: &GuardContext, call: &Call, verdict: &Verdict) -> bool {
+    if !verdict.decision().stops() || verdict.is_final() {
+        return false;
+    }
+    let was_shown = |code: &String| {
+        let shown = context.store.stops().with_code(code).map(|stop| stop.fingerprints).unwrap_or_default();
+        let mut denials = verdict.findings.iter().filter(|finding| finding.decision() == Decision::Deny);
+        denials.all(|finding| shown.contains(&stop_record::fingerprint(finding)))
+    };
+    context.store.approvals().granted_codes(call).iter().any(was_shown)
 }
 
 /// Whether the agent has not been told this already: for this call, or where once is enough, at all.

@@ -1,12 +1,14 @@
 //! Takes one event through the walk, the guards and the store.
 
 mod backup;
+pub mod effect_lines;
 mod enforce;
 mod masking;
 mod net;
 mod respond;
 mod secret_survey;
 mod session;
+mod stop_record;
 mod trust_notice;
 pub mod wording;
 

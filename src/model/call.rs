@@ -1,7 +1,7 @@
 //! One tool call, in words that no client owns.
 
 use crate::model::agent::CallId;
-use crate::model::effect::{Needle, Writing};
+use crate::model::effect::{Needle, Syntax, Writing};
 
 #[derive(Clone, Debug)]
 pub struct ToolCall {
@@ -62,6 +62,15 @@ impl ToolCall {
     pub fn write(path: &str, content: &str) -> Self {
         let act = Act::Write { paths: vec![path.to_owned()], how: Writing::Whole, content: Some(content.to_owned()) };
         Self::trial("Write", path, act)
+    }
+
+    pub fn search(pattern: &str, path: &str) -> Self {
+        let needle = Some(Needle::new(vec![pattern.into()], Syntax::Perl));
+        Self::trial(
+            "Grep",
+            pattern,
+            Act::Search(Search { paths: vec![path.to_owned()], needle, globs: Vec::new(), kind: None }),
+        )
     }
 
     /// Whether monban saves the files that it changes. The clients' own rewind covers their file tools.

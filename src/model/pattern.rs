@@ -57,7 +57,10 @@ pub struct PathRules(Vec<Pattern>);
 
 impl PathRules {
     pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
-        let anchored = |line: &'a str| line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);
+        let anchored = |line: &'a str| match line.strip_prefix("!./") {
+            Some(rest) => format!("!/{rest}"),
+            None => line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line).to_owned(),
+        };
         Self(lines.into_iter().filter_map(|line| Pattern::from_bytes(anchored(line).as_bytes())).collect())
     }
 

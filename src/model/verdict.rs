@@ -197,6 +197,10 @@ impl Verdict {
         self.guards().into_iter().map(|guard| guard.name().to_owned()).collect()
     }
 
+    pub fn is_final(&self) -> bool {
+        self.findings.iter().any(|finding| finding.is_final)
+    }
+
     /// The strictest finding wins.
     pub fn decision(&self) -> Decision {
         self.findings.iter().map(Finding::decision).max().unwrap_or(Decision::Allow)

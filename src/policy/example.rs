@@ -1,6 +1,7 @@
 //! `[[example]]`: a call and the verdict that it should get, which `monban test` checks.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
 use std::rc::Rc;
 
 use schemars::JsonSchema;
@@ -8,6 +9,7 @@ use serde::Deserialize;
 
 use super::entries::{Entries, Entry};
 use super::layer::Layer;
+use super::problem::shortened;
 use super::table::{Shape, Shown, Table};
 use crate::model::message::Message;
 use crate::model::verdict::Decision;
@@ -28,14 +30,29 @@ pub struct Example {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
 #[schemars(extend("required" = ["expect"]))]
 pub struct Given {
-    /// A shell command. It is judged at the project's root, and never run.
+    /// A shell command. It is judged beside the policy file, and never run.
     pub command: Option<String>,
     /// Or a path that a file tool writes.
     pub write: Option<String>,
     /// Or a path that a file tool reads.
     pub read: Option<String>,
+    /// Or a regular expression that a search tool looks for in the whole folder.
+    pub search: Option<String>,
+    /// The text that `write` writes.
+    pub content: Option<String>,
+    /// The branch that is checked out. With this or any of the next four keys, the example gets a project of its own.
+    pub branch: Option<String>,
+    /// Files that are committed and unchanged.
+    pub files: Vec<String>,
+    /// Files that are committed, and have an uncommitted edit.
+    pub edited: Vec<String>,
+    /// Files that are on disk, and not in git.
+    pub untracked: Vec<String>,
+    /// The text of some files, by their paths. One that no list names is untracked.
+    pub contents: BTreeMap<String, String>,
     /// The verdict that the call should get.
     pub expect: Option<Expected>,
     /// The guard that should give it, such as "protect".
@@ -67,12 +84,31 @@ impl From<Expected> for Decision {
     }
 }
 
+impl Given {
+    fn stated_paths(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().chain(&self.edited).chain(&self.untracked).chain(self.contents.keys())
+    }
+
+    pub fn has_own_project(&self) -> bool {
+        self.branch.is_some() || self.stated_paths().next().is_some()
+    }
+}
+
 impl Entry for Example {
     type Given = Given;
     const TABLE: &'static str = "example";
+    const ALL_OR_NOTHING: bool = true;
 
     fn new(entry: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
-        match [&entry.command, &entry.write, &entry.read].into_iter().flatten().count() {
+        // These files are really written, from a file that anybody may have committed.
+        let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+        let stays_inside =
+            |path: &&String| !path.is_empty() && Path::new(path.trim_start_matches("./")).components().all(is_plain);
+        if let Some(path) = entry.stated_paths().find(|path| !stays_inside(path)) {
+            return Err(m::outside_project(shortened(path)));
+        }
+        entry.guard.iter().try_for_each(|name| layer.check_guard_name(name))?;
+        match [&entry.command, &entry.write, &entry.read, &entry.search].into_iter().flatten().count() {
             1 if entry.expect.is_none() => Err(EXAMPLES.needs("expect")),
             1 => Ok(Some(Self { entry, folder: layer.base.clone() })),
             _ => Err(m::needs_one_call()),
@@ -87,8 +123,9 @@ impl Entry for Example {
 mod m {
     crate::messages! {
         needs_one_call() {
-            en: "It needs exactly one of `command`, `write` and `read`.",
-            ja: "`command`、`write`、`read` のうち 1 つだけを指定してください。",
+            en: "It needs exactly one of `command`, `write`, `read` and `search`.",
+            ja: "`command`、`write`、`read`、`search` のうち 1 つだけを指定してください。",
         }
+        outside_project(path) { en: "`{path}` is not a path inside the project.", ja: "`{path}` はプロジェクト内のパスではありません。" }
     }
 }

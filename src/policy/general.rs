@@ -6,12 +6,14 @@ use super::in_force::Policy;
 use super::key::{AnyKey, Key, Kind};
 use super::kinds::unite;
 use super::layer::Layer;
+use super::problem::shortened;
 use super::table::{GuardTables, Table};
-use super::{backup, example, mask, schema};
+use super::{allow, as_meant, backup, example, mask, schema};
 use crate::model::message::Language;
 
 /// The tables that belong to no guard.
 static TABLES: &[&Table] = &[
+    &allow::TABLE,
     &backup::TABLE,
     &mask::TABLE,
     // The examples come last, as they do in a file.
@@ -19,7 +21,7 @@ static TABLES: &[&Table] = &[
 ];
 
 /// The keys that stand above the first table.
-pub(super) static TOP_KEYS: &[&dyn AnyKey] = &[&LANGUAGE, &WRAPPERS];
+pub(super) static TOP_KEYS: &[&dyn AnyKey] = &[&MIN_VERSION, &LANGUAGE, &WRAPPERS];
 
 /// The table in the user's file that holds private exceptions.
 pub(super) const EXCEPTIONS: &str = "project";
@@ -46,6 +48,42 @@ pub fn file_schema(guards: GuardTables) -> Value {
         "properties": file["properties"].take(),
         "additionalProperties": false,
     })
+}
+
+static MIN_VERSION: Key<MinVersionKind> = Key {
+    name: "min_version",
+    doc: "The oldest monban that understands this file, such as \"0.2.0\". An older one says so, and applies what it knows.",
+    kind: MinVersionKind,
+};
+
+struct MinVersionKind;
+
+impl Kind for MinVersionKind {
+    type Given = String;
+    type Merged = ();
+
+    fn built_in(&self) {}
+
+    fn merge(&self, _: &str, (): &mut (), given: String, layer: &mut Layer) {
+        const OWN: &str = env!("CARGO_PKG_VERSION");
+        match version(&given) {
+            None => layer.report(m::no_version(shortened(&given))),
+            needed if needed > version(OWN) => layer.report(m::too_old(shortened(&given), OWN)),
+            Some(_) => {}
+        }
+    }
+
+    fn show(&self, (): (), _: &Policy) -> Value {
+        Value::Null
+    }
+}
+
+/// The numbers of `1`, `v1.2` or `>= 1.2.3-rc1`.
+fn version(text: &str) -> Option<[u64; 3]> {
+    let mut parts = text.trim().trim_start_matches(['>', '=', ' ', 'v']).split(['-', '+']).next()?.split('.');
+    let mut number = || parts.next().map_or(Some(0), |part| part.parse().ok());
+    let numbers = [number()?, number()?, number()?];
+    parts.next().is_none().then_some(numbers)
 }
 
 static LANGUAGE: Key<LanguageKind> = Key {
@@ -88,14 +126,28 @@ impl Kind for WrappersKind {
 
     fn built_in(&self) {}
 
-    fn merge(&self, key: &str, (): &mut (), mut given: Vec<String>, layer: &mut Layer) {
+    fn merge(&self, key: &str, (): &mut (), given: Vec<String>, layer: &mut Layer) {
         let admitted = layer.admitted_items(key, given.clone());
-        unite(&mut layer.policy.wrappers, admitted);
+        let mut given = layer.names(given);
+        unite(&mut layer.policy.wrappers, as_meant::each(&admitted, as_meant::names));
         given.retain(|name| !layer.policy.wrappers.contains(name));
         layer.policy.untrusted_wrappers.extend(given);
     }
 
     fn show(&self, (): (), policy: &Policy) -> Value {
         json!(policy.wrappers)
+    }
+}
+
+mod m {
+    crate::messages! {
+        no_version(text) {
+            en: "`min_version` is ignored, because `{text}` is not a version such as \"0.2.0\".",
+            ja: "`{text}` は \"0.2.0\" のようなバージョン番号ではないため、`min_version` は無視されます。",
+        }
+        too_old(needed, own) {
+            en: "This policy needs monban {needed} or later, but this is {own}, so some of its rules may not hold. Upgrade monban.",
+            ja: "このポリシーには monban {needed} 以降が必要ですが、使用中のバージョンは {own} です。一部のルールが適用されないおそれがあるため、monban を更新してください。",
+        }
     }
 }

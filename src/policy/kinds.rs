@@ -117,6 +117,8 @@ pub enum Names {
     /// Each name tightens, and the files' names take the place of these built-in ones. Leaving one of those out
     /// needs trust. An exception replaces the whole list.
     InPlaceOf(&'static [&'static str]),
+    /// As [`Self::InPlaceOf`], for the names of branches.
+    Branches(&'static [&'static str]),
     /// Each name loosens, and needs trust.
     Exempt,
 }
@@ -127,17 +129,19 @@ impl Kind for Names {
 
     fn built_in(&self) -> Vec<String> {
         match self {
-            Self::InPlaceOf(names) => names.iter().map(|&name| name.to_owned()).collect(),
+            Self::InPlaceOf(names) | Self::Branches(names) => names.iter().map(|&name| name.to_owned()).collect(),
             Self::Guarded | Self::Exempt => Vec::new(),
         }
     }
 
     fn merge(&self, key: &str, merged: &mut Vec<String>, given: Vec<String>, layer: &mut Layer) {
         if let Self::Exempt = self {
-            return unite(merged, layer.admitted_items(key, given));
+            let admitted = layer.admitted_items(key, given);
+            return unite(merged, layer.names(admitted));
         }
+        let given = if let Self::Branches(_) = self { layer.branch_names(given) } else { layer.names(given) };
         let is_first = layer.policy.origins(key).is_empty();
-        if matches!(self, Self::InPlaceOf(_)) && layer.is_exception() {
+        if matches!(self, Self::InPlaceOf(_) | Self::Branches(_)) && layer.is_exception() {
             merged.clear();
             layer.policy.origins.retain(|(known, _)| known != key);
         }
@@ -151,7 +155,11 @@ impl Kind for Names {
     }
 
     fn show(&self, merged: Vec<String>, _: &Policy) -> Value {
-        if merged.is_empty() && !matches!(self, Self::InPlaceOf(_)) { Value::Null } else { json!(merged) }
+        if merged.is_empty() && !matches!(self, Self::InPlaceOf(_) | Self::Branches(_)) {
+            Value::Null
+        } else {
+            json!(merged)
+        }
     }
 }
 

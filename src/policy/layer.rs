@@ -10,6 +10,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::Value;
 use toml::de::DeValue;
 
+use super::as_meant::{self, Meant};
 use super::globs::Globs;
 use super::in_force::Policy;
 use super::problem::{Problem, nearest, shortened};
@@ -29,6 +30,7 @@ pub struct Layer<'a> {
     pub encloses: bool,
     /// The lines of the keys of the table that was read last.
     pub(super) key_lines: Vec<(String, usize)>,
+    pub(super) guard_names: &'a [&'static str],
     pub(super) text: &'a PolicyText,
     pub(super) ledger: &'a Ledger<'a>,
 }
@@ -77,7 +79,40 @@ impl Layer<'_> {
 
     /// A list of paths that starts at this layer's folder.
     pub fn paths(&mut self, lines: Vec<String>) -> Globs {
-        Globs::new(&self.base, lines)
+        let base = Rc::clone(&self.base);
+        Globs::new(&base, self.as_meant(lines, |line| as_meant::paths(line, &base)))
+    }
+
+    pub fn names(&mut self, names: Vec<String>) -> Vec<String> {
+        self.as_meant(names, as_meant::names)
+    }
+
+    pub fn branch_names(&mut self, names: Vec<String>) -> Vec<String> {
+        self.as_meant(names, as_meant::branches)
+    }
+
+    /// Reports each entry that can never match, at its own line.
+    fn as_meant(&mut self, entries: Vec<String>, read: impl Fn(&str) -> Meant) -> Vec<String> {
+        let (mut meant, list_line) = (Vec::new(), self.origin.line);
+        for entry in entries {
+            match read(&entry) {
+                Ok(mut more) => meant.append(&mut more),
+                Err(cause) => {
+                    self.origin.line = self.text.line_of_string(&entry, list_line);
+                    self.report(cause);
+                    self.origin.line = list_line;
+                }
+            }
+        }
+        meant
+    }
+
+    pub fn check_guard_name(&self, name: &str) -> Result<(), Message> {
+        match nearest(name, self.guard_names) {
+            _ if self.guard_names.contains(&name) => Ok(()),
+            Some(likely) => Err(m::misspelt_guard(shortened(name), likely)),
+            None => Err(m::unknown_guard(shortened(name))),
+        }
     }
 
     /// A list of paths to guard. The user's own also holds outside any project.
@@ -221,5 +256,7 @@ mod m {
             en: "`{key}` is ignored here. Move it above the first [table].",
             ja: "この位置の `{key}` は無視されます。最初の [テーブル] より上に移してください。",
         }
+        unknown_guard(name) { en: "There is no guard `{name}`. `monban guards` lists them.", ja: "`{name}` というガードはありません。一覧は `monban guards` で確認できます。" }
+        misspelt_guard(name, likely) { en: "There is no guard `{name}`. Did you mean `{likely}`?", ja: "`{name}` というガードはありません。`{likely}` の誤りではありませんか？" }
     }
 }

@@ -47,10 +47,20 @@ impl Policy {
         (policy.root, policy.repository, policy.innermost) = (root, repository, innermost.to_owned());
         policy.folder = folder;
         let (ledger, tables) = (Ledger::new(store, policy.repository.clone()), LazyCell::new(|| all_tables(guards)));
+        let guard_names = LazyCell::new(|| Vec::from_iter(guards().iter().map(|table| table.name)));
         let apply = |policy: &mut Self, text: &PolicyText, settings: &DeTable, source, base, encloses| {
             let rank = policy.files.len() + usize::from(matches!(source, Source::Exception(_)));
             let origin = Origin { source, line: 1, rank };
-            let mut layer = Layer { policy, origin, base, encloses, key_lines: Vec::new(), text, ledger: &ledger };
+            let mut layer = Layer {
+                policy,
+                origin,
+                base,
+                encloses,
+                key_lines: Vec::new(),
+                guard_names: &guard_names,
+                text,
+                ledger: &ledger,
+            };
             apply_settings(settings, &tables, &mut layer);
         };
 

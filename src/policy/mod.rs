@@ -4,9 +4,12 @@
 //! This folder knows how a setting is read, merged and trusted, but not which guards exist. Each guard
 //! declares its own [`Key`]s, and whoever loads a policy passes in their [`Table`]s.
 
+pub mod allow;
+mod as_meant;
 pub mod backup;
 pub mod checklist;
 mod command_patterns;
+mod command_words;
 mod default_branch;
 pub mod demands;
 mod entries;

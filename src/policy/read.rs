@@ -56,6 +56,15 @@ impl PolicyText {
         })
     }
 
+    /// The line of a string in the list or table that starts at line `start`, or else `start`.
+    pub fn line_of_string(&self, string: &str, start: usize) -> usize {
+        const LINES_SEARCHED: usize = 200;
+        let spellings = [format!("\"{string}\""), format!("'{string}'")];
+        let offset = start.checked_sub(2).and_then(|before| self.line_ends.get(before)).map_or(0, |end| end + 1);
+        let mut lines = self.text.get(offset..).unwrap_or_default().lines().take(LINES_SEARCHED);
+        start + lines.position(|line| spellings.iter().any(|quoted| line.contains(quoted))).unwrap_or(0)
+    }
+
     pub fn line_at(&self, offset: usize) -> usize {
         1 + self.line_ends.partition_point(|&end| end < offset)
     }

@@ -1,4 +1,7 @@
 //! Calls that wait for the user, and the ones that the user has let through once.
+//!
+//! Older releases rewrite this file and drop what they do not know, so a request gains no fields and names no guard.
+//! The rest is in [`super::stops`].
 
 use std::io;
 use std::path::PathBuf;
@@ -41,6 +44,10 @@ struct Requests {
 }
 
 impl Request {
+    pub fn is_cut_short(&self) -> bool {
+        self.call.chars().count() > SHOWN_CHARS
+    }
+
     fn is_current(&self) -> bool {
         let (since, lasts) = self.granted.map_or((self.time, WAITS_FOR), |granted| (granted, VALID_FOR));
         Timestamp::now().duration_since(since) < lasts
@@ -99,21 +106,29 @@ impl Approvals {
         })
     }
 
-    pub fn is_granted(&self, call: &Call) -> bool {
-        self.all().iter().any(|request| request.lets_through(call))
+    /// Takes a call off the list without letting it through.
+    pub fn withdraw(&self, code: &str) -> io::Result<()> {
+        self.0.update(FILE, |Requests { requests }| requests.retain(|request| request.code != code))
     }
 
-    /// Uses up the approval of this call. Of hooks that race for one, only those of one call get it.
+    /// The codes under which the user has approved this call.
+    pub fn granted_codes(&self, call: &Call) -> Vec<String> {
+        self.all().into_iter().filter(|request| request.lets_through(call)).map(|request| request.code).collect()
+    }
+
+    /// Uses up every approval of this call. Of hooks that race for one, only those of one call get it.
     pub fn take(&self, call: &Call) -> bool {
         let take = |Requests { requests }: &mut Requests| {
-            let request = requests.iter_mut().find(|request| request.lets_through(call));
-            request.map(|request| {
+            let mut is_taken = false;
+            for request in requests.iter_mut().filter(|request| request.lets_through(call)) {
                 if !std::mem::replace(&mut request.is_used, true) {
                     request.used_by = call.stamp();
                 }
-            })
+                is_taken = true;
+            }
+            is_taken
         };
-        self.0.update(FILE, take).is_ok_and(|taken| taken.is_some())
+        self.0.update(FILE, take).unwrap_or(false)
     }
 }
 

@@ -14,6 +14,7 @@ pub mod log;
 mod record;
 pub mod secret_files;
 pub mod sessions;
+pub mod stops;
 pub mod team_policies;
 pub mod trust;
 
@@ -78,6 +79,10 @@ impl Store {
 
     pub fn team_policies(&self) -> team_policies::TeamPolicies {
         team_policies::TeamPolicies(self.folder("team-policies"))
+    }
+
+    pub fn stops(&self) -> stops::Stops {
+        stops::Stops(self.folder("stops"))
     }
 
     pub fn trust(&self) -> trust::Trust {

@@ -1,5 +1,6 @@
 //! The subcommands that start, show, trust and test a policy.
 
+mod fixture;
 mod guards;
 mod init;
 mod instructions;
@@ -71,7 +72,11 @@ fn short_name(file: &Path, policy: &Policy) -> String {
 }
 
 fn write_problems(out: &mut impl Write, policy: &Policy) -> std::io::Result<()> {
-    for problem in &policy.problems {
+    write_each_problem(out, &policy.problems, policy)
+}
+
+fn write_each_problem(out: &mut impl Write, problems: &[Problem], policy: &Policy) -> std::io::Result<()> {
+    for problem in problems {
         let short = Problem { file: short_name(&problem.file, policy).into(), ..problem.clone() };
         let text = Message::sentences([short.describe()].into_iter().chain(problem.unusable.then(m::file_unusable)));
         let style = if problem.unusable { BAD } else { CAUTION };

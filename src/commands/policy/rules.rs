@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::short_name;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
-use crate::guards;
+use crate::guards::{self, checklist};
 use crate::model::message::{Argument, Message, printable};
 use crate::model::verdict::Action;
-use crate::policy::{self, Policy, Shown, Source, Table};
+use crate::policy::{self, Policy, Problem, Shown, Source, Table};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,7 +52,7 @@ fn to_json(policy: &Policy, rules: &[Rule]) -> Value {
     });
     let ignored =
         policy.ignored().map(|held| json!({"key": held.key, "value": held.value, "source": source(&held.source)}));
-    let problems = policy.problems.iter().map(|problem| {
+    let problem = |problem: &Problem| {
         json!({
             "file": problem.file.to_string_lossy(),
             "line": problem.line,
@@ -60,14 +60,15 @@ fn to_json(policy: &Policy, rules: &[Rule]) -> Value {
             "did_you_mean": problem.did_you_mean,
             "unusable": problem.unusable,
         })
-    });
+    };
     json!({
         "root": policy.root.as_deref().map(|root| root.to_string_lossy()),
         "language": policy.language,
         "files": Vec::from_iter(policy.files.iter().map(source)),
         "rules": Vec::from_iter(rules),
         "ignored": Vec::from_iter(ignored),
-        "problems": Vec::from_iter(problems),
+        "problems": Vec::from_iter(policy.problems.iter().map(problem)),
+        "warnings": Vec::from_iter(checklist::missing_files(policy).iter().map(problem)),
     })
 }
 
@@ -95,10 +96,11 @@ fn print(policy: &Policy, rules: &[Rule]) -> io::Result<()> {
     for request in policy.ignored() {
         writeln!(out, "    {}  {DIM}{}{DIM:#}", request.line(), origin(&request.source))?;
     }
-    if !policy.problems.is_empty() {
+    let problems = [policy.problems.clone(), checklist::missing_files(policy)].concat();
+    if !problems.is_empty() {
         writeln!(out, "\n{BAD}{}{BAD:#}", m::problems_heading().text(language))?;
     }
-    super::write_problems(&mut out, policy)
+    super::write_each_problem(&mut out, &problems, policy)
 }
 
 fn style_of(action: Action) -> Style {

@@ -1,78 +1,128 @@
-//! `monban test`: checks a project's policy and its `[[example]]` entries.
+//! `monban test`: checks a project's policy files and their `[[example]]` entries.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
+use walkdir::WalkDir;
 
+use super::fixture::Fixture;
 use crate::commands::terminal::{self, BAD, GOOD};
-use crate::guards;
+use crate::guards::{self, checklist};
 use crate::hook;
 use crate::model::call::ToolCall;
 use crate::model::event::Event;
-use crate::model::message::printable;
-use crate::model::verdict::Decision;
-use crate::policy::example::EXAMPLES;
+use crate::model::message::{Message, printable};
+use crate::model::verdict::{Decision, Guard, Verdict};
+use crate::platform::places;
+use crate::policy::example::{EXAMPLES, Example, Given};
 use crate::policy::{Policies, Policy};
+use crate::sim::world::World;
+
+type Load = fn(&Path) -> Policy;
 
 pub fn run() -> anyhow::Result<ExitCode> {
     let folder = crate::commands::working_folder()?;
+    let alone: Load = |folder| Policy::of_project_alone(folder, guards::tables);
+    let with_users: Load = |folder| Policy::load(folder, guards::tables);
+    let below = folders_with_policy(&folder);
     // A project's result must be the same on every machine. With no project file, the user's own is meant.
-    let has_project_file = !Policy::of_project_alone(&folder, guards::tables).files.is_empty();
-    let load = if has_project_file { Policy::of_project_alone } else { Policy::load };
-    let policy = load(&folder, guards::tables);
-    let language = policy.language;
-    if policy.files.is_empty() {
+    let load = if alone(&folder).files.is_empty() && below.is_empty() { with_users } else { alone };
+    let mut policies: Vec<_> = [&folder].into_iter().chain(&below).map(|folder| load(folder)).collect();
+    let (language, mut out) = (load(&folder).language, terminal::stdout());
+    if policies.iter().all(|policy| policy.files.is_empty()) {
         bail!("{}", m::no_policy_to_test().text(language));
     }
-    let mut out = terminal::stdout();
-    super::write_problems(&mut out, &policy)?;
-    if Policy::load(&folder, guards::tables).ignored().next().is_some() {
+
+    // A subfolder's policy also holds the files above it, which have been checked by then.
+    let (mut checked, mut problems) = (Vec::new(), 0);
+    for policy in &mut policies {
+        let missing = checklist::missing_files(policy);
+        policy.problems.extend(missing);
+        policy.problems.retain(|problem| !checked.contains(&problem.file));
+        checked.extend(policy.files.iter().map(|source| source.file().to_owned()));
+        super::write_problems(&mut out, policy)?;
+        problems += policy.problems.len();
+    }
+    if with_users(&folder).ignored().next().is_some() {
         writeln!(out, "{}", m::tested_as_trusted().text(language))?;
     }
-    let mut failed = 0;
-    for example in EXAMPLES.get(&policy) {
-        let entry = &example.entry;
-        let (call, shown) = match (&entry.command, &entry.write, &entry.read) {
-            (Some(command), ..) => (ToolCall::shell(command), command.clone()),
-            (_, Some(path), _) => (ToolCall::write(path, ""), format!("write {path}")),
-            (.., Some(path)) => (ToolCall::read(path), format!("read {path}")),
-            _ => continue,
-        };
-        let policies = Policies::around(load(&example.folder, guards::tables), guards::tables);
-        let verdict = hook::try_call(&Event::trial(example.folder.to_path_buf()), &call, &policies).verdict;
-        // Faults of the file are listed above, and are not the example's.
-        let verdict = crate::model::verdict::Verdict {
-            findings: verdict
-                .findings
-                .into_iter()
-                .filter(|finding| finding.guard != crate::model::verdict::Guard::POLICY)
-                .collect(),
-        };
-        let expected = entry.expect.map_or(Decision::Allow, Decision::from);
-        if verdict.decision() == expected
-            && entry.guard.as_ref().is_none_or(|guard| verdict.guard_names().contains(guard))
+    let (mut passed, mut failed) = (0, 0);
+    for (policy, own_folder) in policies.iter().zip([None].into_iter().chain(below.iter().map(Some))) {
+        for example in
+            EXAMPLES.get(policy).iter().filter(|example| own_folder.is_none_or(|own| *example.folder == **own))
         {
-            writeln!(out, "{GOOD}ok{GOOD:#}    {}", printable(&shown))?;
-            continue;
+            let Some((call, shown)) = call_of(&example.entry) else { continue };
+            let fault = match judge(example, &call, policy, load) {
+                Ok(verdict) => fault_of(&example.entry, &verdict),
+                Err(cause) => vec![m::cannot_prepare(format!("{cause:#}"))],
+            };
+            let (label, count) = if fault.is_empty() {
+                (format!("{GOOD}ok{GOOD:#}  "), &mut passed)
+            } else {
+                (format!("{BAD}FAIL{BAD:#}"), &mut failed)
+            };
+            *count += 1;
+            writeln!(out, "{label}  {}", printable(&shown))?;
+            fault.iter().try_for_each(|line| writeln!(out, "      {}", line.text(language)))?;
         }
-        failed += 1;
-        let expected =
-            entry.guard.as_ref().map_or(expected.name().to_owned(), |guard| format!("{} [{guard}]", expected.name()));
-        writeln!(
-            out,
-            "{BAD}FAIL{BAD:#}  {}\n      {}",
-            printable(&shown),
-            m::expected_got(expected, verdict.decision().name()).text(language)
-        )?;
-        verdict.findings.iter().try_for_each(|finding| writeln!(out, "      {}", finding.describe().text(language)))?;
     }
-    writeln!(
-        out,
-        "{}",
-        m::test_summary(EXAMPLES.get(&policy).len() - failed, failed, policy.problems.len()).text(language)
-    )?;
-    Ok(ExitCode::from(u8::from(failed + policy.problems.len() > 0)))
+    writeln!(out, "{}", m::test_summary(passed, failed, problems).text(language))?;
+    Ok(ExitCode::from(u8::from(failed + problems > 0_usize)))
+}
+
+/// The folders below this one that have a policy file, but for ignored ones and other repositories.
+fn folders_with_policy(folder: &Path) -> Vec<PathBuf> {
+    if places::checkout_top(folder).is_none() {
+        return Vec::new();
+    }
+    let world = World::new(folder, None);
+    let is_own = |entry: &walkdir::DirEntry| {
+        let path = entry.path();
+        entry.file_type().is_dir()
+            && entry.file_name() != ".git"
+            && !path.join(".git").exists()
+            && !world.untouched().is_ignored(path)
+    };
+    let folders = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own).flatten();
+    folders.map(walkdir::DirEntry::into_path).filter(|folder| folder.join(places::PROJECT_POLICY).exists()).collect()
+}
+
+fn call_of(example: &Given) -> Option<(ToolCall, String)> {
+    Some(match (&example.command, &example.write, &example.read, &example.search) {
+        (Some(command), ..) => (ToolCall::shell(command), command.clone()),
+        (_, Some(path), ..) => {
+            (ToolCall::write(path, example.content.as_deref().unwrap_or_default()), format!("write {path}"))
+        }
+        (_, _, Some(path), _) => (ToolCall::read(path), format!("read {path}")),
+        (.., pattern) => (ToolCall::search(pattern.as_ref()?, ""), format!("search {}", pattern.as_ref()?)),
+    })
+}
+
+fn judge(example: &Example, call: &ToolCall, policy: &Policy, load: Load) -> anyhow::Result<Verdict> {
+    let fixture =
+        example.entry.has_own_project().then(|| Fixture::new(&example.entry, &example.folder, policy)).transpose()?;
+    let folder = fixture.as_ref().map_or(&*example.folder, |fixture| &fixture.folder);
+    let mut verdict =
+        hook::try_call(&Event::trial(folder.to_owned()), call, &Policies::around(load(folder), guards::tables)).verdict;
+    // Faults of the file are listed by themselves, and are not the example's.
+    verdict.findings.retain(|finding| finding.guard != Guard::POLICY);
+    Ok(verdict)
+}
+
+/// The lines that say what is wrong. There are none if the example holds.
+fn fault_of(example: &Given, verdict: &Verdict) -> Vec<Message> {
+    let expected = example.expect.map_or(Decision::Allow, Decision::from);
+    if verdict.decision() == expected
+        && example.guard.as_ref().is_none_or(|guard| verdict.guard_names().contains(guard))
+    {
+        return Vec::new();
+    }
+    let expected =
+        example.guard.as_ref().map_or(expected.name().to_owned(), |guard| format!("{} [{guard}]", expected.name()));
+    let findings = verdict.findings.iter().map(|finding| finding.describe());
+    [m::expected_got(expected, verdict.decision().name())].into_iter().chain(findings).collect()
 }
 
 mod m {
@@ -90,5 +140,6 @@ mod m {
             en: "Examples: {passed} passed, {failed} failed. Problems: {problems}.",
             ja: "例: 成功 {passed} 件、失敗 {failed} 件。問題: {problems} 件。",
         }
+        cannot_prepare(cause) { en: "Its project could not be made ({cause}).", ja: "この例のプロジェクトを用意できませんでした（{cause}）。" }
     }
 }

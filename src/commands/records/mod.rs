@@ -2,9 +2,11 @@
 
 mod approve;
 mod claims;
+mod exceptions;
 mod log;
 mod shared_messages;
 mod undo;
+mod why;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,6 +25,9 @@ pub enum Command {
     /// Show what was stopped, asked about or reminded of
     #[command(after_help = log::EXAMPLES)]
     Log(log::Options),
+    /// Explain the last stop, and how to allow just that
+    #[command(after_help = why::EXAMPLES)]
+    Why(why::Options),
     /// Let one stopped call through once, or list those that wait
     #[command(after_help = approve::EXAMPLES)]
     Approve(approve::Options),
@@ -55,6 +60,7 @@ impl Command {
         };
         match self {
             Self::Log(options) => log::run(&options, &here),
+            Self::Why(options) => why::run(&options, &here),
             Self::Approve(options) => approve::run(&options, &here),
             Self::Undo(options) => undo::run(&options, &here),
             Self::Claims(options) => claims::run(&options, &here),

@@ -21,7 +21,17 @@ pub struct Step {
     pub after: Overlay,
     /// The mark on the text that this step reads or prints, where that text is followed.
     pub mark: Marks,
+    /// The [`Effect::Run`] of the command that this step is part of. A redirection is not part of its command.
+    started_by: Option<usize>,
     pub(super) losses: OnceCell<Losses>,
+}
+
+/// An [`Effect::Run`], and its place in the trace.
+pub struct Command<'t> {
+    pub index: usize,
+    pub step: &'t Step,
+    pub words: &'t [Value],
+    pub folder: &'t Value,
 }
 
 /// Where a condition could not be decided, the steps of both branches are here.
@@ -33,6 +43,8 @@ pub struct Trace {
     /// The program or shell that is acting, and its folder.
     actor: (Value, Value),
     pub flows: Flows,
+    running: Option<usize>,
+    is_starting_command: bool,
     limits_met: Vec<Limit>,
     weight: usize,
 }
@@ -86,8 +98,13 @@ impl Trace {
             Some(machine) => super::elsewhere::placed(machine, effect),
             None => effect,
         };
+        let started_by = self.running;
+        if matches!(effect, Effect::Run { .. }) && std::mem::take(&mut self.is_starting_command) {
+            self.running = Some(self.steps.len());
+        }
         self.steps.push(Step {
             effect,
+            started_by,
             before,
             after: view.overlay.clone(),
             mark: Marks::default(),
@@ -97,6 +114,26 @@ impl Trace {
             self.give_up(Limit::Effects);
         }
         doubts.into_iter().for_each(|doubt| self.record(view, doubt));
+    }
+
+    /// Makes all steps from the next [`Effect::Run`] on part of that command, until the result is given to
+    /// [`Self::end_command`].
+    pub fn begin_command(&mut self) -> Option<usize> {
+        self.is_starting_command = true;
+        self.running
+    }
+
+    pub fn end_command(&mut self, outer: Option<usize>) {
+        (self.running, self.is_starting_command) = (outer, false);
+    }
+
+    /// The command that a step is or is part of, then the one that started that, and so on.
+    pub fn commands_behind(&self, step: usize) -> impl Iterator<Item = Command<'_>> {
+        std::iter::successors(Some(step), |&index| self.steps.get(index)?.started_by).filter_map(|index| {
+            let step = self.steps.get(index)?;
+            let Effect::Run { words, folder } = &step.effect else { return None };
+            Some(Command { index, step, words, folder })
+        })
     }
 
     /// Says who the next effects belong to. An [`Effect::Run`] does so by itself.
@@ -151,7 +188,11 @@ impl Trace {
         // Effects hold types that cannot be compared, but their debug text says all there is to them.
         let is_same = |(mine, theirs): &(&Step, &Step)| format!("{:?}", mine.effect) == format!("{:?}", theirs.effect);
         let shared = self.steps.iter().zip(&other.steps).take_while(is_same).count();
-        self.steps.extend(other.steps.into_iter().skip(shared));
+        let shift = self.steps.len() - shared;
+        let moved = |index: usize| if index < shared { index } else { index + shift };
+        self.steps.extend(
+            other.steps.into_iter().skip(shared).map(|step| Step { started_by: step.started_by.map(moved), ..step }),
+        );
     }
 
     pub fn has_met_limit(&self) -> bool {
@@ -194,7 +235,14 @@ impl Trace {
             self.limits_met.push(limit);
             for effect in [Effect::Unread(limit), self.unseen()] {
                 let (before, after) = Default::default();
-                self.steps.push(Step { effect, before, after, mark: Marks::default(), losses: OnceCell::new() });
+                self.steps.push(Step {
+                    effect,
+                    started_by: None,
+                    before,
+                    after,
+                    mark: Marks::default(),
+                    losses: OnceCell::new(),
+                });
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Policy files, the rules that they declare, and the subcommands about them.
 
+mod allow;
+mod as_meant;
 mod checklist;
 mod commands;
 mod files;

@@ -35,7 +35,7 @@ fn there_is_a_code_only_where_a_question_cannot_be_put() {
         Answer::of(&feed(ground.command(MONBAN).env("CLAUDE_CODE_SESSION_ATTENDED", "0"), event.as_bytes()));
     assert!(code_in(unattended.reason()).is_some());
     assert_eq!(code_in(ground.bash(SED).reason()), None);
-    assert_eq!(code_in(ground.bash_as(Client::Codex, &format!("{SED}; git push origin main")).reason()), None);
+    assert!(code_in(ground.bash("git push origin main").reason()).is_some());
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod claims;
 mod log;
 mod store;
 mod undo;
+mod why;
 
 use crate::support::{Answer, Ground};
 

@@ -19,13 +19,21 @@ pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
     let before = settings::read_text(&path).map_err(shared_install::left_untouched)?;
     let unusable = |cause: Message| shared_install::left_untouched(shared_model::unparsable(&path, cause));
     let values = toml::parse(&before).map_err(|cause| unusable(Message::quoting(&cause)))?;
-    let done = m::backs_up(Message::list(GUARDS.map(Guard::name)), shown(&path));
-    if GUARDS.iter().all(|guard| values[guard.name()]["action"] == "backup") {
+    let (denying, asking): (Vec<_>, Vec<_>) =
+        GUARDS.map(Guard::name).into_iter().partition(|&name| values[name]["action"] == "deny");
+    if !denying.is_empty() {
+        report.done(m::still_denies(Message::list(denying), shown(&path)));
+    }
+    if asking.is_empty() {
+        return Ok(());
+    }
+    let done = m::backs_up(Message::list(&asking), shown(&path));
+    if asking.iter().all(|&name| values[name]["action"] == "backup") {
         report.done(done);
         return Ok(());
     }
     let mut document: DocumentMut = before.parse().map_err(|_| shared_model::cannot_edit(&path))?;
-    for name in GUARDS.map(Guard::name) {
+    for name in asking {
         let table = document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut();
         let action =
             table.ok_or_else(|| unusable(shared_model::not_an_object(name)))?.entry("action").or_insert(Item::None);
@@ -43,6 +51,10 @@ mod m {
         backs_up(guards, path) {
             en: "Policy: {guards} back files up instead of asking, as set in {path}",
             ja: "ポリシー: {guards} は確認の代わりにバックアップを取ります（{path}）",
+        }
+        still_denies(guards, path) {
+            en: "Policy: \"deny\" is kept for {guards}, as you set it in {path}",
+            ja: "ポリシー: {guards} は、{path} に設定されている \"deny\" のままにします",
         }
     }
 }

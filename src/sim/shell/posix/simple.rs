@@ -90,7 +90,14 @@ impl Interpreter<'_, '_> {
         states
     }
 
-    pub(super) fn program(&mut self, mut state: State, words: &[Value]) -> Result<States, Limit> {
+    pub(super) fn program(&mut self, state: State, words: &[Value]) -> Result<States, Limit> {
+        let outer = self.context.trace.begin_command();
+        let states = self.program_and_children(state, words);
+        self.context.trace.end_command(outer);
+        states
+    }
+
+    fn program_and_children(&mut self, mut state: State, words: &[Value]) -> Result<States, Limit> {
         let Some((typed, args)) = words.split_first() else { return Ok(vec![state]) };
         let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.base_name());
         let mut process = Process {

@@ -22,7 +22,10 @@ use crate::sim::budget::Allowance;
 /// The commands, and the limit that kept the rest from being read.
 pub fn parse(source: &Value, nodes: &Allowance) -> (List, Option<Limit>) {
     if source.len() > limits::COMMAND_BYTES {
-        return (List::new(), Some(Limit::CommandBytes));
+        // The head is still judged. The word that the cut divides has an unknown end.
+        const HEAD_BYTES: usize = 64 << 10;
+        let head = source.derive(&source[..source.floor_char_boundary(HEAD_BYTES)]);
+        return (parse(&Value::join([&head, &Value::unknown("…")], ""), nodes).0, Some(Limit::CommandBytes));
     }
     let cleaned = source.contains("\r\n").then(|| source.derive(source.replace("\r\n", "\n")));
     let source = cleaned.as_ref().unwrap_or(source);
