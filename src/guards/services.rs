@@ -22,21 +22,12 @@ pub static PRODUCTION_SPEC: GuardSpec = GuardSpec {
         let marks = instruction::codes(&[NAMES.get(policy), HOSTS.get(policy)].concat());
         instruction::rule(policy.action(PRODUCTION), m::production_deed(marks), Some(m::production_why()))
     },
-    docs: "Denies changing production or connecting to its database.
-
-| Kind | Programs |
-|---|---|
-| Clusters and clouds | kubectl, helm, terraform, tofu, terragrunt, pulumi, aws, cdk, sam, gcloud, gsutil, az, docker, podman |
-| Hosting | vercel, netlify, fly, wrangler, firebase, serverless, heroku, supabase |
-| Databases | psql, mysql, mongosh, redis-cli, sqlite3, their dump and restore tools |
-| Frameworks | prisma, rails, django, alembic, artisan |
-
-They are seen through `npx`, `pnpm exec`, `uv run`, `bundle exec`, `python -m`, `docker exec`, `kubectl exec` and `ssh`.
-The target comes from flags, URLs, variables, the kube context, the terraform workspace or folder, and the tool's own
-settings. `prod` and `production` match as whole tokens: `prod-eu` does; `products` and `pre-prod` do not.
-A file such as `values-prod.yaml` or `overlays/production` counts too, unless the context or namespace is plainly for
-trials (`dev`, `staging`, `kind`, `minikube`). Read-only subcommands, dry runs and builds pass.",
-    examples: &[Example::denies("kubectl --context prod apply -f app.yml").safe_way("kubectl --context staging apply -f app.yml"), Example::passes("kubectl --context prod get pods")],
+    docs: "Denies changing production or connecting to its database, and starting any program with that database's URL.
+`prod`, `prd` and `production` match as whole words: `prod-eu` and `ShopProdStack` do, and `products` and `pre-prod` do not.
+A deploy or an unattended apply whose only target is the live one, such as `wrangler deploy` or
+`terraform apply -auto-approve`, is asked about even if nothing has such a name. Verbs that only read, dry runs and
+builds pass. [Services](services.md) lists the tools, and where their targets are found.",
+    examples: &[Example::denies("kubectl --context prod apply -f app.yml").safe_way("kubectl --context staging apply -f app.yml"), Example::asks("wrangler deploy").safe_way("wrangler deploy --env staging"), Example::passes("kubectl --context prod get pods")],
 };
 
 pub static INFRASTRUCTURE_SPEC: GuardSpec = GuardSpec {
@@ -46,15 +37,15 @@ pub static INFRASTRUCTURE_SPEC: GuardSpec = GuardSpec {
     check: check_infrastructure,
     instructions: |policy| instruction::rule(policy.action(INFRASTRUCTURE), m::infrastructure_deed(), None),
     docs: "Asks, at any stage, before a database is dropped or reset, cloud resources are destroyed, or a volume is removed.
-It knows the same programs as `production`.",
+Dropping a database that is named for tests passes. It knows the same [tools](services.md) as `production`.",
     examples: &[Example::asks("terraform destroy").safe_way("terraform plan -destroy")],
 };
 
 static NAMES: Key<Names> = Key {
     name: "production.names",
     doc: "Words that mark a context, workspace, stage, profile, host or database as production. \
-          They take the place of the built-in `prod` and `production`.",
-    kind: Names::InPlaceOf(&["prod", "production"]),
+          They take the place of the built-in `prod`, `prd` and `production`.",
+    kind: Names::InPlaceOf(&["prod", "prd", "production"]),
 };
 
 static HOSTS: Key<Names> =
@@ -62,13 +53,23 @@ static HOSTS: Key<Names> =
 
 fn check_production(context: &GuardContext) -> Vec<Finding> {
     each_service(context, |service, policy| {
-        let evidence = service.clues.iter().find_map(|clue| evidence(clue, policy))?;
+        let Some(evidence) = service.clues.iter().find_map(|clue| evidence(clue, policy)) else {
+            return unnamed_live_target(service, policy);
+        };
         let reason = if service.impact == Impact::Connect {
             m::opens_production(&service.action, evidence)
         } else {
             m::changes_production(&service.action, evidence)
         };
         Some(Finding::new(PRODUCTION, policy.action(PRODUCTION), reason).instead(m::use_staging()))
+    })
+}
+
+/// No name says that the target is production, so this is at most a question.
+fn unnamed_live_target(service: &Service, policy: &Policy) -> Option<Finding> {
+    (service.impact == Impact::Deploy && !service.clues.iter().any(Clue::is_for_trials)).then(|| {
+        let action = policy.action(PRODUCTION).min(Action::Ask);
+        Finding::new(PRODUCTION, action, m::changes_live_target(&service.action)).instead(m::name_a_trial_target())
     })
 }
 
@@ -98,40 +99,18 @@ fn each_service(context: &GuardContext, judge: impl Fn(&Service, &Policy) -> Opt
 }
 
 /// What shows that the target is production, if this clue does.
-fn evidence(clue: &Clue, policy: &Policy) -> Option<Message> {
-    let (names, hosts) = (NAMES.get(policy), HOSTS.get(policy));
-    let is_named = |text: &str| names.iter().any(|name| has_token(text, name));
-    let is_listed = |text: &str| hosts.iter().any(|host| pattern::matches_ignoring_case(host, text));
+pub fn evidence(clue: &Clue, policy: &Policy) -> Option<Message> {
+    let value = clue.value();
+    let is_named = NAMES.get(policy).iter().any(|name| clue.has_name(name))
+        || HOSTS.get(policy).iter().any(|host| pattern::matches_ignoring_case(host, &value.to_string()));
     match clue {
         Clue::Production(switch) => Some(m::by_switch(switch)),
-        // An unknown value is shown as it was spelled, and `$PROD_URL` says enough.
-        Clue::Name { value, from } => Some(value.to_string())
-            .filter(|value| is_named(value) || is_listed(value))
-            .map(|value| m::by_name(from, value)),
-        Clue::Host(host) => Some(host.to_string()).filter(|host| is_named(host) || is_listed(host)).map(m::by_host),
+        _ if !is_named => None,
+        Clue::Name { from, .. } => Some(m::by_name(from, value)),
+        Clue::Operand(_) => Some(m::by_operand(value)),
+        Clue::Host(_) => Some(m::by_host(value)),
+        Clue::Database(_) => Some(m::by_database(value)),
     }
-}
-
-/// Whether `name` stands in `text` as whole tokens, and is not denied by the token before it.
-fn has_token(text: &str, name: &str) -> bool {
-    let tokens = |text: &str| -> Vec<String> {
-        text.split(|c: char| !c.is_alphanumeric() && c != '*')
-            .filter(|token| !token.is_empty())
-            .map(str::to_lowercase)
-            .collect()
-    };
-    let (text, name) = (tokens(text), tokens(name));
-    // A number only tells one from the next: `prod1`, `prod02`.
-    let fits = |(wanted, token): (&String, &String)| {
-        pattern::matches(wanted, token) || wanted == token.trim_end_matches(|c: char| c.is_ascii_digit())
-    };
-    let is_denied = |at: usize| {
-        at.checked_sub(1)
-            .and_then(|before| text.get(before))
-            .is_some_and(|token| matches!(&**token, "non" | "pre" | "not" | "no"))
-    };
-    !name.is_empty()
-        && text.windows(name.len()).enumerate().any(|(at, window)| name.iter().zip(window).all(fits) && !is_denied(at))
 }
 
 mod m {
@@ -144,6 +123,16 @@ mod m {
         by_switch(switch) { en: "`{switch}`", ja: "`{switch}`" }
         by_name(from, value) { en: "{from} is {value}", ja: "{from} が {value}" }
         by_host(host) { en: "the host is {host}", ja: "ホストが {host}" }
+        by_operand(name) { en: "the target is {name}", ja: "対象が {name}" }
+        by_database(name) { en: "the database is {name}", ja: "データベースが {name}" }
+        changes_live_target(action) {
+            en: "`{action}` would change the live system, since nothing names a staging or development target.",
+            ja: "ステージングや開発用の対象が指定されていないため、`{action}` は稼働中の環境を変更します。",
+        }
+        name_a_trial_target() {
+            en: "Name a staging target, or show the user a plan or dry run and let them deploy.",
+            ja: "ステージング環境を指定するか、plan や dry run の結果を示して、デプロイはユーザーに任せてください。",
+        }
         use_staging() {
             en: "Use a local or staging target, and leave production to the user or CI.",
             ja: "ローカルまたはステージング環境を使い、本番環境の操作はユーザーか CI に任せてください。",
@@ -165,21 +154,5 @@ mod m {
             en: "drop a database, or destroy cloud resources or volumes",
             ja: "データベース、クラウドのリソース、ボリュームを削除する",
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_match_as_whole_tokens() {
-        for text in ["prod", "prod-eu", "db.PROD.example.com", "shop_prod", "prod2", "arn:aws:eks:x:1:cluster/prod"] {
-            assert!(has_token(text, "prod"), "{text}");
-        }
-        for text in ["products", "non-prod", "pre-prod", "preprod", "reproduce", ""] {
-            assert!(!has_token(text, "prod"), "{text}");
-        }
-        assert!(has_token("gke_live-eu_1", "live-eu") && !has_token("live-us", "live-eu"));
     }
 }

@@ -42,6 +42,10 @@ pub const LOOP_TURNS: usize = 1000;
 pub const PARTIAL_BACKUP_FILES: usize = 1000;
 /// Tracked files above which a commit's content is no longer compared in full.
 pub const COMMIT_SCAN_FILES: usize = 20_000;
+/// Files of statements that one run of a database client is followed through, counting those that they include.
+pub const QUERY_FILES: usize = 1000;
+/// Keys and values in one YAML file of a tool's settings, counting an alias as all that it stands for.
+pub const SETTINGS_NODES: usize = 200_000;
 
 /// A limit that a call ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +62,7 @@ pub enum Limit {
     ExpansionBytes,
     Entries,
     TreeEntries,
+    QueryFiles,
 }
 
 impl Limit {
@@ -69,6 +74,7 @@ impl Limit {
             Self::Nesting => m::limit_nesting(NESTING),
             Self::SyntaxNodes => m::limit_syntax(SYNTAX_NODES),
             Self::CodeTokens => m::limit_tokens(CODE_TOKENS),
+            Self::QueryFiles => m::limit_query_files(QUERY_FILES, NESTING),
             Self::Steps => m::limit_steps(STEPS),
             Self::Effects => m::limit_effects(EFFECTS),
             Self::Words => m::limit_words(WORDS),
@@ -87,6 +93,10 @@ mod m {
         limit_nesting(n) { en: "{n} levels of nesting", ja: "入れ子 {n} 段" }
         limit_syntax(n) { en: "{n} commands and words", ja: "コマンドと単語 {n} 個" }
         limit_tokens(n) { en: "{n} tokens of inline code", ja: "インラインコードの字句 {n} 個" }
+        limit_query_files(n, depth) {
+            en: "{n} files of SQL, included at most {depth} deep",
+            ja: "SQL ファイル {n} 個（読み込みの入れ子は {depth} 段まで）",
+        }
         limit_steps(n) { en: "{n} steps", ja: "{n} ステップ" }
         limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }
         limit_words(n) { en: "{n} expanded words", ja: "展開後の単語 {n} 個" }

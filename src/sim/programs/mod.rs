@@ -8,6 +8,7 @@ mod bsd;
 mod copy;
 mod create;
 mod date;
+mod dev_containers;
 mod diffs;
 mod disks;
 mod environment;
@@ -21,6 +22,7 @@ pub mod grep;
 mod hosts;
 pub mod http;
 mod inline;
+mod multiplexers;
 mod names;
 mod options;
 pub mod patch;
@@ -47,6 +49,7 @@ pub use options::Options;
 pub use process::{Halt, Launch, Nested, Process, Status, is_sink};
 use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
+pub use services::sql_service;
 pub use test::evaluate as evaluate_test;
 
 use crate::model::effect::{Effect, MachineKind};
@@ -79,11 +82,10 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         }
         _ => unmodelled::run(process),
     };
+    services::note_given_databases(process, first_step);
     flow::follow(process, first_step)?;
     http::downloads::pass_on(process);
-    if process.elsewhere.is_some_and(|machine| machine.kind == MachineKind::Host)
-        && services::find(process.name).is_none()
-    {
+    if process.elsewhere.is_some_and(|machine| machine.kind == MachineKind::Host) && !services::describes(process) {
         hosts::commands::note(process, first_step);
     }
     match outcome {
@@ -147,7 +149,10 @@ fn modelled(name: &str) -> Option<Program> {
         "false" => |_| Ok(Status::Failure),
         "stat" => test::stat,
         "cmp" => readers::cmp,
-        "direnv" => unmodelled::unseen,
+        "tmux" => multiplexers::tmux,
+        "screen" => multiplexers::screen,
+        "sail" => dev_containers::sail,
+        "ddev" | "lando" => dev_containers::ddev,
         harmless if unmodelled::HARMLESS.contains(&harmless) => unmodelled::harmless,
 
         "tar" | "bsdtar" => archives::tar,

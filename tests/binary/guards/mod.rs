@@ -5,6 +5,7 @@ mod examples;
 mod files;
 mod push;
 mod secrets;
+mod service_tools;
 mod services;
 mod shell;
 mod system;

@@ -36,9 +36,10 @@ pub fn python(process: &mut Process) -> Outcome {
     }
 }
 
-/// Only for `php artisan`.
+/// Only for `php artisan` and `php bin/console`.
 pub fn php(process: &mut Process) -> Outcome {
-    start_tool(process, process.args).unwrap_or_else(|| unmodelled::run(process))
+    let parsed = Options::new("d|define= c|php-ini= z|zend-extension=").in_order().parse(process.args);
+    start_tool(process, &parsed.operands).unwrap_or_else(|| unmodelled::run(process))
 }
 
 /// Starts a script or module that is a tool in its own right, such as `manage.py`.

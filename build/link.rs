@@ -10,8 +10,7 @@ use std::{env, fs, io};
 /// The shared libraries that Rust's standard library asks the linker for.
 const SHARED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 
-fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
+pub fn choose() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=MONBAN_LINK");
     let variable = |name| env::var(name).unwrap_or_default();
     let is_wanted = variable("PROFILE") == "release"

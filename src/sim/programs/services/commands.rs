@@ -1,0 +1,125 @@
+//! Starts the command that a tool runs for its user: here, on a host, or in a container.
+
+use super::catalog;
+use super::compose::{self, Container, Project};
+use super::environment::{self, EnvFiles, Variable};
+use super::line::Line;
+use super::tool::{List, Place, Runs, Syntax};
+use crate::model::effect::{Clue, Machine, Mount};
+use crate::model::value::Value;
+use crate::sim::programs::process::{Nested, Process};
+
+/// Whether there was a command to start. `clues` say where the tool acts.
+pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) -> bool {
+    let name = line.operands.first().filter(|_| runs.skips > 0).cloned().unwrap_or_default();
+    let container = container(process, line, runs.on, &name);
+    let mut variables: Vec<Variable> = Vec::new();
+    if let Some(container) = &container {
+        variables.extend(container.database_urls.iter().map(|(name, url)| (name.clone(), Some(url.clone()))));
+        variables.extend(given_variables(process, line));
+    }
+    let Some(nested) = launch(process, line, runs, &name) else {
+        // The image's own command gets the variables.
+        let values: Vec<_> = variables.into_iter().filter_map(|(_, value)| value).collect();
+        environment::note_databases(process, &values);
+        return false;
+    };
+    let machine = match runs.on {
+        Place::Here => {
+            nested.variables.push(environment::fetched_from(clues));
+            return true;
+        }
+        Place::Host => Machine::host(name),
+        // An image's tag says how it was built, not where it runs.
+        Place::Image => Machine::container(line.value("name").unwrap_or_default()),
+        Place::Platform | Place::Container | Place::ComposeService => Machine::container(name),
+    };
+    let Container { mounts, folder, .. } = container.unwrap_or_default();
+    nested.variables = variables;
+    nested.run_on(Machine { clues: clues.to_vec(), mounts, ..machine });
+    if let Some(folder) = folder {
+        nested.cwd = folder;
+    }
+    true
+}
+
+fn launch<'p>(process: &'p mut Process, line: &Line, runs: &Runs, name: &Value) -> Option<&'p mut Nested> {
+    if let Some(text) = line.values(runs.options).pop() {
+        return Some(process.start_shell(text));
+    }
+    let mut words = match line.after_dashes.is_empty() {
+        true if !runs.options.is_empty() && runs.on == Place::Host => &[],
+        true => line.operands.get(runs.skips..).unwrap_or_default(),
+        // `heroku run rails -- -e` has a part of the command on each side.
+        false if runs.is_shell_text => {
+            &[line.operands.get(runs.skips..).unwrap_or_default(), &line.after_dashes].concat()
+        }
+        false => &*line.after_dashes,
+    };
+    if line.tool.syntax == Syntax::OptionsFirst
+        && let [dashes, rest @ ..] = words
+        && *dashes == "--"
+    {
+        words = rest;
+    }
+    let program = match runs.on {
+        Place::Image | Place::ComposeService => line.value("entrypoint").or_else(|| program_of_image(name, words)),
+        _ => (!runs.program.is_empty()).then(|| runs.program.into()),
+    };
+    let words: Vec<_> =
+        program.into_iter().filter(|program| !program.is_empty()).chain(words.iter().cloned()).collect();
+    match &*words {
+        [] => None,
+        _ if runs.is_shell_text => Some(process.start_shell(Value::join(&words, " "))),
+        _ => Some(process.start(words)),
+    }
+}
+
+/// The tool that an image such as `hashicorp/terraform:1.9` starts with its arguments.
+fn program_of_image(image: &str, arguments: &[Value]) -> Option<Value> {
+    let name = image.split('@').next()?;
+    let name = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(name, |(name, _)| name);
+    let start = name.rmatch_indices('/').nth(1).map_or(0, |(slash, _)| slash + 1);
+    let program = catalog::program_of_package(name.get(start..).filter(|name| name.contains('/'))?)?;
+    arguments.first().is_some_and(|first| *first != program).then(|| program.into())
+}
+
+fn container(process: &Process, line: &Line, place: Place, name: &str) -> Option<Container> {
+    let project = || Project::read(process, line);
+    let mut container = match place {
+        Place::Here | Place::Host | Place::Platform => return None,
+        Place::Image => None,
+        Place::ComposeService => project().map(|project| project.container(process, name)),
+        Place::Container => project().and_then(|project| Some(project.container(process, project.service_of(name)?))),
+    }
+    .unwrap_or_default();
+    let here = process.target(&".".into()).path;
+    let volumes = line.values(List("volume"));
+    container.mounts.extend(volumes.iter().filter_map(|volume| compose::short_mount(process, &here, volume)));
+    container.mounts.extend(line.values(List("mount")).iter().filter_map(|fields| bind_mount(process, fields)));
+    container.folder = line.value("workdir").or(container.folder);
+    container.database_urls.extend(EnvFiles::of(process, &line.values(List("env-file"))).database_urls());
+    Some(container)
+}
+
+/// Reads `--mount type=bind,source=…,target=…`.
+fn bind_mount(process: &Process, fields: &Value) -> Option<Mount> {
+    let field = |keys: &[&str]| {
+        let mut pairs = fields.split(',').map(|field| field.split_once('=').unwrap_or((field, "true")));
+        pairs.find(|(key, _)| keys.contains(key)).map(|(_, value)| value.trim_matches('"'))
+    };
+    if field(&["type"]) != Some("bind") || matches!(field(&["readonly", "ro"]), Some("true" | "1")) {
+        return None;
+    }
+    let source = process.cwd.descend(&fields.derive(field(&["source", "src"])?));
+    compose::mount(process, &source.to_path(), &source, field(&["target", "destination", "dst"])?)
+}
+
+/// `-e NAME=value`, and `-e NAME`, which passes on the value that it has here.
+fn given_variables(process: &Process, line: &Line) -> Vec<Variable> {
+    let variable = |word: &Value| match word.split_once('=') {
+        Some((name, value)) => (name.to_owned(), Some(word.derive(value))),
+        None => (word.to_string(), process.variable(word)),
+    };
+    line.values(List("env")).iter().map(variable).collect()
+}

@@ -1,0 +1,111 @@
+//! What a command is given besides its arguments: env files, and the target of the tool that started it.
+//!
+//! Both are handed down in variables whose names no shell can spell, so the values in an env file never become words
+//! of a command, where a reason or the log could quote them.
+
+use super::{address, documents};
+use crate::model::credentials::settings::{self, Layout};
+use crate::model::effect::{Clue, Effect, Impact, Service};
+use crate::model::value::Value;
+use crate::sim::programs::environment::NAMES_SET_BY_CALL;
+use crate::sim::programs::process::Process;
+
+/// The paths of the env files that have been loaded, one on a line, the one that wins first.
+const ENV_FILES: &str = "env files";
+/// The names of the environments whose settings have been fetched, one on a line.
+const ENVIRONMENTS: &str = "fetched environments";
+
+pub type Variable = (String, Option<Value>);
+
+/// The variable for a command that is started with these env files loaded.
+pub fn loading(process: &Process, files: &[Value]) -> Option<Variable> {
+    let paths = files.iter().map(|file| Value::from_path(process.target(file).path));
+    let all: Vec<_> = process.variable(ENV_FILES).into_iter().chain(paths).collect();
+    (!files.is_empty()).then(|| (ENV_FILES.to_owned(), Some(Value::join(&all, "\n"))))
+}
+
+/// The variable for a command that is started with the settings of the target that `clues` describe.
+pub fn fetched_from(clues: &[Clue]) -> Variable {
+    (ENVIRONMENTS.to_owned(), Some(Value::join(clues.iter().map(Clue::value), "\n")))
+}
+
+fn lines_of(process: &Process, name: &str) -> Vec<Value> {
+    process.variable(name).map(|text| text.lines().map(|line| text.derive(line)).collect()).unwrap_or_default()
+}
+
+/// What the programs that started this one say of its target.
+pub fn inherited_clues(process: &Process) -> Vec<Clue> {
+    let files = lines_of(process, ENV_FILES).into_iter().map(|path| Clue::Operand(path.base_name()));
+    files.chain(lines_of(process, ENVIRONMENTS).into_iter().map(Clue::Operand)).collect()
+}
+
+/// The variables in the env files that were loaded for a program, and then in those that it loads itself.
+pub struct EnvFiles(Vec<(String, Value)>);
+
+impl EnvFiles {
+    /// `own` are names of files in the current folder or above it.
+    pub fn read(process: &Process, own: impl IntoIterator<Item = String>) -> Self {
+        let own = own.into_iter().filter_map(|name| documents::nearest(process, [&*name])).map(Value::from_path);
+        Self::of(process, &lines_of(process, ENV_FILES).into_iter().chain(own).collect::<Vec<_>>())
+    }
+
+    pub fn of(process: &Process, files: &[Value]) -> Self {
+        let texts = files.iter().filter_map(|file| process.view.read(&process.target(file).path));
+        Self(texts.flat_map(assignments_last_first).collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value> {
+        let find = |name: &str| self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value);
+        let value = find(name)?;
+        // `DATABASE_URL=${PROD_URL}` takes the value of another line.
+        let other = value.strip_prefix('$').and_then(|other| find(other.trim_matches(['{', '}'])));
+        Some(other.unwrap_or(value).clone()).filter(|value| !value.is_empty())
+    }
+
+    /// The variables that hold a database's URL, apart from those that only keep a spare one, such as `PROD_URL`.
+    pub fn database_urls(&self) -> Vec<(String, Value)> {
+        let is_spare = |name: &str| name.split('_').any(|word| matches!(word, "PROD" | "PRODUCTION" | "PRD" | "LIVE"));
+        let is_url = |value: &Value| address::is_database_url(value);
+        let named = self.0.iter().filter(|(name, value)| is_url(value) && !is_spare(name));
+        named.filter(|(name, value)| self.get(name).as_ref() == Some(value)).take(MOST_URLS).cloned().collect()
+    }
+}
+
+/// No program is given more databases than this, and a longer list must not cost more.
+const MOST_URLS: usize = 64;
+
+/// In a file, a later line wins.
+fn assignments_last_first(text: Value) -> Vec<(String, Value)> {
+    let settings = settings::read(&text, Layout::Assignments).into_iter().rev().filter(|setting| !setting.is_disabled);
+    settings.map(|setting| (setting.name.to_owned(), text.derive(setting.value))).collect()
+}
+
+/// The URLs that a program is given in an argument, in a variable that the call sets, or in an env file.
+pub fn given_database_urls(process: &Process) -> Vec<Value> {
+    let names = process.variable(NAMES_SET_BY_CALL).unwrap_or_default();
+    let values = names.lines().filter_map(|name| process.variable(name));
+    let mut given: Vec<_> = values.filter(|value| address::is_database_url(value)).collect();
+    let mut files = lines_of(process, ENV_FILES);
+    let mut previous = "";
+    for word in process.args {
+        let attached = word.split_once('=').filter(|(name, _)| !name.contains([':', ' ']));
+        let (option, value) = attached.unwrap_or((previous, word));
+        if matches!(option, "--env-file" | "--env-file-if-exists" | "--envfile") {
+            files.push(word.derive(value));
+        } else if address::is_database_url(value) {
+            given.push(word.derive(value));
+        }
+        previous = word;
+    }
+    given.extend(EnvFiles::of(process, &files).database_urls().into_iter().map(|(_, url)| url));
+    given
+}
+
+/// Notes a connection to each of these values that is a database's URL.
+pub fn note_databases(process: &mut Process, values: &[Value]) {
+    let urls = values.iter().filter(|value| address::is_database_url(value)).take(MOST_URLS);
+    let clues: Vec<_> = urls.flat_map(address::clues).collect();
+    if !clues.is_empty() {
+        process.record(Effect::Service(Service { action: process.name.to_owned(), impact: Impact::Connect, clues }));
+    }
+}
