@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::context::GuardContext;
 use super::instruction;
-use super::secret_names::is_secret;
+use super::secret_names::{Named, is_out_of_git, is_secret, named};
 use super::spec::{Example, GuardSpec};
-use crate::credentials::{self, Credential};
+use crate::model::credentials::{self, Credential, MARKER_START, Masker};
 use crate::model::effect::Effect;
+use crate::model::marks::Marks;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
-use crate::sim::world::Holder;
+use crate::sim::world::{Arrival, Holder, Sink, View};
 
 pub const GUARD: Guard = Guard::new("secret_content", Action::Deny);
 
@@ -37,21 +38,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
     let mut findings = Vec::new();
     for step in context.steps() {
         let view = context.before(step);
-        let is_exempt = |path: &Path| context.policies.governing(path).lists_as_secret(path) == Some(false);
+        let is_exempt = |path: &Path| is_exempt(context, path);
         match &step.effect {
             Effect::Write { target, content: Some(content), .. } => {
-                let path = &target.path;
-                let Some(found) =
-                    first_new(content.as_bytes(), || view.read(path).map(|text| text.into_string().into_bytes()))
-                else {
-                    continue;
-                };
-                let is_out_of_git =
-                    || view.repo_of(path).is_none() || (view.is_ignored(path) && !view.is_tracked(path));
-                if !(is_exempt(path) || is_secret(context.policies, &view, path) && is_out_of_git()) {
-                    let reason = m::writes_credential(found.kind.describe(), context.world.shown(path), found.line);
-                    findings.push(Finding::new(GUARD, context.action(GUARD, path), reason).instead(m::use_variable()));
-                }
+                findings.extend(written_credential(context, &view, &target.path, content));
+                findings.extend(written_marker(context, &view, &target.path, content));
             }
             Effect::Commit { repo, paths } => {
                 let policy = context.policy_of(Some(repo));
@@ -78,7 +69,47 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             _ => {}
         }
     }
+    findings.extend(written_through_filters(context));
     findings
+}
+
+fn is_exempt(context: &GuardContext, path: &Path) -> bool {
+    context.policies.governing(path).lists_as_secret(path) == Some(false)
+}
+
+fn written_credential(context: &GuardContext, view: &View, path: &Path, text: &str) -> Option<Finding> {
+    let found = first_new(text.as_bytes(), || view.read(path).map(|text| text.into_string().into_bytes()))?;
+    let belongs_there = named(context.policies, view, path) != Named::Ordinary && is_out_of_git(view, path);
+    if belongs_there || is_exempt(context, path) {
+        return None;
+    }
+    let reason = m::writes_credential(found.kind.describe(), context.world.shown(path), found.line);
+    Some(Finding::new(GUARD, context.action(GUARD, path), reason).instead(m::use_variable()))
+}
+
+/// Text that the call spells out, and that reaches a file by way of `tr`, `sed`, `jq` and their kin.
+fn written_through_filters(context: &GuardContext) -> Vec<Finding> {
+    let (flows, view) = (&context.trace.flows, context.world.untouched());
+    let in_arrival = |arrival: &Arrival| {
+        let Sink::File(path) = &arrival.at else { return None };
+        let is_judged = context.written().iter().any(|written| written.target.path == *path);
+        let glimpses = if is_judged { flows.glimpses(context.world, arrival, Marks::FILTERED) } else { Vec::new() };
+        glimpses.iter().find_map(|glimpse| written_credential(context, &view, path, glimpse.text.as_ref()?))
+    };
+    flows.arrivals_with(Marks::FILTERED).filter_map(in_arrival).collect()
+}
+
+/// The model has read the file with a value masked, and would write the marker back in the value's place.
+fn written_marker(context: &GuardContext, view: &View, path: &Path, text: &str) -> Option<Finding> {
+    if !text.contains(MARKER_START) {
+        return None;
+    }
+    let (earlier, secrets) = (view.read(path)?, context.known_secrets());
+    let masked = Masker::replace(&earlier, Masker::new(&secrets).find(&earlier));
+    let is_new = |marker: &String| text.contains(marker) && !earlier.contains(marker);
+    let marker = masked.names.iter().map(|name| format!("{MARKER_START}{name}]")).find(is_new)?;
+    let reason = m::writes_marker(marker, context.world.shown(path));
+    Some(Finding::new(GUARD, context.action(GUARD, path), reason).instead(m::edit_around()))
 }
 
 /// The first credential that the file did not have already.
@@ -103,6 +134,11 @@ mod m {
             en: "This commit would add a credential ({kind}) at {file}:{line}.",
             ja: "このコミットには認証情報（{kind}）が含まれます（{file}:{line}）。",
         }
+        writes_marker(marker, file) {
+            en: "This would write `{marker}` into {file}. That marker only stands for a secret which the file holds.",
+            ja: "{file} に `{marker}` を書き込もうとしています。これは、ファイル内の秘密の値を隠しているマーカーです。",
+        }
+        edit_around() { en: "Edit the other lines, and leave that one as it is.", ja: "その行には触れず、ほかの行だけを編集してください。" }
         use_variable() {
             en: "Read it from an environment variable, or write a placeholder.",
             ja: "環境変数から読み込むようにするか、プレースホルダーを書いてください。",

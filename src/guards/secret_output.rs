@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::context::GuardContext;
-use super::secret_values;
 use super::spec::{Example, GuardSpec};
-use crate::model::credentials::{Masker, Secret, pieces};
+use crate::model::credentials::{Masker, Secret, pieces, secrets};
 use crate::model::effect::Effect;
 use crate::model::limits;
 use crate::model::marks::Marks;
@@ -64,7 +63,7 @@ pub fn masked_copy_of(output: &Path) -> PathBuf {
 fn printed_variables(context: &GuardContext) -> Vec<Finding> {
     let policy = context.policies.here();
     let secrets = LazyCell::new(|| {
-        Vec::from_iter(secret_values::in_environment().into_iter().filter(|secret| policy.masks_variable(&secret.name)))
+        Vec::from_iter(secrets::in_environment().into_iter().filter(|secret| policy.masks_variable(&secret.name)))
     });
     let printed = context.trace.flows.arrivals_with(Marks::ENVIRONMENT).filter(|arrival| arrival.at == Sink::Model);
     let unmasked: BTreeSet<_> = printed.flat_map(|arrival| unmasked(context, arrival, &secrets)).collect();

@@ -9,20 +9,13 @@ use crate::state::secret_files::SecretFile;
 /// A secret file is read after every call, so a larger one is left to be masked by form alone.
 const LARGEST_FILE: usize = 256 << 10;
 
-pub fn in_environment() -> Vec<Secret> {
-    let variables = std::env::vars_os();
-    variables
-        .flat_map(|(name, value)| secrets::in_variable(&name.to_string_lossy(), &value.to_string_lossy()))
-        .collect()
-}
-
 /// Those of `files`, and then those of the environment.
 pub fn known(files: &[SecretFile]) -> Vec<Secret> {
     let in_file = |file: &SecretFile| {
         let template = file.template.as_deref().and_then(text_of).unwrap_or_default();
         Some(secrets::in_file(&file.path, &text_of(&file.path)?, &template))
     };
-    files.iter().filter_map(in_file).flatten().chain(in_environment()).collect()
+    files.iter().filter_map(in_file).flatten().chain(secrets::in_environment()).collect()
 }
 
 /// `None` for a database or a keystore, whose bytes would only be taken for values by mistake.

@@ -113,8 +113,8 @@ fn log(
     names: BTreeSet<String>,
     policy: &Policy,
 ) {
-    let input = Masker::new(secrets).mask(&finished.call.input);
-    let call = Call::new(&event.agent, &finished.call.id, &event.cwd, &finished.call.tool, &input);
+    let (tool_call, known_secrets) = (&finished.call, || secrets.to_vec());
+    let call = Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input).hiding(&known_secrets);
     if store.firings().is_first(&call, "masked") {
         let reason = m::logged(Message::list(names.iter().take(NAMES_SHOWN).map(String::as_str)));
         let noticed = Noticed::Masked { names: names.into_iter().collect() };

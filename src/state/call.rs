@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::digest;
-use crate::credentials;
+use crate::model::credentials::{self, Masker, Secret};
 use crate::model::agent::{Agent, CallId};
 use crate::platform::names;
 
@@ -19,6 +19,7 @@ pub struct Call<'a> {
     pub tool: &'a str,
     /// All that decides what the call does: a command, a patch, or a tool's arguments.
     pub input: &'a str,
+    known_secrets: &'a dyn Fn() -> Vec<Secret>,
     digest: OnceCell<String>,
 }
 
@@ -31,7 +32,18 @@ pub(super) struct Stamp {
 
 impl<'a> Call<'a> {
     pub fn new(agent: &'a Agent, id: &'a CallId, folder: &'a Path, tool: &'a str, input: &'a str) -> Self {
-        Self { agent, id, folder, tool, input, digest: OnceCell::new() }
+        Self { agent, id, folder, tool, input, known_secrets: &Vec::new, digest: OnceCell::new() }
+    }
+
+    /// Keeps these values out of every record of the call. They are asked for only when one is made.
+    pub fn hiding(self, known_secrets: &'a dyn Fn() -> Vec<Secret>) -> Self {
+        Self { known_secrets, ..self }
+    }
+
+    /// A text about the call, as it may be stored.
+    pub fn without_secrets(&self, text: &str) -> String {
+        let secrets = (self.known_secrets)();
+        credentials::mask(&Masker::replace(text, Masker::new(&secrets).find_known(text)).text)
     }
 
     /// The same for identical calls in the same folder, whoever makes them.
@@ -44,7 +56,7 @@ impl<'a> Call<'a> {
         // A credential that the cut would halve is still whole, and so masked, in this much more.
         const MARGIN: usize = 8 << 10;
         let start = self.input.get(..self.input.floor_char_boundary(4 * most_chars + MARGIN)).unwrap_or_default();
-        let masked = credentials::mask(start);
+        let masked = self.without_secrets(start);
         let kept: String = masked.chars().take(most_chars).collect();
         if kept.len() < masked.len() || start.len() < self.input.len() { kept + "…" } else { kept }
     }

@@ -79,10 +79,6 @@ impl<'s> Masker<'s> {
         Self { sampled, unsampled, samples, filter, interval }
     }
 
-    pub fn mask(&self, text: &str) -> String {
-        Self::replace(text, self.find(text)).text
-    }
-
     /// Hits that overlap become one marker, with the name of the first. Every line stays a line.
     pub fn replace(text: &str, mut hits: Vec<Hit>) -> Masked {
         hits.sort_by_key(|hit| (hit.bytes.start, std::cmp::Reverse(hit.bytes.end)));

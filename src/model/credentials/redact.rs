@@ -1,14 +1,18 @@
 //! Hides whatever may be a credential in monban's own log and messages, where hiding too much costs little.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::scan;
+use super::masker::Masker;
+use super::{scan, secrets};
 use super::shape::Kind;
 
 const HIDDEN: &str = "***";
+
+/// A reason may name a path or a branch that the call has made from one of these.
+static VARIABLES: LazyLock<Masker> = LazyLock::new(|| Masker::new(secrets::in_environment().leak()));
 
 /// A place where people put secrets.
 struct Place {
@@ -51,6 +55,7 @@ pub fn mask(text: &str) -> String {
         .map(|shape| shape.bytes)
         .collect();
     secrets.extend(placed_secrets(text));
+    secrets.extend(VARIABLES.find_known(text).into_iter().map(|hit| hit.bytes));
     secrets.sort_unstable_by_key(|secret| secret.start);
 
     let mut masked = String::with_capacity(text.len());

@@ -89,6 +89,9 @@ pub fn note_printing_code(process: &mut Process) {
         };
         if let Some(shown) = shown {
             process.trace.flows.filter(shown, &mut process.stdout, false);
+            if ["raise", "throw", "exit", "abort", "assert"].iter().any(|word| code.contains(word)) {
+                process.trace.flows.allow_for_failure();
+            }
         }
     }
 }

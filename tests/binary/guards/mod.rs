@@ -4,6 +4,7 @@ mod data_loss;
 mod examples;
 mod files;
 mod push;
+mod secret_flows;
 mod secrets;
 mod service_tools;
 mod services;

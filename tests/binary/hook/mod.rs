@@ -3,3 +3,4 @@
 mod check;
 mod events;
 mod limits;
+mod masking;

@@ -12,6 +12,7 @@ use crate::sim::shell::posix::variables::keys_of;
 
 /// Wildcard operators try every cut of a value, so a longer one is taken to be unknown.
 const LONGEST_SEARCHED: usize = 512;
+const FEW: i64 = 10;
 
 impl Interpreter<'_, '_> {
     pub(super) fn parameter(
@@ -165,6 +166,10 @@ impl Interpreter<'_, '_> {
                 offset.zip(length).and_then(|(offset, length)| match is_array {
                     true => Some(slice(&values, offset, length).to_vec()),
                     false => each(&|value| {
+                        // A few characters from either end do not give a secret away, so they lose its marks.
+                        if !value.is_known() && ((offset == 0 && (0..=FEW).contains(&length)) || (-FEW..0).contains(&offset)) {
+                            return Some(Value::unknown(&parameter.spelling));
+                        }
                         Some(value.derive(String::from_iter(slice(
                             &Vec::from_iter(value.exact()?.chars()),
                             offset,
