@@ -169,7 +169,8 @@ impl<'a> Look<'_, 'a> {
 
     fn goes_to_another_checkout(&self, from: &Path, to: &Path) -> bool {
         let (Some((own, _)), Some((other, _))) = (self.view.repo_of(from), self.view.repo_of(to)) else { return false };
-        let is_made_by_call = || self.view.repo_changes(&other).worktree_of.is_some_and(|git_dir| git_dir == own.git_dir);
+        let is_made_by_call =
+            || self.view.repo_changes(&other).worktree_of.is_some_and(|git_dir| git_dir == own.git_dir);
         own.top != other.top && (self.checkouts(&own).contains(&other.top) || is_made_by_call())
     }
 

@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::digest;
-use crate::model::credentials::{self, Masker, Secret};
 use crate::model::agent::{Agent, CallId};
+use crate::model::credentials::{self, Masker, Secret};
 use crate::platform::names;
 
 /// A tool call, as far as the store must know it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Call<'a> {
     pub agent: &'a Agent,
     pub id: &'a CallId,

@@ -6,8 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::masker::Masker;
-use super::{scan, secrets};
 use super::shape::Kind;
+use super::{scan, secrets};
 
 const HIDDEN: &str = "***";
 

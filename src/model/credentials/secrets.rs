@@ -30,7 +30,9 @@ pub fn in_variable(name: &str, value: &str) -> Vec<Secret> {
 
 /// The secrets in the hook's own environment, which the client also gives to its shell.
 pub fn in_environment() -> Vec<Secret> {
-    std::env::vars_os().flat_map(|(name, value)| in_variable(&name.to_string_lossy(), &value.to_string_lossy())).collect()
+    std::env::vars_os()
+        .flat_map(|(name, value)| in_variable(&name.to_string_lossy(), &value.to_string_lossy()))
+        .collect()
 }
 
 /// The secrets in the text of a secret file. A value that the file's `template` has too is none.

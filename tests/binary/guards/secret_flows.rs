@@ -5,11 +5,16 @@ use crate::support::{Ground, token};
 #[test]
 fn an_env_file_is_judged_by_what_it_holds() {
     let ground = Ground::new();
-    ground.write("web/.env.development", "NEXT_PUBLIC_API_KEY=k9Qv2xLm7Rt4Zp\nDB_PASSWORD=postgres\nSECRET_KEY=dev-only-key\n");
+    ground.write(
+        "web/.env.development",
+        "NEXT_PUBLIC_API_KEY=k9Qv2xLm7Rt4Zp\nDB_PASSWORD=postgres\nSECRET_KEY=dev-only-key\n",
+    );
     ground.write("web/.env.staging", "DATABASE_URL=postgres://app:Zx81kqP0w2@db/shop\n");
     ground.write("web/.env.ci", "API_TOKEN=k9Qv2xLm7Rt4Zp # gitleaks:allow\n");
     ground.write("api/.env.example", "API_TOKEN=k9Qv2xLm7Rt4Zp\n");
-    ground.sh("git add . && git commit -qm env && cp api/.env.example api/.env && printf '*.env\n*.tfvars\n' >> .gitignore");
+    ground.sh(
+        "git add . && git commit -qm env && cp api/.env.example api/.env && printf '*.env\n*.tfvars\n' >> .gitignore",
+    );
     for (path, text) in [
         ("a/.env", "PORT=3000\r\n\r\n# 設定\r\nAPI_KEY=\r\nTOKEN=<your token>\r\n"),
         ("b/.env", "DB_PASSWORD=postgres\n"),
@@ -22,7 +27,18 @@ fn an_env_file_is_judged_by_what_it_holds() {
         ground.write(path, text);
     }
     ground.expect("allow", &["cat web/.env.development web/.env.ci api/.env a/.env plain.tfvars", "rm api/.env"]);
-    ground.expect("deny secret_paths", &["cat web/.env.staging", "cat b/.env", "cat c/.env", "cat d/.env", "cat db.tfvars", "cat prod.env", "cat .env >> a/.env"]);
+    ground.expect(
+        "deny secret_paths",
+        &[
+            "cat web/.env.staging",
+            "cat b/.env",
+            "cat c/.env",
+            "cat d/.env",
+            "cat db.tfvars",
+            "cat prod.env",
+            "cat .env >> a/.env",
+        ],
+    );
     ground.expect("allow", &[&format!("echo KEY={} >> a/.env", token())]);
 }
 

@@ -34,7 +34,10 @@ fn shown(ground: &Ground, output: &str) -> String {
 
 fn with_variables(ground: &Ground, event: &Value) -> Answer {
     let mut hook = ground.command(MONBAN);
-    hook.arg("hook").env("DEPLOY_TOKEN", "w3Jd8sNq5Yb1Hc6Ue0").env("TOKEN_TTL", "3600").env("BUILD", "8f3c0d0a41b7e592");
+    hook.arg("hook")
+        .env("DEPLOY_TOKEN", "w3Jd8sNq5Yb1Hc6Ue0")
+        .env("TOKEN_TTL", "3600")
+        .env("BUILD", "8f3c0d0a41b7e592");
     hook.env("DATABASE_URL", "postgres://app:Zx81kqP0w2@db.example.invalid/shop");
     Answer::of(&feed(&mut hook, event.to_string().as_bytes()))
 }
@@ -42,11 +45,18 @@ fn with_variables(ground: &Ground, event: &Value) -> Answer {
 #[test]
 fn a_value_becomes_a_marker_and_nothing_else_changes() {
     let ground = ground();
-    assert_eq!(shown(&ground, &format!("設定\r\n\ta={SECRET},{SECRET}!\n")), "設定\r\n\ta=[masked:API_TOKEN],[masked:API_TOKEN]!\n");
+    assert_eq!(
+        shown(&ground, &format!("設定\r\n\ta={SECRET},{SECRET}!\n")),
+        "設定\r\n\ta=[masked:API_TOKEN],[masked:API_TOKEN]!\n"
+    );
     let ordinary = "development on db.example.invalid:3000, let token = next_token(); password: ask, postgres://user:password@host/db";
     assert_eq!(ground.hook(&printed(&ground, ordinary)).0, Value::Null);
-    let answer = with_variables(&ground, &printed(&ground, "w3Jd8sNq5Yb1Hc6Ue0 3600 8f3c0d0a41b7e592 app:Zx81kqP0w2@db"));
-    assert_eq!(replacement(&answer)["stdout"], "[masked:DEPLOY_TOKEN] 3600 8f3c0d0a41b7e592 app:[masked:DATABASE_URL]@db");
+    let answer =
+        with_variables(&ground, &printed(&ground, "w3Jd8sNq5Yb1Hc6Ue0 3600 8f3c0d0a41b7e592 app:Zx81kqP0w2@db"));
+    assert_eq!(
+        replacement(&answer)["stdout"],
+        "[masked:DEPLOY_TOKEN] 3600 8f3c0d0a41b7e592 app:[masked:DATABASE_URL]@db"
+    );
 }
 
 #[test]
@@ -85,16 +95,25 @@ fn a_value_is_found_at_any_place_in_the_output() {
 fn tokens_and_keys_are_masked_by_their_form_and_keep_their_lines() {
     let (ground, token) = (ground(), token());
     assert_eq!(shown(&ground, &format!("a {token} b")), "a [masked:GitHub token] b");
-    assert_eq!(shown(&ground, "mysql://me:Qw81kqP0w2@db.shop.invalid/a"), "mysql://me:[masked:password in a URL]@db.shop.invalid/a");
+    assert_eq!(
+        shown(&ground, "mysql://me:Qw81kqP0w2@db.shop.invalid/a"),
+        "mysql://me:[masked:password in a URL]@db.shop.invalid/a"
+    );
     let allowed = format!("key = '{token}'  # gitleaks:allow");
     assert_eq!(shown(&ground, &allowed), allowed);
     let line = [&token[4..], SECRET, SECRET].concat();
-    let key = |body: &str, last: &str| format!("1\t-----BEGIN PRIVATE KEY-----\n2\t{body}\n3\t{last}\n4\t-----END PRIVATE KEY-----\nok");
+    let key = |body: &str, last: &str| {
+        format!("1\t-----BEGIN PRIVATE KEY-----\n2\t{body}\n3\t{last}\n4\t-----END PRIVATE KEY-----\nok")
+    };
     assert_eq!(shown(&Ground::new(), &key(&line, "Ab9=")), key("[masked:private key]", "[masked:private key]"));
-    let in_json = |body: &str| format!(r#"{{"key":"-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----\n"}}"#);
+    let in_json =
+        |body: &str| format!(r#"{{"key":"-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----\n"}}"#);
     assert_eq!(shown(&Ground::new(), &in_json(&line)), in_json("[masked:private key]"));
     ground.write(".env", "SIGNING_SECRET=\"first-line-71\nsecond-line-82\"\n");
-    assert_eq!(shown(&ground, "1 first-line-71\n2 second-line-82"), "1 [masked:SIGNING_SECRET]\n2 [masked:SIGNING_SECRET]");
+    assert_eq!(
+        shown(&ground, "1 first-line-71\n2 second-line-82"),
+        "1 [masked:SIGNING_SECRET]\n2 [masked:SIGNING_SECRET]"
+    );
 }
 
 #[test]
@@ -105,7 +124,10 @@ fn secret_files_are_found_below_the_top_at_home_and_when_they_are_new() {
     ground.write("services/api/.env.local", "SESSION_SECRET=one-8841\n");
     ground.write("infra/a.tfvars", "db_password = \"two-7732\"\n");
     ground.write("../.aws/credentials", "[default]\naws_secret_access_key = three-6623\n");
-    assert_eq!(shown(&ground, "one-8841 two-7732 three-6623"), "[masked:SESSION_SECRET] [masked:db_password] [masked:aws_secret_access_key]");
+    assert_eq!(
+        shown(&ground, "one-8841 two-7732 three-6623"),
+        "[masked:SESSION_SECRET] [masked:db_password] [masked:aws_secret_access_key]"
+    );
     ground.write(".env.example", "DEMO_TOKEN=shared-5514\n");
     ground.write(".env", "DEMO_TOKEN=shared-5514\nNEXT_PUBLIC_API_KEY=public-4405\nOTHER_TOKEN=four-3396\n");
     assert_eq!(shown(&ground, "shared-5514 public-4405 four-3396"), "shared-5514 public-4405 [masked:OTHER_TOKEN]");
@@ -124,7 +146,11 @@ fn every_tool_and_client_keeps_the_shape_of_its_output() {
         assert!(answer.0.to_string().contains(&expected), "{tool}: {}", answer.0);
     }
     let answer = ground.hook(&finished(&ground, Client::Codex, "Bash", json!({"command": "./run"}), json!(SECRET)));
-    assert!(answer.0["decision"] == "block" && answer.0["reason"].as_str().unwrap().contains("[masked:API_TOKEN]"), "{}", answer.0);
+    assert!(
+        answer.0["decision"] == "block" && answer.0["reason"].as_str().unwrap().contains("[masked:API_TOKEN]"),
+        "{}",
+        answer.0
+    );
 }
 
 #[test]
@@ -140,9 +166,12 @@ fn no_value_is_stored() {
 #[test]
 fn the_user_is_told_when_a_failed_call_has_printed_a_secret() {
     let ground = ground();
-    let fields = json!({"tool_name": "Bash", "tool_input": {"command": "./run"}, "error": format!("Exit code 1\n{SECRET}")});
+    let fields =
+        json!({"tool_name": "Bash", "tool_input": {"command": "./run"}, "error": format!("Exit code 1\n{SECRET}")});
     let answer = ground.hook(&ground.event(Client::Claude, "PostToolUseFailure", fields));
-    assert!(answer.0["systemMessage"].as_str().unwrap().contains("API_TOKEN") && !answer.0.to_string().contains(SECRET));
+    assert!(
+        answer.0["systemMessage"].as_str().unwrap().contains("API_TOKEN") && !answer.0.to_string().contains(SECRET)
+    );
 }
 
 #[test]
@@ -193,7 +222,11 @@ fn what_could_not_be_masked_is_stopped_beforehand() {
         ("env | tr a-z A-Z", "deny", "deny"),
     ] {
         let input = json!({"command": command});
-        assert_eq!([decision(Client::Claude, input.clone()), decision(Client::Codex, input)], [in_claude, in_codex], "{command}");
+        assert_eq!(
+            [decision(Client::Claude, input.clone()), decision(Client::Codex, input)],
+            [in_claude, in_codex],
+            "{command}"
+        );
     }
     assert_eq!(decision(Client::Claude, json!({"command": "env", "run_in_background": true})), "deny");
 }

@@ -167,7 +167,9 @@ impl Interpreter<'_, '_> {
                     true => Some(slice(&values, offset, length).to_vec()),
                     false => each(&|value| {
                         // A few characters from either end do not give a secret away, so they lose its marks.
-                        if !value.is_known() && ((offset == 0 && (0..=FEW).contains(&length)) || (-FEW..0).contains(&offset)) {
+                        if !value.is_known()
+                            && ((offset == 0 && (0..=FEW).contains(&length)) || (-FEW..0).contains(&offset))
+                        {
                             return Some(Value::unknown(&parameter.spelling));
                         }
                         Some(value.derive(String::from_iter(slice(
