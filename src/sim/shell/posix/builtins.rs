@@ -25,7 +25,9 @@ impl Interpreter<'_, '_> {
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));
         let status = match &**name {
-            _ if lists_variables(name, arguments) => self.list_variables(&mut state, name, arguments)?,
+            _ if declared.is_empty() && lists_variables(name, arguments) => {
+                self.list_variables(&mut state, name, arguments)?
+            }
             "cd" | "pushd" | "popd" => return Ok(self.change_folder(state, name, arguments)),
             "eval" => return Ok(self.text(state.with_status(Status::Success), &Value::join(arguments, " "))),
             "source" | "." => return self.source(state, arguments),
