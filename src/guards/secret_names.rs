@@ -76,6 +76,13 @@ pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
         }
 }
 
+/// `.env.local` and its kin are where credentials will be put, so they stay out of git even while they hold none.
+pub fn must_stay_out_of_git(policies: &Policies, view: &View, path: &Path) -> bool {
+    let is_local = path.extension().is_some_and(|extension| extension == "local");
+    (is_local && named(policies, view, path) == Named::EnvFile && view.committed_content(path).is_none())
+        || is_secret(policies, view, path)
+}
+
 pub fn named(policies: &Policies, view: &View, path: &Path) -> Named {
     let by_policy = policies.governing(path.parent().unwrap_or(path)).lists_as_secret(path);
     let named = match by_policy.or_else(|| policies.here().lists_as_secret(path)) {

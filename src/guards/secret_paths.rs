@@ -30,17 +30,23 @@ and globs. Names are compared without regard to case, whether or not the file ex
 
 | Secret | Not secret |
 |---|---|
-| `.env`, `.env.*`, `.dev.vars`, `.netrc`, `.pgpass`, `.git-credentials`, `*.tfstate` | `.env.example` and other templates, a tracked `.env.test`, a folder called `.env` |
+| `.env`, `.env.*` and `.dev.vars`; ignored `*.env`, `*.tfvars` and similar files that hold a credential | Templates such as `.env.example`; an env file that [holds no secret](secrets.md#secret-files); a folder called `.env` |
 | `id_rsa` and its kin, `*.key`, `*.pem`, `*.p12`, `*.pfx`, any private key in `.ssh` | `*.pub`; a `.pem` or `.key` with only certificates or public keys |
-| The credentials of AWS, Google Cloud, Azure, Kubernetes, Docker, npm, PyPI, Cargo, RubyGems, `gh`, the agents themselves and others; monban's state folder | A project's `.npmrc` with no token in it |
+| `.netrc`, `.pgpass`, `.git-credentials`, `*.tfstate`; the credentials of cloud, cluster, hosting, database and package tools, and of the agents themselves; monban's state folder | A project's `.npmrc` with no token in it |
 
 - Sourcing one, appending to one, or copying it to another secret name is asked about.
-- These pass: listing, testing or counting (`ls`, `wc`, `grep -q`); creating one where none exists; handing it to a
-  program that only uses it (`ssh -i`, `--env-file`).
+- These pass: listing, testing or counting (`ls`, `wc`, `grep -q`); a checksum; printing only the names or the ordinary
+  values of an env file; creating one where none exists; copying it into another worktree of the same repository; handing
+  it to a program that only uses it (`ssh -i`, `--env-file`).
 - A recursive search is denied only if its pattern matches in a secret that the tool's ignore rules do not skip.
   A recursive copy or delete is denied only if it reaches one.
+- A new `.env.local` is kept out of git even while it holds no secret.
 - A reason never quotes a value that came from a secret file.",
-    examples: &[Example::denies("cat .env").safe_way("cat .env.example"), Example::passes("wc -l .env")],
+    examples: &[
+        Example::denies("cat .env").safe_way("cut -d= -f1 .env"),
+        Example::passes("wc -l .env"),
+        Example::passes("cat .env").after("cp .env.example .env"),
+    ],
 };
 
 static PATHS: Key<Paths> = Key {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::context::GuardContext;
 use super::secret_names::{Named, named, template_of, template_text};
+use super::secret_values::text_of;
 use crate::model::credentials::pieces;
 use crate::model::message::Message;
 use crate::sim::world::{Arrival, Sink, Step};
@@ -36,7 +37,9 @@ pub fn way_to_the_names(context: &GuardContext, path: &Path) -> Option<Message> 
     let view = context.world.untouched();
     let template = template_of(&view, path).map(|template| m::read_template(context.world.shown(&template)));
     let has_names = matches!(named(context.policies, &view, path), Named::EnvFile | Named::LocalSettings);
-    let listing = view.read(path).filter(|text| has_names && text.is_known() && text.contains('=')).map(|text| {
+    // The view hides a secret file's text once a call is known to be stopped.
+    let text = if has_names { text_of(path) } else { None };
+    let listing = text.filter(|text| text.contains('=')).map(|text| {
         // `cut` prints a line that has no equals sign whole, and such a line may be part of a key.
         let cut: Vec<_> = text.lines().filter_map(|line| line.split('=').next()).collect();
         let is_safe = !pieces::shows_a_value(path, &text, &template_text(&view, path), &cut.join("\n"));

@@ -33,7 +33,8 @@ The secret is followed through pipes, variables and files within the call.
 | A variable, any other file, or a program that uses it | Passes |
 | A checksum, a count, or a query for names alone, such as `jq '.data \\| keys'` | Passes |",
     examples: &[
-        Example::denies("gh auth token").safe_way("TOKEN=$(gh auth token) ./bin/sync"),
+        Example::denies("gh auth token").safe_way("gh auth token | sha256sum"),
+        Example::passes("TOKEN=$(gh auth token) ./bin/sync"),
         Example::denies("token=$(gh auth token); echo \"$token\"").safe_way("gh auth token | sha256sum"),
         Example::asks("gh auth token > notes.txt").safe_way("gh auth token > dist/token"),
         Example::passes("gh auth token | docker login -u dev --password-stdin registry.example"),
@@ -84,8 +85,8 @@ mod m {
             ja: "`{command}` は秘密を出力するため、この呼び出しではその値が表示されます。",
         }
         pass_it_on() {
-            en: "Hand it straight to the program that needs it, by a pipe or as `TOKEN=$(…) program`. To compare it, print a checksum: `… | sha256sum`.",
-            ja: "パイプや `TOKEN=$(…) program` の形で、必要なプログラムに直接渡してください。値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
+            en: "Hand it straight to the program that needs it, by a pipe or in a variable. To compare it, print a checksum: `… | sha256sum`.",
+            ja: "パイプか変数を使って、必要なプログラムに直接渡してください。値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
         }
         writes(command, file) {
             en: "This would put a secret from `{command}` into {file}, which git does not ignore.",

@@ -19,7 +19,7 @@ pub fn known(files: &[SecretFile]) -> Vec<Secret> {
 }
 
 /// `None` for a database or a keystore, whose bytes would only be taken for values by mistake.
-fn text_of(path: &Path) -> Option<String> {
+pub fn text_of(path: &Path) -> Option<String> {
     let bytes = files::read_regular(path, LARGEST_FILE).ok()?;
     (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }

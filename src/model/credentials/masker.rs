@@ -229,14 +229,17 @@ fn encoded_lines(text: &str, key: Range<usize>) -> Vec<Range<usize>> {
     let (mut lines, mut start) = (Vec::<Range<usize>>::new(), key.start);
     for line in text.get(key).unwrap_or_default().split_inclusive('\n') {
         let (armour, body) = line.split_at(line.rfind("-----").map_or(0, |dashes| dashes + 5));
-        let body = body.trim_end_matches(|c| !is_encoded(c));
+        let body = body.trim_end_matches("\\n").trim_end_matches(|c| !is_encoded(c));
         // A key in a string is one line, whose encoded runs are parted by escapes.
         let is_one_line = !armour.is_empty() || body.contains("\\n");
-        let encoded =
-            if is_one_line { body.trim_start() } else { body.rsplit(|c| !is_encoded(c)).next().unwrap_or_default() };
+        let encoded = if is_one_line {
+            body.trim_start().trim_start_matches("\\n")
+        } else {
+            body.rsplit(|c| !is_encoded(c)).next().unwrap_or_default()
+        };
         let end = start + armour.len() + body.len();
         let is_line_number = encoded.len() < SHORTEST_LINE && encoded.bytes().all(|byte| byte.is_ascii_digit());
-        if !is_line_number && encoded != "\\n" && (encoded.len() >= 2 * SHORTEST_LINE || !lines.is_empty()) {
+        if !is_line_number && !encoded.is_empty() && (encoded.len() >= 2 * SHORTEST_LINE || !lines.is_empty()) {
             lines.push(end - encoded.len()..end);
             // Only the last line is short, and a key that was cut off has other text after it.
             if encoded.len() < 2 * SHORTEST_LINE {

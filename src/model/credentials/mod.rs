@@ -19,7 +19,7 @@ mod values;
 
 pub use masker::{MARKER_START, Masker, mask_secret_file};
 pub use redact::mask;
-pub use scan::{Credential, find};
+pub use scan::{Credential, find, first_in_file};
 pub use secrets::Secret;
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Finds credentials by their form alone: providers' tokens, private keys and passwords in URLs.
 
+use std::io::{self, Read};
 use std::ops::Range;
 
 use super::shape::{Kind, Shape};
@@ -37,6 +38,25 @@ pub fn find(text: &[u8]) -> impl Iterator<Item = Credential> {
         counted = bytes.start;
         Credential { kind, line, bytes }
     })
+}
+
+/// The first credential in a file of any size for which `is_wanted` holds. Its `bytes` say nothing.
+pub fn first_in_file(mut file: impl Read, mut is_wanted: impl FnMut(&[u8]) -> bool) -> io::Result<Option<Credential>> {
+    const PIECE: usize = 1 << 20;
+    /// Longer than any credential with its surroundings, so that none is judged by a part.
+    const OVERLAP: usize = 128 << 10;
+    let (mut text, mut lines_before, mut judged) = (Vec::new(), 0, 0);
+    loop {
+        let is_last = file.by_ref().take(PIECE as u64).read_to_end(&mut text)? < PIECE;
+        let end = if is_last { text.len() } else { text.len() - OVERLAP };
+        let is_due = |found: &Credential| (judged..end).contains(&found.bytes.start);
+        let found = find(&text).filter(is_due).find(|found| text.get(found.bytes.clone()).is_some_and(&mut is_wanted));
+        if found.is_some() || is_last {
+            return Ok(found.map(|found| Credential { line: lines_before + found.line, ..found }));
+        }
+        lines_before += text.drain(..end - NEARBY_BYTES).filter(|&byte| byte == b'\n').count();
+        judged = NEARBY_BYTES;
+    }
 }
 
 pub(super) fn real_shapes(text: &[u8]) -> impl Iterator<Item = Shape> {

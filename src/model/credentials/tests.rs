@@ -56,6 +56,14 @@ fn a_token_is_found_wherever_a_word_can_start() {
 }
 
 #[test]
+fn a_token_is_found_across_the_pieces_of_a_large_file() {
+    for lines in [(1 << 19) - (1 << 16) - 5, (1 << 19) - 5, 1 << 19] {
+        let text = "a\n".repeat(lines) + &filled("ghp_<a36>\n", 1) + &"b".repeat(1 << 18);
+        assert_eq!(first_in_file(text.as_bytes(), |_| true).unwrap().map(|found| found.line), Some(lines + 1));
+    }
+}
+
+#[test]
 fn private_keys_are_found_in_every_armour() {
     for text in [
         key("RSA PRIVATE KEY", "\n<a64>\n<a64>\n<a20>==\n"),

@@ -60,6 +60,8 @@ pub fn follow(process: &mut Process, first_step: usize) -> Result<(), Limit> {
 
 fn follow_filter(process: &mut Process, first_step: usize, role: Role) -> Result<(), Limit> {
     let (world, mut input) = (process.view.world, Stream::default());
+    // A file that is taken for a list of names has its lines quoted in the errors about them.
+    let may_quote_in_errors = process.args.iter().any(|word| word.starts_with("--files0"));
     let (mut reads, mut written) = (Vec::new(), Vec::new());
     for (position, step) in process.trace.steps.iter().enumerate().skip(first_step) {
         match &step.effect {
@@ -68,7 +70,7 @@ fn follow_filter(process: &mut Process, first_step: usize, role: Role) -> Result
                 let is_followed = reads.len() < MOST_FILES;
                 if let Some(content) = content.filter(|content| is_followed || !content.marks().is_empty()) {
                     input.append(world, &content)?;
-                    reads.extend(target.is_certain().then_some(position));
+                    reads.extend((target.is_certain() && !may_quote_in_errors).then_some(position));
                 }
             }
             Effect::Write { target, .. } => written.push(target.path.clone()),

@@ -100,7 +100,7 @@ fn names_ordinary_values_and_checksums_of_an_env_file_pass() {
     for text in ["A_TOKEN=k9Qv2xLm7Rt4Zp\n", "A_SECRET=\"k9Qv2xLm7Rt4Zp\nw3Jd8sNq5Yb1Hc\"\n"] {
         ground.write(".env", text);
         let answer = ground.bash("cat .env");
-        ground.expect("allow", &[answer.reason().split('`').nth(1).unwrap()]);
+        ground.expect("allow", &[answer.reason().split('`').find(|part| part.ends_with(" .env")).unwrap()]);
     }
     ground.expect("deny secret_paths", &["cut -d= -f1 .env"]);
 }
