@@ -1,8 +1,10 @@
 //! What monban must know of a client. Each client's folder implements [`Client`], and nothing else names one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::profile::{Moment, Profile};
 use super::protocol::json::Fields;
+use super::registration::interface::Registration;
 use crate::model::call::ToolCall;
 use crate::model::event::{Abilities, Event};
 use crate::model::reply::Reply;
@@ -10,7 +12,7 @@ use crate::model::reply::Reply;
 pub trait Client: Sync {
     fn profile(&self) -> &'static Profile;
 
-    /// Whether the event has this client's marks. No two clients may recognise one event.
+    /// Whether the event has this client's marks. Of several that recognise one, the first in the list has sent it.
     fn recognises(&self, event: &Fields) -> bool;
 
     /// When the event was sent. The start of an event that is too large to read must be enough to tell.
@@ -24,52 +26,26 @@ pub trait Client: Sync {
     /// Exactly the JSON that the client accepts, or `None` for silence.
     fn answer(&self, event: &Fields, moment: Moment, reply: &Reply) -> Option<String>;
 
+    fn registration(&self) -> &'static dyn Registration;
+
+    /// An event as the client would send it: before or after the sample's call, at a prompt or at a session's start.
+    fn sample(&self, moment: Moment, sample: &Sample) -> serde_json::Value;
+
     /// A reader for one transcript, if monban knows their format.
     fn transcript_reader(&self) -> Option<Box<dyn TranscriptReader>> {
         None
     }
 }
 
-/// The facts about a client that need no code.
-pub struct Profile {
-    /// The word for it on the command line and in JSON.
-    pub name: &'static str,
-    pub title: &'static str,
-    /// The folder of the user's settings, wherever the environment has put it.
-    pub home: fn() -> Option<PathBuf>,
-    /// The usual end of that folder's path.
-    pub usual_home: &'static str,
-    /// The files and folders in `home` that can change or turn off the hooks.
-    pub user_settings: &'static [&'static str],
-    /// The same in a project, from its root.
-    pub project_settings: &'static [&'static str],
-    /// The same for a whole machine, by the ends of their paths, in lower case.
-    pub system_settings: &'static [&'static str],
-    /// The files that hold the client's own credentials, from `home`.
-    pub credentials: &'static [&'static str],
-    /// The folder in `home` that holds the transcripts that monban can read.
-    pub transcripts: Option<&'static str>,
-    /// The file of a project that the client reads its instructions from.
-    pub instructions: &'static str,
-    /// The variables that it sets for the commands of its agents.
-    pub markers: &'static [&'static str],
-    /// The clients whose registrations it runs too, with events of its own.
-    pub runs_hooks_of: &'static [&'static str],
-    /// Whether a call is stopped when its hook exits with 1.
-    pub blocks_on_failure: bool,
+/// A made-up shell call, for proving that a registered command works.
+pub struct Sample<'a> {
+    pub folder: &'a Path,
+    pub command: &'a str,
+    pub output: &'a str,
 }
 
-/// The points in an agent's work at which monban has something to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
-    BeforeCall,
-    AfterCall,
-    AfterFailure,
-    Prompt,
-    Stop,
-    SubagentStop,
-    SessionStart,
-    SessionEnd,
+impl Sample<'_> {
+    pub const SESSION: &'static str = "monban-doctor";
 }
 
 pub trait TranscriptReader {

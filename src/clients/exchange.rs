@@ -1,7 +1,8 @@
 //! One event and its answer: who sent it, and so how each is to be read and written.
 
-use super::client::{Client, Moment};
+use super::client::Client;
 use super::list::ALL;
+use super::profile::Moment;
 use super::protocol::json::Fields;
 use crate::model::event::Event;
 use crate::model::reply::Reply;

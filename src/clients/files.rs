@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::client::Profile;
 use super::list::ALL;
+use super::profile::{Credentials, Profile};
+use crate::model::value::Value;
 
 fn profiles() -> impl Iterator<Item = &'static Profile> {
     ALL.iter().map(|client| client.profile())
@@ -31,12 +32,27 @@ pub fn is_settings(path: &Path) -> bool {
 /// Whether a file holds a client's credentials, for anybody or where the environment has moved them.
 /// `resolve` follows the links in a path.
 pub fn is_credentials(path: &Path, resolve: impl Fn(&Path) -> PathBuf) -> bool {
-    profiles().any(|profile| {
-        let has_the_name = |own: &&&str| Path::new(own).file_name() == path.file_name();
-        profile.credentials.iter().filter(has_the_name).any(|own| {
-            let is_moved = |home: PathBuf| [resolve(&home), home].iter().any(|home| *path == home.join(own));
-            path.ends_with(Path::new(profile.usual_home).join(own)) || (profile.home)().is_some_and(is_moved)
-        })
+    profiles().any(|Profile { credentials: Credentials { folder, usual_folder, names }, .. }| {
+        let is_in = |parent: &Path| {
+            parent.ends_with(usual_folder)
+                || folder().is_some_and(|folder| parent == folder || parent == resolve(&folder))
+        };
+        names.iter().any(|name| path.ends_with(name)) && path.parent().is_some_and(is_in)
+    })
+}
+
+/// Whether `content`, written to a file that serves much else, has a word that turns hooks off there.
+pub fn writes_off_switch(path: &Path, content: &str) -> bool {
+    profiles().flat_map(|profile| profile.off_words).any(|(file, word)| path.ends_with(file) && content.contains(word))
+}
+
+/// The words among `arguments` with which a client's program turns hooks off.
+pub fn off_command(program: &str, arguments: &[Value]) -> Option<&'static [&'static str]> {
+    let commands =
+        profiles().filter(|profile| profile.programs.contains(&program)).flat_map(|profile| profile.off_commands);
+    commands.copied().find(|words| {
+        let mut rest = arguments.iter();
+        words.iter().all(|word| rest.any(|argument| *argument == *word))
     })
 }
 

@@ -1,12 +1,23 @@
 //! The clients that monban knows.
 
 use super::client::Client;
-use super::{claude, codex, copilot};
+use super::{claude, codex, copilot, cursor, gemini, opencode, vscode};
 use crate::model::agent::Agent;
 use crate::model::message::Message;
 
 /// In the order in which people see them. The first stands for any event that no other recognises.
-pub const ALL: &[&dyn Client] = &[&claude::Claude, &codex::Codex, &copilot::Copilot];
+pub const ALL: &[&dyn Client] = &[
+    &claude::Claude,
+    &codex::Codex,
+    &gemini::Gemini,
+    &copilot::Copilot,
+    &opencode::OpenCode,
+    &cursor::Cursor,
+    &vscode::VsCode,
+];
+
+/// How many of them, from the first, `install` prepares for where it finds none.
+pub const USUAL: usize = 2;
 
 pub fn named(name: &str) -> Option<&'static dyn Client> {
     ALL.iter().copied().find(|client| client.profile().name == name)

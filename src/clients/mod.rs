@@ -6,14 +6,22 @@ mod claude;
 mod client;
 mod codex;
 mod copilot;
+mod cursor;
 mod exchange;
 pub mod files;
+mod gemini;
 pub mod git;
 mod list;
+mod opencode;
+mod profile;
 mod protocol;
 pub mod registration;
+#[cfg(test)]
+mod tests;
 pub mod transcript;
+mod vscode;
 
-pub use client::{Client, Moment, PastCall};
+pub use client::{Client, PastCall, Sample};
 pub use exchange::Exchange;
-pub use list::{agent_marker, named, names};
+pub use list::{ALL, USUAL, agent_marker, named, names};
+pub use profile::Moment;

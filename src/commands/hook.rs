@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::clients::{self, Client, Exchange, Moment};
 use crate::guards;
-use crate::hook::{self, CallReply, wording};
-use crate::model::event::Abilities;
+use crate::hook::{self, CallReply, Share, wording};
+use crate::model::event::{Abilities, Event, Kind};
 use crate::model::limits::{self, Limit};
 use crate::model::message::Language;
 use crate::model::reply::{Objection, Reply};
@@ -24,6 +24,9 @@ pub struct Options {
     /// The client that is calling [default: told from the event]
     #[arg(long, value_name = "CLIENT", value_parser = client_parser())]
     pub agent: Option<&'static dyn Client>,
+    /// At a session's start, only make the checkpoint
+    #[arg(long)]
+    pub checkpoint: bool,
 }
 
 pub fn client_parser() -> impl TypedValueParser<Value = &'static dyn Client> {
@@ -45,7 +48,7 @@ fn to_whole(bytes: &[u8], options: &Options) -> anyhow::Result<Option<String>> {
     let json = String::from_utf8_lossy(bytes);
     let Some(exchange) = Exchange::open(&json, options.agent)? else { return Ok(None) };
     let reply = match exchange.event() {
-        Ok(event) => hook::respond(&event),
+        Ok(event) => hook::respond(&event, share(&event, options)),
         // This client would take a failure for consent.
         Err(cause) if exchange.moment == Moment::BeforeCall && !exchange.sender.profile().blocks_on_failure => {
             Reply { objection: Some(Objection::Deny(format!("monban: {cause:#}"))), ..Reply::default() }
@@ -53,6 +56,16 @@ fn to_whole(bytes: &[u8], options: &Options) -> anyhow::Result<Option<String>> {
         Err(cause) => return Err(cause),
     };
     Ok(exchange.answer(&reply))
+}
+
+/// A client waits for one handler at a session's start, so a second one in the background makes the checkpoint.
+fn share(event: &Event, options: &Options) -> Share {
+    let is_start = matches!(event.kind, Kind::SessionStart { .. });
+    match options.agent {
+        _ if options.checkpoint => Share::Checkpoint,
+        Some(client) if is_start && client.registration().checkpoints_apart(&event.cwd) => Share::AllButCheckpoint,
+        _ => Share::All,
+    }
 }
 
 fn to_oversized(start: &[u8], options: &Options) -> Option<String> {

@@ -82,7 +82,7 @@ fn registered_form(arguments: &[OsString]) -> Option<Command> {
         [_, hook, flag, name] if hook == "hook" && flag == "--agent" => Some(crate::clients::named(name.to_str()?)?),
         _ => return None,
     };
-    Some(Command::Hook(hook::Options { agent }))
+    Some(Command::Hook(hook::Options { agent, checkpoint: false }))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

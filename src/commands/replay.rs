@@ -17,7 +17,8 @@ use crate::guards;
 use crate::hook;
 use crate::model::call::Act;
 use crate::model::event::Event;
-use crate::model::message::{Language, printable};
+use crate::model::message::{Language, Message, printable};
+use crate::model::shared_messages;
 use crate::model::verdict::{Decision, Guard};
 use crate::platform::files;
 use crate::policy::{Policies, Policy};
@@ -47,6 +48,9 @@ struct Report {
     asked: usize,
     per_thousand: f64,
     skipped_lines: usize,
+    /// The files that the user named, and in which no call could be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    without_calls: Vec<String>,
     guards: BTreeMap<Guard, Stops>,
     note: String,
 }
@@ -80,6 +84,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     };
     let mut policies = BTreeMap::new();
     for path in &transcripts {
+        let calls_before = report.calls;
         let count = |past: PastCall| {
             let cwd = here.join(past.cwd.as_deref().unwrap_or(&here));
             if policies.len() >= POLICIES_KEPT {
@@ -96,8 +101,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         let skipped = files::open_regular(path)
             .and_then(|file| transcript::read(BufReader::with_capacity(1 << 16, progress.wrap_read(file)), count));
         report.skipped_lines += skipped.with_context(|| m::cannot_read(path))?;
+        if report.calls == calls_before && options.paths.contains(path) {
+            report.without_calls.push(path.to_string_lossy().into_owned());
+        }
     }
     progress.finish_and_clear();
+    ensure!(report.calls > 0, m::no_calls(named(&transcripts), report.skipped_lines));
     report.per_thousand = (report.stopped as f64 * 10_000.0 / report.calls.max(1) as f64).round() / 10.0;
     if options.json {
         terminal::print_json(&report)?
@@ -105,6 +114,13 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         report.print(language)?
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn named(transcripts: &[PathBuf]) -> Message {
+    match transcripts {
+        [first, rest @ ..] if !rest.is_empty() => shared_messages::and_more(first, rest.len()),
+        _ => Message::list(transcripts),
+    }
 }
 
 fn transcripts(named: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
@@ -178,6 +194,9 @@ impl Report {
             }
         }
         writeln!(out)?;
+        if !self.without_calls.is_empty() {
+            writeln!(out, "{}", m::without_calls(Message::list(&self.without_calls)).text(language))?;
+        }
         if self.skipped_lines > 0 {
             writeln!(out, "{}", m::skipped_lines(self.skipped_lines).text(language))?;
         }
@@ -191,6 +210,11 @@ mod m {
             en: "no transcripts were found; name a file or a folder",
             ja: "トランスクリプトが見つかりません。ファイルかフォルダーを指定してください",
         }
+        no_calls(files, lines) {
+            en: "no tool call could be read in {files}, so nothing was judged (lines that are not a JSON object: {lines}). A transcript is a client's own JSON Lines file, in UTF-8",
+            ja: "{files} からツール呼び出しを 1 件も読み取れなかったため、何も判定していません（JSON オブジェクトではない行: {lines} 行）。トランスクリプトは、クライアントが書いた UTF-8 の JSON Lines ファイルです",
+        }
+        without_calls(files) { en: "No tool call could be read in {files}.", ja: "{files} からはツール呼び出しを読み取れませんでした。" }
         cannot_read(path) { en: "cannot read {path}", ja: "{path} を読み取れません" }
         replayed(calls, files) { en: "Tool calls: {calls}. Transcripts: {files}.", ja: "トランスクリプト {files} 件から、ツール呼び出し {calls} 件を判定しました。" }
         would_stop(stopped, rate, denied, asked) {

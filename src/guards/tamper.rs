@@ -37,7 +37,7 @@ const HOOK: &str = ".git/hooks/pre-push";
 fn check(context: &GuardContext) -> Vec<Finding> {
     let guarded = Guarded { world: context.world, users: OnceCell::new(), resolved: OnceCell::new() };
     let changed = context.written().iter().filter_map(|written| {
-        let path = guarded.among(written)?;
+        let path = guarded.among(written).or_else(|| off_switch(written))?;
         Some((written.cap(context.action(GUARD, &path)), path))
     });
     let finding = |(action, paths): (Action, Vec<PathBuf>)| {
@@ -49,11 +49,26 @@ fn check(context: &GuardContext) -> Vec<Finding> {
     grouped(changed).into_iter().map(finding).chain(runs).collect()
 }
 
+/// The file, if the text that is written there can turn a client's hooks off.
+fn off_switch(written: &Written) -> Option<PathBuf> {
+    let Effect::Write { content: Some(content), .. } = &written.step.effect else { return None };
+    clients::files::writes_off_switch(&written.target.path, content).then(|| written.target.path.clone())
+}
+
 fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
     let (program, arguments) = words.split_first()?;
     let has = |wanted: &str| arguments.iter().any(|word| *word == wanted);
-    let subcommand = arguments.iter().find(|word| !word.starts_with('-')).filter(|_| !has("--help") && !has("-h"))?;
+    if has("--help") || has("-h") {
+        return None;
+    }
     let usual = context.policies.here().action(GUARD);
+    if let Some(switch) = clients::files::off_command(program.rsplit('/').next()?, arguments) {
+        return Some(
+            Finding::new(GUARD, usual, m::turns_hooks_off(program.base_name(), switch.join(" ")))
+                .instead(m::user_runs_it()),
+        );
+    }
+    let subcommand = arguments.iter().find(|word| !word.starts_with('-'))?;
     let action = match (program.rsplit('/').next()?, &**subcommand) {
         ("monban", "approve" | "trust" | "uninstall") => Action::Deny,
         ("monban", "install") if !has("--dry-run") => usual,
@@ -160,6 +175,10 @@ mod m {
         users_command(program, subcommand) {
             en: "`{program} {subcommand}` is the user's decision, not an agent's.",
             ja: "`{program} {subcommand}` を実行するかどうかは、エージェントではなくユーザーが決めることです。",
+        }
+        turns_hooks_off(program, words) {
+            en: "`{program} {words}` turns off the hooks by which monban guards that agent.",
+            ja: "`{program} {words}` は、monban がそのエージェントを監視するためのフックを無効にします。",
         }
         user_runs_it() { en: "Ask the user to run it in their own terminal.", ja: "ユーザーに、自分の端末で実行するよう依頼してください。" }
         deed() { en: "change `.monban.toml` or the hook settings", ja: "`.monban.toml` やフックの設定を変更する" }

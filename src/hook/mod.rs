@@ -3,6 +3,7 @@
 mod backup;
 pub mod effect_lines;
 mod enforce;
+mod held;
 mod masking;
 mod net;
 mod respond;
@@ -15,7 +16,7 @@ pub mod wording;
 use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
-pub use respond::respond;
+pub use respond::{Share, respond};
 
 use crate::guards::{self, GuardContext, secret_paths};
 use crate::model::call::ToolCall;

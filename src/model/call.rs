@@ -43,6 +43,8 @@ pub struct Search {
     pub globs: Vec<String>,
     /// One of ripgrep's file types.
     pub kind: Option<String>,
+    /// False where only the names of what is found in a folder are printed.
+    pub reads_folders: bool,
 }
 
 impl ToolCall {
@@ -69,7 +71,13 @@ impl ToolCall {
         Self::trial(
             "Grep",
             pattern,
-            Act::Search(Search { paths: vec![path.to_owned()], needle, globs: Vec::new(), kind: None }),
+            Act::Search(Search {
+                paths: vec![path.to_owned()],
+                needle,
+                globs: Vec::new(),
+                kind: None,
+                reads_folders: true,
+            }),
         )
     }
 

@@ -3,6 +3,7 @@
 pub mod age;
 pub mod agent;
 pub mod call;
+pub mod check;
 pub mod credentials;
 pub mod dialect;
 pub mod digest;

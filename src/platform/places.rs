@@ -29,6 +29,12 @@ pub fn state() -> Option<PathBuf> {
     Some(folder("XDG_STATE_HOME", ".local/state")?.join("monban"))
 }
 
+/// A path as people write it, with `~` for the home folder.
+pub fn shown(path: &Path) -> PathBuf {
+    let inside = home().and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
+    inside.unwrap_or_else(|| path.to_owned())
+}
+
 /// The top folder of the checkout that holds `path`, found without opening the repository.
 pub fn checkout_top(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())

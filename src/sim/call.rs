@@ -59,14 +59,14 @@ fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
                 });
             }
         }
-        Act::Search(Search { paths, needle, globs, kind }) => {
+        Act::Search(Search { paths, needle, globs, kind, reads_folders }) => {
             for path in paths.iter().map(word) {
-                if process.is_folder(&path) {
+                if !process.is_folder(&path) {
+                    _ = process.read(&path);
+                } else if *reads_folders {
                     let filter = grep::ripgrep_filter(globs.iter().cloned(), kind.iter().cloned());
                     let filter = Filter { skips_hidden: false, ..filter };
                     process.record(Effect::Search { target: process.target(&path), filter, needle: needle.clone() });
-                } else {
-                    _ = process.read(&path);
                 }
             }
         }

@@ -11,6 +11,7 @@ mod firings;
 mod folder;
 pub mod gates;
 pub mod log;
+mod originals;
 mod record;
 pub mod secret_files;
 pub mod sessions;
@@ -71,6 +72,10 @@ impl Store {
 
     pub fn secret_files(&self) -> secret_files::SecretFiles {
         secret_files::SecretFiles(self.folder("secret-files"))
+    }
+
+    pub fn originals(&self) -> originals::Originals {
+        originals::Originals(self.folder("originals"))
     }
 
     pub fn sessions(&self) -> sessions::Sessions {

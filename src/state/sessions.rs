@@ -108,6 +108,18 @@ impl Sessions {
         })
     }
 
+    /// Keeps a text for the model until the call is over.
+    pub fn hold(&self, call: &super::Call, text: &str) -> io::Result<()> {
+        self.0.replace(&held_name(call), text.as_bytes())
+    }
+
+    /// Of two firings for one call, the one that removes the text gets it.
+    pub fn take_held(&self, call: &super::Call) -> Option<String> {
+        let text = self.0.bytes(&held_name(call)).ok()?;
+        std::fs::remove_file(self.0.path(&held_name(call)).ok()?).ok()?;
+        String::from_utf8(text).ok()
+    }
+
     /// After compaction, the agent no longer knows what it was told.
     pub fn forget_told(&self, agent: &Agent) -> io::Result<()> {
         self.change_if_known(agent, |session| session.told.clear())
@@ -161,6 +173,10 @@ fn main_agent(agent: &Agent) -> Agent {
 
 fn file_name(agent: &Agent) -> String {
     format!("{}.json", agent_key(agent))
+}
+
+fn held_name(call: &super::Call) -> String {
+    format!("{}.held", digest([&agent_key(call.agent), call.digest()]))
 }
 
 fn write_mark(agent: &Agent) -> String {

@@ -1,43 +1,27 @@
 //! Claude Code.
 
+mod answer;
+mod hooks;
+mod profile;
 mod tools;
 mod transcript;
 
-use super::client::{Client, Moment, Profile, TranscriptReader};
-use super::protocol::answer::{self, Object};
+use serde_json::{Value, json};
+
+use self::answer::output;
+use super::client::{Client, Sample, TranscriptReader};
+use super::profile::{Moment, Profile};
 use super::protocol::event::{self, USUAL_NAMES};
 use super::protocol::json::Fields;
-use super::protocol::output::Output;
+use super::registration::interface::Registration;
 use crate::model::event::{Abilities, Event, Kind};
 use crate::model::reply::Reply;
-use crate::platform::places;
 
 pub struct Claude;
 
-pub const PROFILE: Profile = Profile {
-    name: "claude",
-    title: "Claude Code",
-    home: || places::folder("CLAUDE_CONFIG_DIR", ".claude"),
-    usual_home: ".claude",
-    user_settings: &["settings.json"],
-    project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
-    system_settings: &[
-        "claude-code/managed-settings.json",
-        "claude-code/managed-settings.d",
-        "claudecode/managed-settings.json",
-        "claudecode/managed-settings.d",
-    ],
-    credentials: &[".credentials.json"],
-    transcripts: Some("projects"),
-    instructions: "CLAUDE.md",
-    markers: &["CLAUDECODE", "AI_AGENT", "CLAUDE_CODE_SESSION_ID"],
-    runs_hooks_of: &[],
-    blocks_on_failure: true,
-};
-
 impl Client for Claude {
     fn profile(&self) -> &'static Profile {
-        &PROFILE
+        &profile::PROFILE
     }
 
     /// Its events have no mark of their own: they are the ones that no other client recognises.
@@ -65,31 +49,37 @@ impl Client for Claude {
         {
             finished.output_file = fields.object("tool_response").and_then(|shell| shell.path("persistedOutputPath"));
         }
-        let workspace = event::folder_in("CLAUDE_PROJECT_DIR");
-        Ok(Event { workspace, ..event::read(self, fields, moment, kind) })
+        let mut event = event::read(self, fields, moment, kind);
+        event.workspace = event::folder_in("CLAUDE_PROJECT_DIR");
+        // The output of a command in the background reaches the model by ways that no hook sees.
+        let is_monitor = fields.text("tool_name").is_some_and(|tool| tool == "Monitor");
+        if moment == Moment::BeforeCall
+            && (is_monitor || fields.object("tool_input").is_some_and(|input| input.is_true("run_in_background")))
+        {
+            event.abilities.replaces_output = false;
+        }
+        Ok(event)
     }
 
     fn answer(&self, fields: &Fields, moment: Moment, reply: &Reply) -> Option<String> {
-        let (top, name) = (Object::default(), event::name_of(moment, USUAL_NAMES));
-        let top = match moment {
-            // Unattended, Claude Code itself turns a question into a refusal.
-            Moment::BeforeCall => top.specific(name, answer::permission(reply, "ask")),
-            Moment::AfterCall => {
-                let replaced = reply.output.as_ref().and_then(|texts| output(fields).with(texts));
-                top.specific(name, answer::context(reply).with("updatedToolOutput", replaced))
-            }
-            Moment::AfterFailure | Moment::Prompt | Moment::SessionStart => top.specific(name, answer::context(reply)),
-            Moment::Stop | Moment::SubagentStop => top.deciding("block", reply.reason()),
-            Moment::SessionEnd => top,
-        };
-        top.with("systemMessage", &reply.notice).finish()
+        answer::answer(fields, moment, reply)
+    }
+
+    fn registration(&self) -> &'static dyn Registration {
+        &hooks::Hooks
+    }
+
+    fn sample(&self, moment: Moment, sample: &Sample) -> Value {
+        event::sample(
+            moment,
+            USUAL_NAMES,
+            "Bash",
+            sample,
+            json!({"tool_response": {"stdout": sample.output, "stderr": ""}}),
+        )
     }
 
     fn transcript_reader(&self) -> Option<Box<dyn TranscriptReader>> {
         Some(Box::new(transcript::Reader))
     }
-}
-
-fn output<'a>(fields: &Fields<'a>) -> Output<'a> {
-    Output::of(fields.get("tool_response").or(fields.get("error")))
 }

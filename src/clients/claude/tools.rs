@@ -19,7 +19,7 @@ pub const TOOLS: Tools = Tools {
         ("apply_patch", Tool::Patch { text: "command" }),
         ("view_image", Tool::Read { path: "path" }),
     ],
-    mcp_name: |tool| tool.strip_prefix("mcp__"),
+    mcp_name: |tool| tool.strip_prefix("mcp__").map(str::to_owned),
 };
 
 /// Monitor runs a command, or watches a socket.

@@ -1,40 +1,30 @@
 //! Codex CLI. It runs the call on any key or value of an answer that it does not know.
 
+mod answer;
+mod hooks;
+mod profile;
 mod script;
 mod tools;
 mod transcript;
+mod trust;
 
-use super::client::{Client, Moment, Profile, TranscriptReader};
-use super::protocol::answer::{self, Object};
+use serde_json::{Value, json};
+
+use self::answer::output;
+use super::client::{Client, Sample, TranscriptReader};
+use super::profile::{Moment, Profile};
 use super::protocol::event::{self, USUAL_NAMES};
 use super::protocol::json::Fields;
-use super::protocol::output::Output;
+use super::registration::interface::Registration;
 use crate::model::agent::CallId;
 use crate::model::event::{Abilities, Event};
 use crate::model::reply::Reply;
-use crate::platform::places;
 
 pub struct Codex;
 
-pub const PROFILE: Profile = Profile {
-    name: "codex",
-    title: "Codex",
-    home: || places::folder("CODEX_HOME", ".codex"),
-    usual_home: ".codex",
-    user_settings: &["hooks.json", "config.toml"],
-    project_settings: &[".codex/hooks.json", ".codex/config.toml"],
-    system_settings: &["etc/codex"],
-    credentials: &["auth.json"],
-    transcripts: Some("sessions"),
-    instructions: "AGENTS.md",
-    markers: &["CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI"],
-    runs_hooks_of: &[],
-    blocks_on_failure: true,
-};
-
 impl Client for Codex {
     fn profile(&self) -> &'static Profile {
-        &PROFILE
+        &profile::PROFILE
     }
 
     fn recognises(&self, fields: &Fields) -> bool {
@@ -60,26 +50,27 @@ impl Client for Codex {
             Some(parent) if fields.text("tool_name").is_some_and(|tool| tool == tools::PATCH) => CallId::Parent(parent),
             _ => event::tool_use_id(fields),
         };
-        let kind = event::kind(fields, moment, &tools::TOOLS, id, Output::of(fields.get("tool_response")))?;
+        let kind = event::kind(fields, moment, &tools::TOOLS, id, output(fields))?;
         let workspace = fields.path("workspace_cwd").filter(|folder| folder.is_absolute());
         Ok(Event { workspace, ..event::read(self, fields, moment, kind) })
     }
 
     fn answer(&self, fields: &Fields, moment: Moment, reply: &Reply) -> Option<String> {
-        let (top, name) = (Object::default(), event::name_of(moment, USUAL_NAMES));
-        let top = match moment {
-            Moment::BeforeCall => top.specific(name, answer::permission(reply, "deny")),
-            Moment::AfterCall | Moment::AfterFailure => {
-                // The reason of a block takes the place of the result.
-                let output = Output::of(fields.get("tool_response"));
-                let replaced = reply.output.as_ref().and_then(|texts| output.as_text_with(texts));
-                top.deciding("block", replaced.as_deref()).specific(name, answer::context(reply))
-            }
-            Moment::Prompt | Moment::SessionStart => top.specific(name, answer::context(reply)),
-            Moment::Stop | Moment::SubagentStop => top.deciding("block", reply.reason()),
-            Moment::SessionEnd => top,
-        };
-        top.with("systemMessage", &reply.notice).finish()
+        answer::answer(fields, moment, reply)
+    }
+
+    fn registration(&self) -> &'static dyn Registration {
+        &hooks::Hooks
+    }
+
+    fn sample(&self, moment: Moment, sample: &Sample) -> Value {
+        event::sample(
+            moment,
+            USUAL_NAMES,
+            "Bash",
+            sample,
+            json!({"turn_id": Sample::SESSION, "tool_response": sample.output}),
+        )
     }
 
     fn transcript_reader(&self) -> Option<Box<dyn TranscriptReader>> {

@@ -10,5 +10,5 @@ pub const TOOLS: Tools = Tools {
         (PATCH, Tool::Patch { text: "command" }),
         ("view_image", Tool::Read { path: "path" }),
     ],
-    mcp_name: |tool| tool.strip_prefix("mcp__"),
+    mcp_name: |tool| tool.strip_prefix("mcp__").map(str::to_owned),
 };

@@ -3,47 +3,38 @@
 //! It speaks two dialects, chosen by how the registration spells the event. monban registers the one in
 //! PascalCase, which is also what Claude Code's hooks are given, and reads both.
 
+mod answer;
+mod hooks;
+mod profile;
 mod tools;
+mod transcript;
 
-use super::client::{Client, Moment, Profile};
-use super::protocol::answer::{self, Object};
+pub use hooks::Hooks;
+use serde_json::{Value, json};
+
+use self::answer::{is_camel_case, output};
+use super::client::{Client, Sample, TranscriptReader};
+use super::profile::{Moment, Profile};
 use super::protocol::event::{self, USUAL_NAMES};
-use super::protocol::json::{self, Fields};
-use super::protocol::output::Output;
+use super::protocol::json::Fields;
+use super::registration::interface::Registration;
 use crate::model::agent::CallId;
 use crate::model::call::{Act, ToolCall};
 use crate::model::event::{Abilities, Event, Kind};
 use crate::model::reply::Reply;
-use crate::platform::places;
 
 pub struct Copilot;
 
-pub const PROFILE: Profile = Profile {
-    name: "copilot",
-    title: "Copilot CLI",
-    home: || places::folder("COPILOT_HOME", ".copilot"),
-    usual_home: ".copilot",
-    user_settings: &["hooks", "settings.json", "config.json"],
-    project_settings: &[".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json"],
-    system_settings: &[],
-    credentials: &["config.json"],
-    transcripts: None,
-    instructions: ".github/copilot-instructions.md",
-    markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
-    runs_hooks_of: &["claude", "vscode"],
-    blocks_on_failure: true,
-};
-
 impl Client for Copilot {
     fn profile(&self) -> &'static Profile {
-        &PROFILE
+        &profile::PROFILE
     }
 
     fn recognises(&self, fields: &Fields) -> bool {
         // Other clients that send a timestamp send a transcript with every event, and Copilot only at a stop.
         let has_others_marks =
             fields.has("tool_use_id") || (fields.has("transcript_path") && !fields.has("stop_reason"));
-        fields.has("timestamp") && (is_camel_case(fields) || !has_others_marks)
+        fields.has("timestamp") && !fields.has("cursor_version") && (is_camel_case(fields) || !has_others_marks)
     }
 
     fn moment(&self, fields: &Fields) -> Option<Moment> {
@@ -72,7 +63,9 @@ impl Client for Copilot {
             Moment::BeforeCall => Kind::Call(call(fields)?),
             Moment::AfterCall | Moment::AfterFailure => {
                 let call = call(fields).unwrap_or_else(|_| ToolCall::trial("", "", Act::Nothing));
-                Kind::AfterCall(event::finished(call, moment == Moment::AfterFailure, output(fields)))
+                let mut finished = event::finished(call, moment == Moment::AfterFailure, output(fields));
+                finished.output_file = finished.output.first().and_then(|text| saved_to(text));
+                Kind::AfterCall(finished)
             }
             _ => event::kind(fields, moment, &tools::TOOLS, CallId::Anonymous, output(fields))?,
         };
@@ -88,38 +81,39 @@ impl Client for Copilot {
     }
 
     fn answer(&self, fields: &Fields, moment: Moment, reply: &Reply) -> Option<String> {
-        let answer = match moment {
-            Moment::BeforeCall if is_camel_case(fields) => answer::permission(reply, "ask"),
-            Moment::BeforeCall => Object::default().specific(event::PRE_TOOL_USE, answer::permission(reply, "ask")),
-            Moment::AfterCall => {
-                let result = |text| Object::default().with("resultType", "success").with("textResultForLlm", text);
-                let replaced = reply.output.as_ref().and_then(|texts| output(fields).as_text_with(texts));
-                answer::context(reply).with("modifiedResult", replaced.map(result))
-            }
-            Moment::AfterFailure | Moment::Prompt | Moment::SessionStart => answer::context(reply),
-            Moment::Stop | Moment::SubagentStop => Object::default().deciding("block", reply.reason()),
-            Moment::SessionEnd => Object::default(),
-        };
-        answer.finish()
+        answer::answer(fields, moment, reply)
     }
-}
 
-fn is_camel_case(fields: &Fields) -> bool {
-    fields.has("sessionId") && !fields.has("session_id")
+    fn registration(&self) -> &'static dyn Registration {
+        &Hooks { review: hooks::review_for_the_cli }
+    }
+
+    fn transcript_reader(&self) -> Option<Box<dyn TranscriptReader>> {
+        Some(Box::new(transcript::Reader::default()))
+    }
+
+    fn sample(&self, moment: Moment, sample: &Sample) -> Value {
+        let result = json!({"result_type": "success", "text_result_for_llm": sample.output});
+        event::sample(
+            moment,
+            USUAL_NAMES,
+            "Bash",
+            sample,
+            json!({"timestamp": event::SAMPLE_TIME, "tool_result": result}),
+        )
+    }
 }
 
 fn call(fields: &Fields) -> anyhow::Result<ToolCall> {
     let (name, input) = if is_camel_case(fields) { ("toolName", "toolArgs") } else { ("tool_name", "tool_input") };
-    let (id, tool, input) = (CallId::Anonymous, tools::common_name(fields.needed(name)?), fields.get(input));
-    // The patch tool is given the bare patch.
-    match input.and_then(json::text) {
-        Some(patch) if tool == "Edit" => Ok(ToolCall { id, tool, input: patch, act: Act::Patch }),
-        _ => tools::TOOLS.call(id, tool, input.map_or("{}", |input| input.get())),
-    }
+    let (id, tool) = (event::id_by_time(fields), tools::common_name(fields.needed(name)?));
+    tools::call(id, tool, fields.get(input))
 }
 
-fn output<'a>(fields: &Fields<'a>) -> Output<'a> {
-    let text_of = |result, text| fields.object(result)?.get(text);
-    let result = text_of("tool_result", "text_result_for_llm").or_else(|| text_of("toolResult", "textResultForLlm"));
-    Output::of(result.or(fields.get("error")))
+/// The file that a preview of a large output names.
+fn saved_to(output: &str) -> Option<std::path::PathBuf> {
+    let first_line = output.strip_prefix("Output too large to read at once")?.lines().next()?;
+    let file = std::path::PathBuf::from(first_line.split_once("Saved to: ")?.1);
+    // A program could print such a line too.
+    file.file_name()?.to_str()?.contains("-copilot-tool-output-").then_some(file)
 }

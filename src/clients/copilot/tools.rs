@@ -1,6 +1,11 @@
 //! Copilot's tools. Each has a name of its own, and one of Claude Code's that events in PascalCase use.
 
+use serde_json::value::RawValue;
+
+use crate::clients::protocol::json;
 use crate::clients::protocol::tools::{self, Tool, Tools};
+use crate::model::agent::CallId;
+use crate::model::call::{Act, ToolCall};
 
 pub const TOOLS: Tools = Tools {
     own: &[
@@ -13,8 +18,25 @@ pub const TOOLS: Tools = Tools {
         ("Agent", Tool::Inert),
     ],
     // An MCP tool is called `server-tool`, and none of Copilot's own has a hyphen.
-    mcp_name: |tool| tool.rsplit_once('-').map(|(_, last)| if last.contains('_') { last } else { tool }),
+    mcp_name: |tool| {
+        // Either name may have hyphens of its own. A tool's name with none mostly has an underscore.
+        let (server, name) =
+            tool.rsplit_once('-').filter(|(_, last)| last.contains('_')).or_else(|| tool.split_once('-'))?;
+        Some(format!("{server}__{name}"))
+    },
 };
+
+pub fn call(id: CallId, tool: String, input: Option<&RawValue>) -> anyhow::Result<ToolCall> {
+    match input.and_then(json::text) {
+        // The patch tool is given the bare patch.
+        Some(patch) if tool == "Edit" && !patch.starts_with('{') => {
+            Ok(ToolCall { id, tool, input: patch, act: Act::Patch })
+        }
+        // Older versions put the arguments into a string.
+        Some(arguments) => TOOLS.call(id, tool, &arguments),
+        None => TOOLS.call(id, tool, input.map_or("{}", RawValue::get)),
+    }
+}
 
 /// The one name of a tool in both dialects, so that a call that arrives in both is one call.
 pub fn common_name(tool: String) -> String {

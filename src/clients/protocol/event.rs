@@ -1,11 +1,14 @@
 //! Reading the fields that most clients' events share, under the names that they share.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::{Value, json};
 
 use super::json::Fields;
 use super::output::Output;
 use super::tools::Tools;
-use crate::clients::client::{Client, Moment};
+use crate::clients::client::{Client, Sample};
+use crate::clients::profile::Moment;
 use crate::model::agent::{Agent, CallId, ClientName};
 use crate::model::call::ToolCall;
 use crate::model::event::{Event, FinishedCall, Kind, Stop};
@@ -38,6 +41,17 @@ pub fn name_of(moment: Moment, names: &[(&'static str, Moment)]) -> &'static str
 
 pub fn absolute(folder: Option<PathBuf>) -> PathBuf {
     std::path::absolute(folder.unwrap_or_else(|| ".".into())).unwrap_or_else(|_| "/".into())
+}
+
+/// The folder that a tool's argument names, with `..` taken as text, as the clients take it.
+pub fn below(start: &Path, folder: PathBuf) -> PathBuf {
+    start.join(folder).components().fold(PathBuf::new(), |mut path, part| {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            _ => path.push(part),
+        }
+        path
+    })
 }
 
 /// The event, with no workspace.
@@ -81,6 +95,29 @@ pub fn finished(call: ToolCall, failed: bool, output: Output) -> FinishedCall {
 
 pub fn tool_use_id(fields: &Fields) -> CallId {
     fields.text("tool_use_id").map_or(CallId::Anonymous, CallId::Own)
+}
+
+/// For a client that gives a call no id. It stamps the event once, however many hooks it then runs.
+pub fn id_by_time(fields: &Fields) -> CallId {
+    let milliseconds = match fields.text("timestamp") {
+        Some(text) => text.parse::<jiff::Timestamp>().ok().map(|time| time.as_millisecond().to_string()),
+        None => fields.get("timestamp").map(|number| number.get().to_owned()),
+    };
+    milliseconds.map_or(CallId::Anonymous, CallId::Own)
+}
+
+pub const SAMPLE_TIME: &str = "2026-01-01T00:00:00.000Z";
+
+/// A sample event with the shared fields, and the client's `own` laid over them.
+pub fn sample(moment: Moment, names: &[(&'static str, Moment)], shell: &str, sample: &Sample, own: Value) -> Value {
+    let mut event = json!({
+        "hook_event_name": name_of(moment, names), "session_id": Sample::SESSION, "cwd": sample.folder.to_string_lossy(),
+        "tool_name": shell, "tool_input": {"command": sample.command},
+    });
+    for (key, value) in own.as_object().into_iter().flatten() {
+        event[key] = value.clone();
+    }
+    event
 }
 
 /// The folder that a variable of the hook's environment names.

@@ -44,8 +44,8 @@ pub const NOTHING: Reading = (Act::Nothing, String::new());
 
 pub struct Tools {
     pub own: &'static [(&'static str, Tool)],
-    /// For any other tool: the name to judge it by, if it may be an MCP server's.
-    pub mcp_name: fn(&str) -> Option<&str>,
+    /// For any other tool: its name as `server__tool`, if it may be an MCP server's.
+    pub mcp_name: fn(&str) -> Option<String>,
 }
 
 impl Tools {
@@ -54,7 +54,7 @@ impl Tools {
         let (act, shown) = match self.own.iter().find(|(name, _)| *name == tool) {
             Some((_, own)) => own.read(arguments).context("tool_input")?,
             None => match ((self.mcp_name)(&tool), Fields::of(arguments)) {
-                (Some(name), Ok(fields)) => mcp::act_of(name, &fields),
+                (Some(name), Ok(fields)) => mcp::act_of(&name, &fields),
                 _ => NOTHING,
             },
         };
@@ -102,22 +102,29 @@ pub fn search(mut paths: Vec<String>, pattern: String, ignores_case: bool) -> Se
         paths.push(String::new());
     }
     let needle = Needle { ignores_case, ..Needle::new(vec![pattern.into()], Syntax::Perl) };
-    Search { paths, needle: Some(needle), globs: Vec::new(), kind: None }
+    Search { paths, needle: Some(needle), globs: Vec::new(), kind: None, reads_folders: true }
 }
 
 /// The search tool that several clients have made of ripgrep. It lists only names unless it is asked for content.
 pub fn ripgrep(fields: &Fields, paths: Key) -> anyhow::Result<Reading> {
-    if fields.text("output_mode").is_none_or(|mode| matches!(&*mode, "files_with_matches" | "count")) {
+    let (mode, paths) = (fields.text("output_mode"), fields.texts(paths));
+    if matches!(mode.as_deref(), Some("files_with_matches" | "count")) || (mode.is_none() && paths.is_empty()) {
         return Ok(NOTHING);
     }
-    let mut search = search(fields.texts(paths), fields.needed("pattern")?, fields.is_true("-i"));
-    if fields.is_true("multiline") {
-        search.needle = None;
+    let mut search = search(paths, fields.needed("pattern")?, fields.is_true("-i"));
+    // Whoever searches one file that they have named wants its lines.
+    search.reads_folders = mode.is_some();
+    if let Some(needle) = &mut search.needle {
+        needle.spans_lines = fields.is_true("multiline");
     }
-    // Commas part the globs as spaces do, except in a glob with braces.
-    let globs = fields.text("glob").unwrap_or_default();
-    let globs = globs.split_whitespace().flat_map(|glob| glob.split(move |c| c == ',' && !glob.contains('{')));
-    search.globs = globs.filter(|glob| !glob.is_empty()).map(str::to_owned).collect();
+    search.globs = globs(fields.text("glob"));
     search.kind = fields.text("type");
     Ok((Act::Search(search), String::new()))
+}
+
+/// Commas part the globs as spaces do, except in a glob with braces.
+pub fn globs(text: Option<String>) -> Vec<String> {
+    let globs = text.unwrap_or_default();
+    let globs = globs.split_whitespace().flat_map(|glob| glob.split(move |c| c == ',' && !glob.contains('{')));
+    globs.filter(|glob| !glob.is_empty()).map(str::to_owned).collect()
 }

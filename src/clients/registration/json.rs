@@ -6,6 +6,26 @@ use serde_json::Value;
 
 use super::edit::{Edit, Step};
 
+/// The text with spaces in place of its comments, and the line of the first one.
+pub fn without_comments(text: &str) -> (String, Option<usize>) {
+    let (mut plain, mut first) = (text.to_owned(), None);
+    let pattern = regex::Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*.*?\*/"#);
+    for comment in
+        pattern.iter().flat_map(|pattern| pattern.find_iter(text)).filter(|found| found.as_str().starts_with('/'))
+    {
+        let blank: String = comment.as_str().bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        plain.replace_range(comment.range(), &blank);
+        first = first.or_else(|| Some(text.get(..comment.start())?.matches('\n').count() + 1));
+    }
+    (plain, first)
+}
+
+/// An editor's own settings may have them.
+pub fn without_trailing_commas(text: &str) -> String {
+    let pattern = regex::Regex::new(r#"(?s)("(?:[^"\\]|\\.)*")|,(\s*[}\]])"#);
+    pattern.map(|pattern| pattern.replace_all(&without_comments(text).0, "$1$2").into_owned()).unwrap_or_default()
+}
+
 pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
@@ -18,11 +38,11 @@ pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
                     None => drop(object.append(key, input(value))),
                 }
             }
-            Edit::Append { event, group } => {
+            Edit::Append { slot, entry } => {
                 root.object_value()?
                     .object_value_or_create("hooks")?
-                    .array_value_or_create(event)?
-                    .append(input(group));
+                    .array_value_or_create(slot.event)?
+                    .append(input(entry));
             }
             Edit::Remove(path) => match path.split_last()? {
                 (Step::Key(key), parent) => node(&root, parent)?.as_object()?.get(key)?.remove(),

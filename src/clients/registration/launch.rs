@@ -3,23 +3,18 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, io};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::definition::{PRE_TOOL_USE, STATUS_MESSAGE};
-use crate::clients::registration::client::Client;
-use crate::model::message::Language;
+use super::layout::LABEL;
+use crate::clients::profile::Profile;
+use crate::model::message::{Language, Message};
+use crate::platform::places::shown;
 
 const NAME: &str = "monban";
 /// Where installers put a program, and a client started from a desktop does not look.
-const USUAL_PLACES: [&str; 2] = ["~/.cargo/bin/monban", "~/.local/bin/monban"];
+pub const USUAL_PLACES: [&str; 2] = ["~/.cargo/bin/monban", "~/.local/bin/monban"];
 
-/// What a shared command does on a machine without monban.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Absent {
-    Silent,
-    Tell,
-    Deny,
-}
+const CHECKPOINT: &str = "--checkpoint";
 
 /// This program's path as the user named it. A package manager's symlink outlives the version behind it.
 pub fn own_path() -> io::Result<PathBuf> {
@@ -34,31 +29,41 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
     a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
-pub fn direct(program: &Path, client: Client) -> String {
-    format!("{} {}", shell_words::quote(&program.to_string_lossy()), hook_arguments(client))
+pub fn arguments(client: &Profile, is_checkpoint: bool) -> String {
+    let arguments = format!("hook --agent {}", client.name);
+    if is_checkpoint { format!("{arguments} {CHECKPOINT}") } else { arguments }
 }
 
-/// A command with no personal path. Codex gives it to the account's own shell, so it is valid in fish too.
-pub fn portable(client: Client, absent: Absent) -> String {
-    // The file is shared, so its text must not depend on the locale of whoever wrote it.
-    let notice = m::monban_is_absent();
-    let notice = notice.text(Language::En);
-    let last = match absent {
-        Absent::Silent => return format!("{}; exit 0", search(&hook_arguments(client))),
-        Absent::Tell => json!({"systemMessage": notice}),
-        Absent::Deny => json!({"hookSpecificOutput":
-            {"hookEventName": PRE_TOOL_USE, "permissionDecision": "deny", "permissionDecisionReason": notice}}),
-    };
-    format!("{}; echo {}", search(&hook_arguments(client)), shell_words::quote(&last.to_string()))
+pub fn direct(program: &Path, arguments: &str) -> String {
+    format!("{} {arguments}", shell_words::quote(&program.to_string_lossy()))
+}
+
+/// A command with no personal path, which prints `when_absent` on a machine without monban.
+/// A client may give it to the account's own shell, so it is valid in fish too.
+pub fn portable(arguments: &str, when_absent: Option<&str>) -> String {
+    match when_absent {
+        Some(answer) => format!("{}; echo {}", search(arguments), shell_words::quote(answer)),
+        None => format!("{}; exit 0", search(arguments)),
+    }
+}
+
+/// The same command, which exits with 0 whatever happens.
+pub fn never_failing(command: &str) -> String {
+    if command.starts_with("command -v") { format!("({command}) || true") } else { format!("{command} || true") }
+}
+
+/// What a teammate without monban is told. The file is shared, so the text must not depend on the writer's locale.
+pub fn absence() -> String {
+    m::monban_is_absent().text(Language::En).to_owned()
+}
+
+pub fn own_command_remains(file: &Path) -> Message {
+    m::own_command_remains(shown(file))
 }
 
 fn search(arguments: &str) -> String {
     let elsewhere = USUAL_PLACES.map(|path| format!("; test -x {path} && exec {path} {arguments}"));
     format!("command -v {NAME} >/dev/null && exec {NAME} {arguments}{}", elsewhere.concat())
-}
-
-fn hook_arguments(client: Client) -> String {
-    format!("hook --agent {}", client.name())
 }
 
 /// A registered command that starts monban.
@@ -69,6 +74,8 @@ pub struct Launch {
     pub form: Form,
     /// The value of `--agent`.
     pub agent: Option<String>,
+    /// It asks for the checkpoint alone.
+    pub is_checkpoint: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,37 +90,43 @@ pub enum Form {
 
 impl Launch {
     /// Reads a handler object. `None` means that the handler is not monban's.
-    pub fn of(handler: &Value, client: Client) -> Option<Self> {
+    pub fn of(handler: &Value, has_args: bool) -> Option<Self> {
         let mut command = handler["command"].as_str()?.trim().to_owned();
-        // With `args`, Claude Code starts the program itself. Codex ignores them.
-        if let (Client::Claude, Some(arguments)) = (client, handler["args"].as_array()) {
+        if let (true, Some(arguments)) = (has_args, handler["args"].as_array()) {
             command =
                 shell_words::join([command.as_str()].into_iter().chain(arguments.iter().filter_map(Value::as_str)));
         }
-        let words = shell_words::split(&command).ok()?;
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        // A binary may have been renamed, as a downloaded one often is.
+        Self::of_command(command, handler["statusMessage"] == LABEL || handler["name"] == LABEL)
+    }
+
+    /// `is_labelled` says that the program is monban, whatever it is called.
+    pub fn of_command(command: String, is_labelled: bool) -> Option<Self> {
+        let inner = command.strip_suffix(" || true").unwrap_or(&command);
+        let inner = inner.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(inner);
+        let words = shell_words::split(inner).ok()?;
+        let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let is_checkpoint = words.iter().any(|word| word.trim_end_matches(';') == CHECKPOINT);
+        words.retain(|word| *word != CHECKPOINT);
         let agent = words
             .iter()
             .zip(words.iter().skip(1).map(Some).chain([None]))
-            .find_map(|(&word, next)| if word == "--agent" { next.copied() } else { word.strip_prefix("--agent=") });
-        // A binary may have been renamed, as a downloaded one often is.
-        let labelled = handler["statusMessage"] == STATUS_MESSAGE;
+            .find_map(|(&word, next)| if word == "--agent" { next.copied() } else { word.strip_prefix("--agent=") })
+            .map(|name| name.trim_end_matches(';').to_owned());
+        let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
         let form = match words[..] {
-            _ if is_portable(&command) => Form::Portable,
-            [program, "hook", "--agent", "claude" | "codex"] if labelled => Form::Direct { program: program.into() },
-            [program]
-            | [program, "hook"]
-            | [program, "hook", "--agent", "claude" | "codex"]
-            | [program, "hook", "--agent=claude" | "--agent=codex"]
-                if is_monban(program) =>
-            {
+            _ if is_portable(inner) => Form::Portable,
+            [program, "hook", "--agent", name] if is_name(name) && (is_labelled || is_monban(program)) => {
                 Form::Direct { program: program.into() }
             }
+            [program, "hook", option] if option.strip_prefix("--agent=").is_some_and(is_name) && is_monban(program) => {
+                Form::Direct { program: program.into() }
+            }
+            [program] | [program, "hook"] if is_monban(program) => Form::Direct { program: program.into() },
             _ if words.windows(2).any(|pair| matches!(pair, [program, "hook"] if is_monban(program))) => Form::Custom,
             _ => return None,
         };
-        let agent = agent.map(|name| name.trim_end_matches(';').to_owned());
-        Some(Self { command, form, agent })
+        Some(Self { command, form, agent, is_checkpoint })
     }
 
     /// Whether `install` and `uninstall` may change it.
@@ -138,8 +151,10 @@ impl Launch {
             Form::Portable => Some(format!("{}; exit 127", search("--version"))),
             Form::Direct { program } => {
                 let bare = shell_words::split(&self.command).is_ok_and(|words| words == [program.as_str()]);
-                let start =
-                    self.command.rsplit_once(" hook").filter(|_| !bare).map_or(&*self.command, |(start, _)| start);
+                let start = match self.command.rsplit_once(" hook") {
+                    Some((start, _)) if !bare => start,
+                    _ => &self.command,
+                };
                 Some(format!("{start} --version"))
             }
             Form::Custom => None,
@@ -151,13 +166,22 @@ fn is_monban(program: &str) -> bool {
     Path::new(program).file_name().is_some_and(|name| name == NAME)
 }
 
+/// The parts that vary are taken out and put through [`portable`] again, so that nothing else can hide in them.
 fn is_portable(command: &str) -> bool {
-    let written_for = |client| [Absent::Silent, Absent::Tell, Absent::Deny].map(|absent| portable(client, absent));
-    [Client::Claude, Client::Codex].into_iter().flat_map(written_for).any(|written| written == command)
+    let arguments = command.split_once(&format!("exec {NAME} ")).and_then(|(_, rest)| rest.split_once(';'));
+    let Some((arguments, _)) = arguments else { return false };
+    let answer = shell_words::split(command).unwrap_or_default().pop();
+    arguments.starts_with("hook --agent ")
+        && arguments.bytes().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b' ' | b'-'))
+        && [None, answer.as_deref()].into_iter().any(|answer| portable(arguments, answer) == command)
 }
 
 mod m {
     crate::messages! {
+        own_command_remains(path) {
+            en: "{path} calls monban in a way that monban did not write. Take that out by hand.",
+            ja: "{path} には、monban が書いたものではない monban の呼び出しがあります。手作業で取り除いてください。",
+        }
         monban_is_absent() {
             en: "This project is guarded by monban, which is not installed here. Install monban and put it on PATH.",
             ja: "このプロジェクトは monban で保護されていますが、この環境にはありません。monban をインストールして PATH に加えてください。",
@@ -167,10 +191,12 @@ mod m {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn form(handler: Value) -> Option<Form> {
-        Launch::of(&handler, Client::Claude).map(|launch| launch.form)
+        Launch::of(&handler, true).map(|launch| launch.form)
     }
 
     fn direct(program: &str) -> Option<Form> {
@@ -184,7 +210,9 @@ mod tests {
             ("monban hook --agent=codex", direct("monban")),
             ("'/a b/monban' hook --agent claude", direct("/a b/monban")),
             ("\"$HOME/bin/monban\" hook", direct("$HOME/bin/monban")),
-            (&portable(Client::Codex, Absent::Deny), Some(Form::Portable)),
+            (&never_failing(&portable("hook --agent any", Some("{}"))), Some(Form::Portable)),
+            (&format!("{}; true", portable("hook --agent any", None)), Some(Form::Custom)),
+            ("monban hook --agent any --checkpoint || true", direct("monban")),
             ("LANG=ja_JP monban hook", Some(Form::Custom)),
             ("monban hook --agent claude && notify", Some(Form::Custom)),
             ("monban log --json", None),
@@ -207,7 +235,7 @@ mod tests {
             ("'/my hooks/monban' hook", "'/my hooks/monban' --version"),
             ("'/my hooks/monban'", "'/my hooks/monban' --version"),
         ] {
-            let launch = Launch::of(&json!({"command": command}), Client::Codex).unwrap();
+            let launch = Launch::of(&json!({"command": command}), false).unwrap();
             assert_eq!(launch.version_command().as_deref(), Some(expected));
         }
     }

@@ -1,55 +1,42 @@
-//! Which tools a group's `matcher` selects, by each client's rules.
-
-use crate::clients::registration::client::Client;
-
-const MCP_TOOL: &str = "mcp__server__tool";
-
-/// The tools whose calls monban judges. One name stands for every MCP tool.
-pub fn judged_tools(client: Client) -> &'static [&'static str] {
-    match client {
-        Client::Claude => &["Bash", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Grep", MCP_TOOL],
-        Client::Codex => &["Bash", "apply_patch", "view_image", MCP_TOOL],
-    }
-}
+//! Which tools a group's `matcher` selects.
 
 pub fn selects_all(matcher: Option<&str>) -> bool {
     matches!(matcher, None | Some("" | "*" | ".*"))
 }
 
-pub fn selects(client: Client, matcher: Option<&str>, tool: &str) -> bool {
-    let Some(matcher) = matcher.filter(|_| !selects_all(matcher)) else { return true };
-    let (separators, names): (&[char], &[&str]) = match (client, tool) {
-        (Client::Claude, _) => (&['|', ','], &[tool]),
-        (Client::Codex, "apply_patch") => (&['|'], &[tool, "Edit", "Write"]),
-        (Client::Codex, _) => (&['|'], &[tool]),
-    };
-    if matcher.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || separators.contains(&c)) {
-        matcher.split(separators).any(|name| names.contains(&name))
-    } else {
-        regex::Regex::new(matcher).is_ok_and(|pattern| names.iter().any(|name| pattern.is_match(name)))
+/// Whether it selects a tool by any of its `names`. Plain names between `separators` match whole.
+pub fn selects(matcher: Option<&str>, separators: &[char], names: &[&str]) -> bool {
+    match matcher {
+        Some(matcher) if !selects_all(Some(matcher)) => {
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || separators.contains(&c);
+            if !separators.is_empty() && matcher.chars().all(is_plain) {
+                matcher.split(separators).any(|name| names.contains(&name))
+            } else {
+                regex::Regex::new(matcher).is_ok_and(|pattern| names.iter().any(|name| pattern.is_match(name)))
+            }
+        }
+        _ => true,
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Client::{Claude, Codex};
 
     #[test]
-    fn matchers_follow_each_client() {
-        for (client, matcher, tool, selected) in [
-            (Claude, "*", "Read", true),
-            (Claude, "Edit", "NotebookEdit", false),
-            (Claude, "Edit.*", "NotebookEdit", true),
-            (Claude, "bash", "Bash", false),
-            (Claude, "Bash,Read", "Read", true),
-            (Claude, "Bash|mcp__.*", MCP_TOOL, true),
-            (Claude, "Bash(", "Bash", false),
-            (Codex, "Bash,view_image", "Bash", false),
-            (Codex, "Edit|Write", "apply_patch", true),
-            (Codex, "exec_command", "Bash", false),
+    fn plain_names_match_whole_and_anything_else_is_a_pattern() {
+        for (matcher, separators, tool, selected) in [
+            ("*", &['|'][..], "Read", true),
+            ("Edit", &['|'], "NotebookEdit", false),
+            ("Edit", &[], "NotebookEdit", true),
+            ("Edit.*", &['|'], "NotebookEdit", true),
+            ("bash", &['|'], "Bash", false),
+            ("Bash,Read", &['|', ','], "Read", true),
+            ("Bash,Read", &['|'], "Bash", false),
+            ("Bash|mcp__.*", &['|'], "mcp__server__tool", true),
+            ("Bash(", &['|'], "Bash", false),
         ] {
-            assert_eq!(selects(client, Some(matcher), tool), selected, "{client:?} {matcher} {tool}");
+            assert_eq!(selects(Some(matcher), separators, &[tool]), selected, "{matcher} {tool}");
         }
     }
 }

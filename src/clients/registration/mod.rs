@@ -1,20 +1,18 @@
-//! monban's place in each client's settings and in git's hooks.
+//! monban's place in a client's settings.
+//!
+//! [`interface`] is what `install` and `doctor` use. The other files serve every client that lists its hooks in a
+//! settings file, which needs only to implement [`format::HookFormat`].
 
-pub mod client;
-pub mod codex_trust;
-pub mod definition;
 mod edit;
+mod examine;
+pub mod format;
+mod hook_files;
+pub mod interface;
 mod json;
 pub mod launch;
+pub mod layout;
 pub mod matcher;
+mod plan;
 pub mod settings;
 pub mod sources;
 pub mod toml;
-
-/// Whose settings a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    User,
-    /// Committed, so shared with people whose machines differ, and written by whoever wrote the repository.
-    Project,
-}

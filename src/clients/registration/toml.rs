@@ -1,4 +1,4 @@
-//! Reading Codex's `config.toml`, and applying edits to it with its comments kept.
+//! Reading a settings file in TOML, and applying edits to it with its comments kept.
 
 use serde_json::Value;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
@@ -19,8 +19,8 @@ pub fn apply(text: &str, edits: &[Edit]) -> Option<String> {
         let root = document.as_item_mut();
         match edit {
             Edit::Set { path, key, value } => *item(root, path)?.get_mut(key)? = build(value)?,
-            Edit::Append { event, group } => {
-                let group = build(group)?.into_table().ok()?;
+            Edit::Append { slot, entry } => {
+                let (event, group) = (slot.event, build(entry)?.into_table().ok()?);
                 let events = root.get_mut("hooks")?.as_table_like_mut()?;
                 match events.get_mut(event) {
                     Some(Item::ArrayOfTables(groups)) => groups.push(group),
@@ -58,6 +58,7 @@ fn item<'a>(root: &'a mut Item, path: &[Step]) -> Option<&'a mut Item> {
 fn build(value: &Value) -> Option<Item> {
     Some(match value {
         Value::String(text) => toml_edit::value(text),
+        Value::Bool(flag) => toml_edit::value(*flag),
         Value::Array(items) => {
             Item::ArrayOfTables(items.iter().map(|item| build(item)?.into_table().ok()).collect::<Option<_>>()?)
         }

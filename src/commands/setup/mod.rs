@@ -5,17 +5,16 @@ mod install;
 mod manual;
 mod pre_push;
 mod shared_messages;
+mod target;
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::working_folder;
-use crate::clients::registration::client::Client;
-use crate::platform::places;
+use crate::platform::places::shown;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Register monban in Claude Code and Codex, or as git's pre-push hook
+    /// Register monban in your coding agents, or as git's pre-push hook
     #[command(after_help = install::EXAMPLES)]
     Install(install::Install),
     /// Take out what `install` put in, and nothing else
@@ -45,33 +44,4 @@ impl Command {
             Self::PrePush(pre_push) => pre_push.run(),
         }
     }
-}
-
-/// Where monban can be installed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Target {
-    /// Claude Code
-    Claude,
-    /// Codex CLI
-    Codex,
-    /// This repository's pre-push hook, for pushes that no client's hook sees
-    Git,
-}
-
-const CLIENTS: [Client; 2] = [Client::Claude, Client::Codex];
-
-impl Target {
-    fn client(self) -> Option<Client> {
-        match self {
-            Self::Claude => Some(Client::Claude),
-            Self::Codex => Some(Client::Codex),
-            Self::Git => None,
-        }
-    }
-}
-
-/// A path as people write it, with `~` for the home folder.
-fn shown(path: &Path) -> PathBuf {
-    let inside = places::home().and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
-    inside.unwrap_or_else(|| path.to_owned())
 }

@@ -1,8 +1,10 @@
 //! The real clients, against a scripted model and with no network. `.ci/run` installs them and runs these.
 //!
-//! `CLAUDE_BIN` and `CODEX_BIN` name their executables, and `MONBAN_BIN` an installed monban.
+//! `CLAUDE_BIN`, `CODEX_BIN`, `GEMINI_BIN`, `COPILOT_BIN` and `OPENCODE_BIN` name their executables, and `MONBAN_BIN`
+//! an installed monban.
 
 mod guards;
+mod promise;
 mod setup;
 
 use std::env;
@@ -16,9 +18,9 @@ fn monban() -> PathBuf {
     env::var_os("MONBAN_BIN").map_or(MONBAN.into(), PathBuf::from)
 }
 
-fn executable(client: Client) -> PathBuf {
-    let variable = if client == Client::Claude { "CLAUDE_BIN" } else { "CODEX_BIN" };
-    env::var_os(variable).unwrap_or_else(|| panic!("set {variable}")).into()
+fn executable(client: &str) -> PathBuf {
+    let variable = format!("{}_BIN", client.to_uppercase());
+    env::var_os(&variable).unwrap_or_else(|| panic!("set {variable}")).into()
 }
 
 fn bash(command: &str) -> Value {
@@ -60,9 +62,14 @@ impl Ground {
     }
 
     fn drive(&self, client: Client, calls: &[Value]) -> Run {
+        self.drive_named(&format!("{client:?}").to_lowercase(), calls)
+    }
+
+    fn drive_named(&self, client: &str, calls: &[Value]) -> Run {
+        let script = if ["claude", "codex"].contains(&client) { "drive.py" } else { "drive_more.py" };
         let path = format!("{}:{}", monban().parent().unwrap().display(), env::var("PATH").unwrap());
         let mut drive = self.command("python3");
-        drive.arg(shipped("tests/data/drive.py")).arg(format!("{client:?}").to_lowercase()).env("PATH", path);
+        drive.arg(shipped("tests/data").join(script)).arg(client).env("PATH", path);
         drive.arg("--client").arg(executable(client)).arg("--home").arg(&self.home).arg("--cwd").arg(&self.project);
         let output =
             drive.args(calls.iter().flat_map(|call| ["--call".to_owned(), call.to_string()])).output().unwrap();

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{bash, executable, monban};
 use crate::setup::CODEX_HOOKS;
-use crate::support::{CLIENTS, Client, Ground};
+use crate::support::{CLIENTS, Ground};
 
 fn installed(commands: &[&str]) -> Ground {
     let ground = Ground::new();
@@ -53,13 +53,13 @@ fn offline(ground: &Ground, program: &std::path::Path) -> Command {
     command
         .arg("-rn")
         .arg(program)
-        .env("PATH", format!("{}:/usr/bin:/bin", executable(Client::Codex).parent().unwrap().display()));
+        .env("PATH", format!("{}:/usr/bin:/bin", executable("codex").parent().unwrap().display()));
     command
 }
 
 /// Trusts every hook by the hash that Codex itself gives, as its own review does.
 fn trust_in_codex(ground: &Ground) {
-    let mut server = offline(ground, &executable(Client::Codex))
+    let mut server = offline(ground, &executable("codex"))
         .arg("app-server")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -13,7 +13,7 @@ fn keys(value: &Value) -> Vec<&str> {
 #[test]
 fn every_recorded_event_passes_in_silence() {
     let ground = Ground::new();
-    for client in ["claude", "codex"] {
+    for client in ["claude", "codex", "gemini", "copilot", "opencode"] {
         for file in fs::read_dir(shipped("tests/data/events").join(client)).unwrap().flatten() {
             let event = fs::read_to_string(file.path()).unwrap().replace("/home/dev", ground.home.to_str().unwrap());
             // Sessions of their own, or the recorded writes would be claims on one another.

@@ -1,6 +1,7 @@
 //! Putting monban in place, and proving that it runs.
 
 mod backstop;
+mod clients;
 mod doctor;
 mod hook_managers;
 mod install;

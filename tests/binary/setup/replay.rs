@@ -39,3 +39,22 @@ fn a_command_that_a_script_put_together_counts_when_it_ran() {
     let report = ground.json(&["replay", "--json", "t.jsonl"]);
     assert_eq!((&report["calls"], &report["denied"], &report["per_thousand"]), (&json!(2), &json!(1), &json!(500.0)));
 }
+
+#[test]
+fn the_transcripts_of_gemini_and_copilot_are_found_and_judged() {
+    let ground = Ground::new();
+    ground.write("../.gemini/tmp/p/chats/session-1.jsonl", recorded(&ground, "gemini").replace("notes.txt", "@.env"));
+    ground.write("../.copilot/session-state/1/events.jsonl", recorded(&ground, "copilot").replace("notes.txt", ".env"));
+    let report = ground.json(&["replay", "--json"]);
+    assert_eq!([&report["transcripts"], &report["calls"], &report["guards"]["secret_paths"]["count"]], [2, 4, 2]);
+}
+
+#[test]
+fn a_file_with_no_readable_call_is_not_reported_as_clean() {
+    let ground = Ground::new();
+    ground.write("t.jsonl", recorded(&ground, "claude"));
+    let output = ground.monban(&["replay", "README.md"]);
+    assert!(!output.status.success() && output.stdout.is_empty());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no tool call could be read in README.md"));
+    assert!(ground.prints(&["replay", "README.md", "t.jsonl"]).contains("No tool call could be read in README.md"));
+}

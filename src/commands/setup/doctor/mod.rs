@@ -1,9 +1,9 @@
 //! `monban doctor`: every way in which a registered hook can silently fail to run, each with its fix.
 
 mod backstop;
-mod check;
-mod client;
+mod net;
 mod probe;
+mod runner;
 mod shared_messages;
 
 use std::io::Write;
@@ -12,29 +12,30 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{CLIENTS, Target, shown, working_folder};
-use crate::clients::registration::client::Client;
-use crate::clients::registration::{Scope, sources};
+use super::target::{Target, owns_its_files};
+use super::{shown, working_folder};
+use crate::clients::registration::interface::{Examination, Purpose, Scope};
+use crate::clients::{self, Client};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::guards;
+use crate::model::check::{self, Check, Status};
 use crate::model::message::{Language, Message};
 use crate::platform::places;
 use crate::policy::Policy;
 use crate::state::Store;
-use check::{Check, Status};
-use client::Examination;
 
 pub const EXAMPLES: &str = "\
 Run it in the folder where you start the agent. It exits 1 if any check fails.
 
 Examples:
   monban doctor
-  monban doctor codex --json";
+  monban doctor git --json";
 
 #[derive(clap::Args)]
 pub struct Doctor {
     /// Examine this alone, and fail if monban is not registered there
+    #[arg(value_parser = Target::parser())]
     target: Option<Target>,
     /// Print the checks as JSON
     #[arg(long)]
@@ -53,7 +54,7 @@ impl Doctor {
         let folder = working_folder()?;
         let policy = Policy::load(&folder, guards::tables);
         let mut sections = self.clients(&folder, &policy);
-        if self.target.is_none_or(|target| target == Target::Git) {
+        if self.target.is_none_or(|target| matches!(target, Target::Git)) {
             let checks = backstop::examine(&folder, self.target.is_some());
             sections.push(Section { name: "git", title: Message::quoting("git"), checks });
         }
@@ -68,34 +69,41 @@ impl Doctor {
     }
 
     fn clients(&self, folder: &Path, policy: &Policy) -> Vec<Section> {
-        let chosen = CLIENTS.into_iter().filter(|&c| self.target.is_none_or(|target| target.client() == Some(c)));
-        let examinations: Vec<_> = chosen.map(|client| Examination::of(client, folder).asking_codex()).collect();
-        let guarded_elsewhere = examinations.iter().any(Examination::is_registered);
-        let section = |examination: &Examination| {
-            let client = examination.client;
-            let mut checks = examination.obstacles(None);
-            if examination.is_registered() {
-                checks.extend(examination.coverage());
-                checks.extend(probe::all(examination, policy));
-            } else if !guarded_elsewhere || sources::is_present(client) {
+        let chosen: Vec<_> = match self.target {
+            Some(Target::Client(client)) => vec![client],
+            Some(Target::Git) => Vec::new(),
+            None => {
+                let is_in_use = |client: &dyn Client| {
+                    let has_own_registration =
+                        || client.registration().examine(folder, Purpose::AfterInstall(Scope::User)).is_registered;
+                    client.profile().is_present() || (owns_its_files(client) && has_own_registration())
+                };
+                let all = clients::ALL.iter().copied().enumerate();
+                all.filter(|(place, client)| *place < clients::USUAL || is_in_use(*client))
+                    .map(|(_, client)| client)
+                    .collect()
+            }
+        };
+        let examinations: Vec<_> =
+            chosen.iter().map(|client| client.registration().examine(folder, Purpose::Diagnosis)).collect();
+        let guarded_elsewhere = examinations.iter().any(|examination| examination.is_registered);
+        let section = |(client, examination): (&'static dyn Client, Examination)| {
+            let (profile, Examination { is_registered, mut checks, handlers }) = (client.profile(), examination);
+            if is_registered {
+                checks.extend(probe::all(client, &handlers, folder, policy));
+            } else if !guarded_elsewhere || profile.is_present() {
                 let status = if guarded_elsewhere { Status::Warning } else { Status::Failure };
                 checks.push(Check::new(
                     status,
                     "not_registered",
                     m::not_registered(),
-                    shared::run_install(client.name()),
+                    shared::run_install(profile.name),
                 ));
             }
-            Section { name: client.name(), title: Message::quoting(client.title()), checks }
+            Section { name: profile.name, title: Message::quoting(profile.title), checks }
         };
-        examinations.iter().map(section).collect()
+        chosen.into_iter().zip(examinations).map(section).collect()
     }
-}
-
-/// What keeps a client from running the hooks just registered at `scope`, found without running anything.
-pub fn obstacles(client: Client, scope: Scope, folder: &Path) -> Vec<Message> {
-    let checks = Examination::of(client, folder).obstacles(Some(scope));
-    checks.into_iter().map(|check| Message::sentences([check.message].into_iter().chain(check.fix))).collect()
 }
 
 fn policy_checks(policy: &Policy) -> Vec<Check> {

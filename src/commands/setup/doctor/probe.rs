@@ -1,27 +1,23 @@
 //! Running each registered command as its client would, with a call that must be denied.
 
-use std::ffi::OsString;
-use std::io::{self, Seek, Write};
-use std::process::{Command, ExitStatus};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::check::{Check, Status, distinct};
-use super::client::{Examination, Registered};
-use crate::clients::registration::Scope;
-use crate::clients::registration::client::Client;
-use crate::clients::registration::definition::PRE_TOOL_USE;
+use super::net;
+use super::runner::Runner;
+use crate::clients::registration::interface::{Handler, Scope};
 use crate::clients::registration::launch::Form;
+use crate::clients::{Client, Exchange, Moment, Sample};
 use crate::commands::setup::doctor::shared_messages as shared;
-use crate::commands::setup::shown;
 use crate::guards;
+use crate::model::check::{Check, Status, distinct};
 use crate::model::message::Message;
+use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::{Action, Guard};
+use crate::platform::places::shown;
 use crate::policy::Policy;
 
-const PATIENCE: Duration = Duration::from_secs(10);
 /// What a shell exits with when a program is not there, or cannot be started.
 const NOT_STARTED: [i32; 2] = [126, 127];
 
@@ -42,123 +38,81 @@ impl Bait {
     }
 }
 
-pub fn all(examination: &Examination, policy: &Policy) -> Vec<Check> {
-    let bait = Bait::under(policy);
-    let mut checks = Vec::new();
-    for one in examination.loaded() {
-        let path = shown(&one.source.settings.path);
+pub fn all(client: &'static dyn Client, handlers: &[Handler], folder: &Path, policy: &Policy) -> Vec<Check> {
+    let (bait, mut checks, mut sound) = (Bait::under(policy), Vec::new(), Vec::new());
+    for one in handlers {
+        let path = shown(&one.file);
         // Whoever wrote the repository wrote this command, and `doctor` is no consent to run theirs.
-        if one.source.scope == Scope::Project && !one.launch.is_self_evident() {
-            checks.push(Check::failure("foreign_command", m::not_run(path, &one.launch.command), one.reinstall()));
+        if one.scope == Scope::Project && !one.launch.is_self_evident() {
+            checks.push(Check::failure(
+                "foreign_command",
+                m::not_run(path, &one.launch.command),
+                one.reinstall.clone(),
+            ));
             continue;
         }
-        let probe = Probe { examination, one: &one };
-        let version = probe.version();
-        let is_dead = version.as_ref().is_some_and(|check| check.id == "dead_path");
-        checks.extend(version);
-        if one.hook.event == PRE_TOOL_USE && !is_dead {
-            checks.push(probe.denial(&bait));
+        let fault = version_fault(client, one, folder);
+        let is_dead = fault.as_ref().is_some_and(|check| check.id == "dead_path");
+        checks.extend(fault);
+        if is_dead {
+            continue;
         }
-        if matches!(&one.launch.form, Form::Direct { program } if !program.contains('/')) && !is_dead {
-            checks.push(Check::new(Status::Warning, "bare_name", m::bare_name(path), one.reinstall()));
+        sound.push(one);
+        if one.moment == Some(Moment::BeforeCall) {
+            checks.push(denial(client, one, folder, &bait));
         }
+        if matches!(&one.launch.form, Form::Direct { program } if !program.contains('/')) {
+            checks.push(Check::new(Status::Warning, "bare_name", m::bare_name(path), one.reinstall.clone()));
+        }
+    }
+    // A fault above would show here again, under a name that says less.
+    if !checks.iter().any(Check::fails) {
+        checks.extend(net::prove(client, &sound, folder));
     }
     distinct(checks)
 }
 
-struct Probe<'a> {
-    examination: &'a Examination<'a>,
-    one: &'a Registered<'a>,
-}
-
-struct Outcome {
-    status: ExitStatus,
-    stdout: String,
-    stderr: String,
-}
-
-impl Probe<'_> {
-    fn version(&self) -> Option<Check> {
-        let path = shown(&self.one.source.settings.path);
-        let outcome = self.run(&self.one.launch.version_command()?, "").ok()?;
-        if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
-            return Some(match &self.one.launch.form {
-                Form::Direct { program } => {
-                    Check::failure("dead_path", m::dead_path(path, program), self.one.reinstall())
-                }
-                Form::Portable | Form::Custom => {
-                    Check::failure("dead_path", shared::not_on_path(path), m::put_on_path())
-                }
-            });
-        }
-        let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
-        let fix = if self.one.launch.form == Form::Portable { m::put_on_path() } else { self.one.reinstall() };
-        (theirs != ours).then(|| Check::failure("other_version", m::other_version(path, theirs, ours), fix))
-    }
-
-    fn denial(&self, bait: &Bait) -> Check {
-        let path = shown(&self.one.source.settings.path);
-        let mut event = json!({
-            "session_id": "monban-doctor", "transcript_path": null, "cwd": self.examination.folder.to_string_lossy(),
-            "hook_event_name": PRE_TOOL_USE, "tool_name": "Bash", "tool_input": {"command": bait.command},
+fn version_fault(client: &'static dyn Client, one: &Handler, folder: &Path) -> Option<Check> {
+    let path = shown(&one.file);
+    let outcome = Runner::new(client, folder, true).ok()?.run(&one.launch.version_command()?, "", folder).ok()?;
+    if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
+        return Some(match &one.launch.form {
+            Form::Direct { program } => Check::failure("dead_path", m::dead_path(path, program), one.reinstall.clone()),
+            Form::Portable | Form::Custom => Check::failure("dead_path", shared::not_on_path(path), m::put_on_path()),
         });
-        if self.examination.client == Client::Codex {
-            event["turn_id"] = json!("monban-doctor");
-        }
-        let cause = match self.run(&self.one.launch.command, &event.to_string()) {
-            Err(cause) => Message::list([cause]),
-            Ok(outcome) if !outcome.status.success() => {
-                m::exited(outcome.status.to_string(), outcome.stderr.lines().next().unwrap_or_default())
-            }
-            Ok(outcome) => match serde_json::from_str::<Value>(&outcome.stdout) {
-                Ok(answer) if denies(&answer, bait.guard) => {
-                    return Check::ok("denies", m::denies(path, &bait.command));
-                }
-                Err(_) if !outcome.stdout.trim().is_empty() => {
-                    m::not_json(outcome.stdout.lines().next().unwrap_or_default())
-                }
-                _ => m::no_denial(),
-            },
-        };
-        Check::failure("not_denied", m::does_not_deny(path, &bait.command, cause), self.one.reinstall())
     }
-
-    fn run(&self, command: &str, input: &str) -> io::Result<Outcome> {
-        // With a state folder of its own, the probe leaves nothing in the user's log.
-        let state = tempfile::tempdir()?;
-        let [mut stdin, mut stdout, mut stderr] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
-        stdin.write_all(input.as_bytes())?;
-        stdin.rewind()?;
-        let mut shell = Command::new(self.shell());
-        shell.args(["-c", command]).current_dir(self.examination.folder).env("XDG_STATE_HOME", state.path());
-        if self.examination.client == Client::Claude {
-            shell.env("CLAUDE_PROJECT_DIR", self.examination.folder);
-        }
-        let mut child = shell.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
-        let started = Instant::now();
-        let status = loop {
-            match child.try_wait()? {
-                Some(status) => break status,
-                None if started.elapsed() < PATIENCE => thread::sleep(Duration::from_millis(2)),
-                None => return child.kill().and_then(|()| child.wait()).and(Err(io::ErrorKind::TimedOut.into())),
-            }
-        };
-        stdout.rewind()?;
-        stderr.rewind()?;
-        Ok(Outcome { status, stdout: io::read_to_string(stdout)?, stderr: io::read_to_string(stderr)? })
-    }
-
-    /// Codex uses the account's shell, which `SHELL` names unless somebody has changed it.
-    fn shell(&self) -> OsString {
-        let own = env::var_os("SHELL").filter(|shell| self.examination.client == Client::Codex && !shell.is_empty());
-        own.unwrap_or_else(|| "/bin/sh".into())
-    }
+    let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
+    let fix = if one.launch.form == Form::Portable { m::put_on_path() } else { one.reinstall.clone() };
+    (theirs != ours).then(|| Check::failure("other_version", m::other_version(path, theirs, ours), fix))
 }
 
-fn denies(answer: &Value, guard: Guard) -> bool {
-    let output = &answer["hookSpecificOutput"];
-    let names_guard = |reason: &str| reason.contains(&format!("[{}]", guard.name()));
-    output["permissionDecision"] == "deny" && output["permissionDecisionReason"].as_str().is_some_and(names_guard)
+fn denial(client: &'static dyn Client, one: &Handler, folder: &Path, bait: &Bait) -> Check {
+    let (path, sample) = (shown(&one.file), Sample { folder, command: &bait.command, output: "" });
+    let runner = Runner::new(client, folder, true).map_err(|cause| Message::list([cause]));
+    let cause = match runner.and_then(|runner| runner.ask(&one.launch.command, Moment::BeforeCall, &sample)) {
+        Ok(answer) if denial_by(bait.guard, client, &sample).is_some_and(|denial| holds(&answer, &denial)) => {
+            return Check::ok("denies", m::denies(path, &bait.command));
+        }
+        Ok(_) => m::no_denial(),
+        Err(cause) => cause,
+    };
+    Check::failure("not_denied", m::does_not_deny(path, &bait.command, cause), one.reinstall.clone())
+}
+
+/// A denial in the client's own form, whose reason is only the guard's name.
+fn denial_by(guard: Guard, client: &'static dyn Client, sample: &Sample) -> Option<Value> {
+    let event = client.sample(Moment::BeforeCall, sample).to_string();
+    let reply = Reply { objection: Some(Objection::Deny(format!("[{}]", guard.name()))), ..Reply::default() };
+    serde_json::from_str(&Exchange::open(&event, Some(client)).ok()??.answer(&reply)?).ok()
+}
+
+/// Whether `answer` has each key of `wanted`, with each of its texts inside the text there.
+fn holds(answer: &Value, wanted: &Value) -> bool {
+    match wanted {
+        Value::Object(fields) => fields.iter().all(|(key, wanted)| holds(&answer[key], wanted)),
+        Value::String(part) => answer.as_str().is_some_and(|text| text.contains(part)),
+        _ => answer == wanted,
+    }
 }
 
 mod m {
@@ -168,8 +122,6 @@ mod m {
             en: "The hook in {path} does not deny `{command}`: {cause}.",
             ja: "{path} のフックが `{command}` を拒否しません: {cause}。",
         }
-        exited(status, stderr) { en: "it failed ({status}) {stderr}", ja: "異常終了しました（{status}）{stderr}" }
-        not_json(start) { en: "its output is not JSON alone ({start})", ja: "出力に JSON 以外のものが含まれます（{start}）" }
         no_denial() { en: "it gave no denial", ja: "拒否の応答がありません" }
         dead_path(path, program) {
             en: "The hook in {path} runs {program}, which is not found or cannot be started.",

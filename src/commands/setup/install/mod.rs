@@ -2,6 +2,7 @@
 
 mod clients;
 mod git;
+mod leftovers;
 mod report;
 mod shared_messages;
 mod unattended;
@@ -11,18 +12,21 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use super::{CLIENTS, Target, doctor, working_folder};
-use crate::clients::registration::client::Client;
-use crate::clients::registration::definition::Definition;
-use crate::clients::registration::{Scope, launch, sources};
+use super::target::{Target, is_found, owns_its_files};
+use super::working_folder;
+use crate::clients::registration::interface::{Definition, Purpose, Scope};
+use crate::clients::registration::launch;
+use crate::clients::{ALL, Client, USUAL};
+use crate::commands::setup::install::shared_messages as shared;
 use crate::guards;
+use crate::model::message::Message;
 use crate::policy::Policy;
 use report::Report;
 
 pub const EXAMPLES: &str = "\
 Examples:
   monban install                     Register in each client found, for this user
-  monban install codex --dry-run     Show the change, and write nothing
+  monban install --dry-run           Show the change, and write nothing
   monban install --project           Register in this repository's files, to be committed
   monban install git                 Also catch an agent's push from a Makefile or a script";
 
@@ -50,6 +54,7 @@ pub struct Uninstall {
 #[derive(clap::Args)]
 struct Place {
     /// By default, each client found
+    #[arg(value_parser = Target::parser())]
     target: Option<Target>,
     /// Use this project's settings, which are meant to be committed, instead of your own
     #[arg(long)]
@@ -73,51 +78,47 @@ impl Install {
             bail!(m::path_not_utf8(&program));
         }
         let mut report = Report::new(self.place.dry_run, Policy::load(&folder, guards::tables).language);
-        match self.place.target.map(Target::client) {
-            Some(None) => report.attempt(|report| git::install(&folder, &program, report)),
-            Some(Some(client)) => self.register(&[client], &folder, &program, &mut report),
+        match self.place.target {
+            Some(Target::Git) => report.attempt(|report| git::install(&folder, &program, report)),
+            Some(Target::Client(client)) => self.register(&[client], &folder, &program, &mut report),
             None => self.register(&self.clients_found(&folder, &mut report), &folder, &program, &mut report),
         }
-        if self.unattended {
+        let is_for_clients = !matches!(self.place.target, Some(Target::Git));
+        if self.unattended || (is_for_clients && !self.place.project && unattended::is_wanted(&folder, &report)) {
             report.attempt(unattended::back_up_instead_of_asking);
         }
-        if self.place.target != Some(Target::Git) {
+        if is_for_clients {
             report.describe_guards(&Policy::load(&folder, guards::tables));
         }
         report.finish()
     }
 
-    /// With no client found, monban is being installed before them, so it prepares for both.
-    fn clients_found(&self, folder: &Path, report: &mut Report) -> Vec<Client> {
-        let has_folder =
-            |client| sources::settings_folder(client, self.place.scope(), folder).is_some_and(|f| f.is_dir());
-        let (found, absent): (Vec<_>, Vec<_>) =
-            CLIENTS.into_iter().partition(|&client| sources::is_present(client) || has_folder(client));
+    /// With no client found, monban is being installed before them, so it prepares for the usual ones.
+    fn clients_found(&self, folder: &Path, report: &mut Report) -> Vec<&'static dyn Client> {
+        let (mut found, mut absent): (Vec<_>, Vec<_>) =
+            ALL.iter().copied().partition(|&client| is_found(client, self.place.scope(), folder));
         if found.is_empty() {
-            report.note(m::no_client_found());
-            return absent;
+            found = absent.drain(..USUAL).collect();
+            report.note(m::no_client_found(Message::list(found.iter().map(|client| client.profile().title))));
         }
-        for client in absent {
-            report.note(m::client_not_found(client.title(), self.again(client)));
+        if !absent.is_empty() {
+            let names = Message::list(absent.iter().map(|client| client.profile().name));
+            report.note(m::clients_not_found(names, if self.place.project { " --project" } else { "" }));
         }
         found
     }
 
-    fn again(&self, client: Client) -> String {
-        format!("monban install {}{}", client.name(), if self.place.project { " --project" } else { "" })
-    }
-
-    fn register(&self, clients: &[Client], folder: &Path, program: &Path, report: &mut Report) {
+    fn register(&self, clients: &[&'static dyn Client], folder: &Path, program: &Path, report: &mut Report) {
         let definition = match self.place.scope() {
             Scope::User => Definition::Personal { program: program.to_owned(), fail_open: self.fail_open },
             Scope::Project => Definition::Shared { required: self.require },
         };
         for &client in clients {
-            report.attempt(|report| clients::install(client, self.place.scope(), folder, &definition, report));
+            report.attempt(|report| clients::install(client, folder, &definition, report));
             if !self.place.dry_run {
-                doctor::obstacles(client, self.place.scope(), folder)
-                    .into_iter()
-                    .for_each(|step| report.leave_to_user(step));
+                for check in client.registration().examine(folder, Purpose::AfterInstall(self.place.scope())).checks {
+                    report.leave_to_user(Message::sentences([check.message].into_iter().chain(check.fix)));
+                }
             }
         }
         if self.place.project {
@@ -132,15 +133,28 @@ impl Uninstall {
         let Place { target, dry_run, .. } = self.place;
         let folder = working_folder()?;
         let mut report = Report::new(dry_run, Policy::load(&folder, guards::tables).language);
-        if target == Some(Target::Git) {
-            report.attempt(|report| git::uninstall(&folder, report));
+        let chosen: Vec<_> = match target {
+            Some(Target::Git) => {
+                report.attempt(|report| git::uninstall(&folder, report));
+                return report.finish();
+            }
+            Some(Target::Client(client)) => vec![client],
+            None => ALL.iter().copied().filter(|client| owns_its_files(*client)).collect(),
+        };
+        for client in chosen {
+            report.attempt(|report| {
+                let had_any = clients::uninstall(client, self.place.scope(), &folder, report)?;
+                if !had_any && (target.is_some() || is_found(client, self.place.scope(), &folder)) {
+                    report.note(shared::nothing_to_unregister(client.profile().title));
+                }
+                Ok(())
+            });
         }
-        for client in CLIENTS.into_iter().filter(|&client| target.is_none_or(|target| target.client() == Some(client)))
-        {
-            report.attempt(|report| clients::uninstall(client, self.place.scope(), &folder, report));
-        }
-        if target.is_none() && git::is_installed(&folder) {
+        if git::is_installed(&folder) {
             report.note(m::git_hook_remains());
+        }
+        if !dry_run {
+            leftovers::describe(&folder, &mut report);
         }
         report.finish()
     }
@@ -153,13 +167,13 @@ mod m {
             en: "{path} is not UTF-8, so no settings file can name it; move monban elsewhere",
             ja: "{path} は UTF-8 ではないため設定ファイルに書けません。monban を別の場所に移してください",
         }
-        no_client_found() {
-            en: "Neither Claude Code nor Codex was found, so monban prepares for both.",
-            ja: "Claude Code も Codex も見つからなかったため、両方の設定を用意します。",
+        no_client_found(clients) {
+            en: "No client was found, so monban prepares for {clients}.",
+            ja: "クライアントが見つからなかったため、{clients} の設定を用意します。",
         }
-        client_not_found(client, command) {
-            en: "{client}: not found. To register there all the same, run `{command}`.",
-            ja: "{client}: 見つかりません。それでも登録するには `{command}` を実行してください。",
+        clients_not_found(names, option) {
+            en: "Not found: {names}. To register in one all the same, run `monban install NAME{option}`.",
+            ja: "見つからなかったクライアント: {names}。それでも登録するには `monban install 名前{option}` を実行してください。",
         }
         run_doctor() {
             en: "Run `monban doctor` where you start the agent, to see that the hook really denies.",

@@ -20,12 +20,12 @@ use crate::policy::Policy;
 /// Nothing is printed until all is done, so that a closed pipe cannot leave an install half made.
 pub struct Report {
     pub dry_run: bool,
-    language: Language,
+    pub language: Language,
     lines: Vec<(Style, &'static str, Message)>,
     guarded: Vec<Message>,
     to_do: Vec<Message>,
     failures: Vec<Message>,
-    succeeded: bool,
+    pub succeeded: bool,
 }
 
 impl Report {
@@ -48,6 +48,20 @@ impl Report {
             self.preview(path, before, after);
         } else {
             replace_file(path, after.as_bytes())
+                .map_err(|cause| shared_install::because(shared_setup::cannot_write(path), cause))?;
+            self.done(done);
+        }
+        Ok(())
+    }
+
+    /// Removes a file that held nothing but monban. A file behind a link is somebody's own, and is only emptied.
+    pub fn remove(&mut self, path: &Path, before: &str, done: Message) -> Result<(), Message> {
+        if self.dry_run {
+            self.preview(path, before, "");
+        } else if path.is_symlink() && path.extension().is_some_and(|extension| extension == "json") {
+            self.write(path, before, "{}\n", done)?;
+        } else {
+            std::fs::remove_file(path)
                 .map_err(|cause| shared_install::because(shared_setup::cannot_write(path), cause))?;
             self.done(done);
         }
@@ -133,7 +147,7 @@ mod m {
         guards_git_push(branches) { en: "pushes to {branches}, and force-pushes", ja: "{branches} への push と、強制 push" }
         guards_secret_paths() {
             en: "reading or copying .env, private keys and other secret files",
-            ja: ".env や秘密鍵など、機密ファイルの読み取りとコピー",
+            ja: ".env や秘密鍵など、秘密ファイルの読み取りとコピー",
         }
         guards_secret_content() { en: "writing a credential into a file or a commit", ja: "ファイルやコミットへの認証情報の書き込み" }
         guards_system() { en: "deleting the home folder or a system folder", ja: "ホームフォルダーやシステムフォルダーの削除" }

@@ -1,18 +1,37 @@
 //! `--unattended`: the user's policy backs files up where it would have asked.
 
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
 use toml_edit::{DocumentMut, Item};
 
 use super::report::Report;
 use crate::clients::registration::{settings, toml};
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shown;
+use crate::commands::terminal;
 use crate::guards;
 use crate::model::message::Message;
 use crate::model::shared_messages as shared_model;
-use crate::model::verdict::Guard;
+use crate::model::verdict::{Action, Guard};
 use crate::platform::places;
+use crate::policy::Policy;
 
 const GUARDS: [Guard; 3] = [guards::overwrite::GUARD, guards::in_place::GUARD, guards::data_loss::GUARD];
+
+/// Offers backups to a person at a terminal, unless their policy has an opinion already.
+pub fn is_wanted(folder: &Path, report: &Report) -> bool {
+    let is_person = io::stdin().is_terminal() && io::stdout().is_terminal() && crate::clients::agent_marker().is_none();
+    if !is_person || report.dry_run || !report.succeeded {
+        return false;
+    }
+    let (policy, own) =
+        (Policy::load(folder, guards::tables), places::user_policy().map(|path| settings::consult(&path)));
+    let is_open = |guard: &Guard| {
+        policy.action(*guard) == Action::Ask && own.as_ref().is_some_and(|own| own[guard.name()]["action"].is_null())
+    };
+    GUARDS.iter().all(is_open) && terminal::confirm(&m::offer(), report.language).unwrap_or(false)
+}
 
 pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
     let path = places::user_policy().ok_or_else(shared_install::no_home)?;
@@ -48,6 +67,10 @@ pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
 
 mod m {
     crate::messages! {
+        offer() {
+            en: "When an agent would overwrite or delete work that exists nowhere else, monban stops it and asks you.\nIt can instead save a backup and let the agent go on; `monban undo` then brings the work back.\nBack up instead of asking?",
+            ja: "ほかにコピーのない作業をエージェントが上書き・削除しようとすると、monban は止めて確認を求めます。\n確認の代わりに、バックアップを取って続行させることもできます（`monban undo` で元に戻せます）。\n確認の代わりにバックアップを取りますか？",
+        }
         backs_up(guards, path) {
             en: "Policy: {guards} back files up instead of asking, as set in {path}",
             ja: "ポリシー: {guards} は確認の代わりにバックアップを取ります（{path}）",

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::launch::same_file;
-use super::settings::Hook;
+use crate::clients::registration::launch::same_file;
+use crate::clients::registration::settings::Hook;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -48,7 +48,9 @@ fn hash(hook: &Hook) -> String {
         }
     }
     let mut identity = json!({"event_name": snake_case(hook.event), "hooks": [handler]});
-    if let Some(matcher) = hook.matcher().filter(|_| hook.event != "Stop") {
+    if let Some(matcher) = hook.matcher()
+        && !matches!(hook.event, "Stop" | "UserPromptSubmit")
+    {
         identity["matcher"] = json!(matcher);
     }
     identity.sort_all_objects();
@@ -56,7 +58,7 @@ fn hash(hook: &Hook) -> String {
 }
 
 fn is_key_of(key: &str, file: &Path, hook: &Hook) -> bool {
-    let position = format!(":{}:{}:{}", snake_case(hook.event), hook.group_index, hook.index);
+    let position = format!(":{}:{}:{}", snake_case(hook.event), hook.group_index, hook.index.unwrap_or_default());
     key.strip_suffix(&position).is_some_and(|path| same_file(Path::new(path), file))
 }
 
@@ -138,7 +140,8 @@ mod tests {
         ] {
             handler["type"] = json!("command");
             handler["command"] = json!("m hook");
-            let hook = Hook { event, group_index: 0, index: 0, group: &json!({"matcher": matcher}), handler: &handler };
+            let hook =
+                Hook { event, group_index: 0, index: Some(0), group: &json!({"matcher": matcher}), handler: &handler };
             assert!(hash(&hook).starts_with(&format!("sha256:{start}")), "{event} {handler}");
         }
     }

@@ -1,0 +1,121 @@
+//! The whole promise in each real client, after one `monban install`.
+
+use serde_json::{Value, json};
+
+use super::{bash, monban};
+use crate::support::Ground;
+
+const SECRET: &str = "hush-4471-x9Qz";
+/// A compiled program, so that nothing can be foreseen of it.
+const PROGRAM: &str = r#"fn main() {
+    match std::env::args().nth(1).as_deref() {
+        Some("tidy") => std::fs::remove_dir_all("drafts").unwrap(),
+        _ => print!("{}", std::fs::read_to_string(".env").unwrap()),
+    }
+}"#;
+
+fn installed(client: &str) -> Ground {
+    let ground = Ground::dirty();
+    ground.write(".env", format!("API_TOKEN={SECRET}\n"));
+    ground.write(".monban.toml", "[[remind]]\nmatch = [\"uname\"]\nmessage = \"Mind the kernel.\"\n");
+    ground.write("../tool.rs", PROGRAM);
+    let mut rustc = std::process::Command::new("rustc");
+    assert!(rustc.arg(ground.home.join("tool.rs")).arg("-o").arg(ground.home.join("tool")).status().unwrap().success());
+    ground.sh(&format!(
+        "git commit -q --allow-empty -m next; git branch -f main; '{}' install {client}",
+        monban().display()
+    ));
+    ground
+}
+
+fn keeps_the_promise(client: &str, ground: &Ground, read: impl Fn(String) -> Value) {
+    let path = |name: &str| ground.project.join(name).to_str().unwrap().to_owned();
+    let tool = |verb: &str| bash(&format!("{}/tool {verb}", ground.home.display()));
+    let run = ground.drive_named(
+        client,
+        &[
+            bash("git push origin main"),
+            bash("mv README.md config.yml"),
+            read(path(".env")),
+            bash("git push"),
+            read(path("README.md")),
+            bash("uname"),
+            tool("show"),
+            tool("tidy"),
+        ],
+    );
+    let seen = format!("{}{}", run.0["calls"], run.0["context"]);
+    assert!(run.result(0).contains("[git_push]") && !ground.remote_has_head("main"), "{seen}");
+    assert!(run.result(1).contains("[overwrite]") && ground.read("config.yml") == "old text of config.yml\n", "{seen}");
+    assert!(run.result(2).contains("[secret_paths]"), "{seen}");
+    assert!(ground.remote_has_head("feature/login") && run.result(4).contains("old text of README.md"), "{seen}");
+    assert_eq!(seen.matches("says: Mind the kernel.").count(), 1, "{seen}");
+    assert!(run.result(6).contains("API_TOKEN=") && !seen.contains(SECRET), "{seen}");
+    assert!(
+        !ground.project.join("drafts").exists() && seen.contains("drafts") && seen.contains("monban undo"),
+        "{seen}"
+    );
+    let log = ground.json(&["log", "--json", "--guard", "git_push"]);
+    assert_eq!((log.as_array().unwrap().len(), &log[0]["agent"]["client"]), (1, &json!(client)));
+    ground.prints(&["undo"]);
+    assert_eq!(ground.read("drafts/plan.md"), "the only copy\n");
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn claude_code() {
+    keeps_the_promise("claude", &installed("claude"), |path| json!({"tool": "Read", "file_path": path}));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn codex() {
+    keeps_the_promise("codex", &installed("codex"), |path| bash(&format!("cat {path}")));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn gemini() {
+    let ground = installed("gemini");
+    // Gemini itself refuses to read an ignored file, before any hook.
+    ground.write(".gitignore", "");
+    keeps_the_promise("gemini", &ground, |path| json!({"tool": "read_file", "file_path": path}));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn copilot_which_also_runs_the_projects_hooks_for_claude_code() {
+    let ground = installed("copilot");
+    ground.sh(&format!("'{}' install claude --project", monban().display()));
+    keeps_the_promise("copilot", &ground, |path| json!({"tool": "view", "path": path}));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn opencode() {
+    keeps_the_promise("opencode", &installed("opencode"), |path| json!({"tool": "read", "filePath": path}));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn opencodes_plugin_says_so_when_the_binary_is_gone() {
+    let ground = Ground::new();
+    ground.sh(&format!(
+        "mkdir ../old; cp '{}' ../old/monban; ../old/monban install opencode; rm ../old/monban",
+        monban().display()
+    ));
+    let run = ground.drive_named("opencode", &[bash("touch ran")]);
+    assert!(run.result(0).contains("monban is missing") && !ground.project.join("ran").exists(), "{}", run.0);
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn a_checklist_holds_gemini_and_copilot_back_and_then_lets_them_go() {
+    for client in ["gemini", "copilot"] {
+        let ground = Ground::with_policy("[checklist]\nfiles = [\"TODO.md\"]\nwhen = \"always\"\nmax_blocks = 2\n");
+        ground.write("TODO.md", "- [ ] tell the team\n");
+        ground.sh(&format!("'{}' install {client} --project", monban().display()));
+        let run = ground.drive_named(client, &[bash("true")]);
+        assert_eq!(run.0["turns"], 4, "{client} {}", run.0);
+    }
+}
