@@ -14,7 +14,7 @@ use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::files;
 use crate::policy::Shape;
-use crate::sim::world::{Arrival, Ending, Sink};
+use crate::sim::world::{Arrival, Ending, Sink, Step};
 
 pub const GUARD: Guard = Guard::new("secret_output", Action::Deny);
 
@@ -50,9 +50,11 @@ enum Gap {
 }
 
 fn check(context: &GuardContext) -> Vec<Finding> {
+    if !context.policies.here().masks_output() {
+        return Vec::new();
+    }
     let mut findings = printed_variables(context);
     findings.extend(saved_outputs(context));
-    findings.retain(|_| context.policies.here().masks_output());
     findings
 }
 
@@ -66,7 +68,13 @@ fn printed_variables(context: &GuardContext) -> Vec<Finding> {
         Vec::from_iter(secrets::in_environment().into_iter().filter(|secret| policy.masks_variable(&secret.name)))
     });
     let printed = context.trace.flows.arrivals_with(Marks::ENVIRONMENT).filter(|arrival| arrival.at == Sink::Model);
-    let unmasked: BTreeSet<_> = printed.flat_map(|arrival| unmasked(context, arrival, &secrets)).collect();
+    // An exception in the policy hides the steps of the command that it allows.
+    let judged = LazyCell::new(|| BTreeSet::from_iter(context.steps().map(std::ptr::from_ref)));
+    let is_judged = |arrival: &&Arrival| {
+        let last = arrival.after_steps.checked_sub(1).and_then(|last| context.trace.steps.get(last));
+        last.is_none_or(|step| judged.contains(&std::ptr::from_ref(step)))
+    };
+    let unmasked: BTreeSet<_> = printed.filter(is_judged).flat_map(|arrival| unmasked(context, arrival, &secrets)).collect();
     let Some(&(gap, _)) = unmasked.first() else { return Vec::new() };
     let names =
         Message::list(unmasked.iter().filter(|(own, _)| *own == gap).take(NAMES_SHOWN).map(|(_, name)| name.as_str()));
@@ -114,7 +122,7 @@ fn gap_in_call(context: &GuardContext, arrival: &Arrival) -> Option<Gap> {
 
 fn saved_outputs(context: &GuardContext) -> Vec<Finding> {
     let noted = LazyCell::new(|| context.store.secret_files().outputs());
-    let finding = |step: &crate::sim::world::Step| {
+    let finding = |step: &Step| {
         let (target, is_shown) = match &step.effect {
             Effect::Read { target, .. } => {
                 let mut arrivals = context.trace.flows.arrivals_with(step.mark).peekable();
@@ -130,7 +138,7 @@ fn saved_outputs(context: &GuardContext) -> Vec<Finding> {
             let copy = masked_copy_of(path);
             let instead = if copy.is_file() { m::read_copy(copy) } else { m::print_less() };
             let reason = m::reads_saved_output(context.world.shown(path));
-            Finding::new(GUARD, context.policies.here().action(GUARD), reason).instead(instead)
+            Finding::new(GUARD, context.action(GUARD, path), reason).instead(instead)
         })
     };
     context.steps().filter_map(finding).collect()

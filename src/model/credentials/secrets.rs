@@ -107,13 +107,12 @@ fn collect(name: &str, value: &str, is_in_secret_file: bool, found: &mut Vec<Sec
     if value.is_empty() || values::is_public_by_design(value) {
         return;
     }
-    let naming = naming(name);
     if value.starts_with('{') && value.contains("\":") {
         let members = settings::read(value, Layout::Assignments);
         let known = found.len();
         members.iter().for_each(|member| collect_plain(member.name, &member.value, is_in_secret_file, found));
         found.iter_mut().skip(known).for_each(|secret| name.clone_into(&mut secret.name));
-    } else if !(naming == Naming::Public && value.starts_with("AIza")) {
+    } else if !(value.starts_with("AIza") && naming(name) == Naming::Public) {
         collect_plain(name, value, is_in_secret_file, found);
     }
 }
