@@ -17,5 +17,4 @@ mod state;
 pub mod fuzzing;
 
 pub use commands::run;
-use model::credentials;
 use model::message::messages;

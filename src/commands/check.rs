@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::terminal::{self, BOLD, DIM};
-use crate::credentials::mask;
 use crate::guards;
 use crate::hook::effect_lines::{self, Line};
 use crate::hook::{self, Trial};
 use crate::model::call::ToolCall;
+use crate::model::credentials::redact;
 use crate::model::event::Event;
 use crate::model::message::{Language, Message, printable};
 use crate::model::shared_messages as shared;
@@ -71,7 +71,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         trial.trace.steps.iter().flat_map(|step| effect_lines::of(&trial.world, &step.effect)).collect();
     lines.dedup();
     if options.json {
-        let text = |message: &Message| mask(message.text(language));
+        let text = |message: &Message| redact(message.text(language));
         let finding = |finding: &crate::model::verdict::Finding| {
             let (reason, instead) = (text(&finding.reason), finding.instead.as_ref().map(text));
             json!({"guard": finding.guard, "verdict": finding.decision(), "reason": reason, "instead": instead})
@@ -110,8 +110,8 @@ fn print(trial: &Trial, lines: &[Line], language: Language) -> std::io::Result<(
     writeln!(out, "{BOLD}{}{BOLD:#}  {style}{}{style:#}", m::verdict().text(language), decision.name())?;
     for finding in trial.verdict.findings.iter().take(SHOWN_EFFECTS) {
         let style = terminal::style_of(finding.decision());
-        writeln!(out, "  {style}[{}]{style:#} {}", finding.guard.name(), mask(finding.reason.text(language)))?;
-        finding.instead.iter().try_for_each(|instead| writeln!(out, "    {}", mask(instead.text(language))))?;
+        writeln!(out, "  {style}[{}]{style:#} {}", finding.guard.name(), redact(finding.reason.text(language)))?;
+        finding.instead.iter().try_for_each(|instead| writeln!(out, "    {}", redact(instead.text(language))))?;
     }
     if !trial.saved.is_empty() && decision != crate::model::verdict::Decision::Deny {
         writeln!(out, "  {DIM}{}{DIM:#}", m::saved_first(trial.world.listed(&trial.saved)).text(language))?;

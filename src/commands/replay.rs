@@ -12,10 +12,10 @@ use walkdir::WalkDir;
 
 use super::terminal::{self, BOLD, DIM};
 use crate::clients::{self, PastCall, transcript};
-use crate::credentials::mask;
 use crate::guards;
 use crate::hook;
 use crate::model::call::Act;
+use crate::model::credentials::redact;
 use crate::model::event::Event;
 use crate::model::message::{Language, Message, printable};
 use crate::model::shared_messages;
@@ -169,7 +169,7 @@ impl Report {
                         verdict: decision,
                         tool: past.call.tool.clone(),
                         call,
-                        reason: mask(finding.reason.text(language)),
+                        reason: redact(finding.reason.text(language)),
                     });
                 }
             }

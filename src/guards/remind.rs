@@ -155,7 +155,7 @@ fn read_inside(context: &GuardContext, base: &Path, file: &str) -> Option<String
         && ![&path, &named].iter().any(|path| is_secret(context.policies, &view, path));
     let text =
         is_allowed.then(|| crate::platform::files::read_regular(&path, crate::model::limits::FILE_BYTES).ok())??;
-    String::from_utf8(text).ok().map(|text| crate::credentials::mask(&text))
+    String::from_utf8(text).ok().map(|text| crate::model::credentials::redact(&text))
 }
 
 mod m {

@@ -74,7 +74,8 @@ fn printed_variables(context: &GuardContext) -> Vec<Finding> {
         let last = arrival.after_steps.checked_sub(1).and_then(|last| context.trace.steps.get(last));
         last.is_none_or(|step| judged.contains(&std::ptr::from_ref(step)))
     };
-    let unmasked: BTreeSet<_> = printed.filter(is_judged).flat_map(|arrival| unmasked(context, arrival, &secrets)).collect();
+    let unmasked: BTreeSet<_> =
+        printed.filter(is_judged).flat_map(|arrival| unmasked(context, arrival, &secrets)).collect();
     let Some(&(gap, _)) = unmasked.first() else { return Vec::new() };
     let names =
         Message::list(unmasked.iter().filter(|(own, _)| *own == gap).take(NAMES_SHOWN).map(|(_, name)| name.as_str()));

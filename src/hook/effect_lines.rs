@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::credentials::mask;
+use crate::model::credentials::redact;
 use crate::model::effect::{
     Copying, Direction, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing,
 };
@@ -29,9 +29,9 @@ impl Line {
 }
 
 pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
-    let line = |kind, target: &str| Line { kind, target: mask(target), unknown: None, source: None };
+    let line = |kind, target: &str| Line { kind, target: redact(target), unknown: None, source: None };
     let name = |target: &Target| world.shown(&target.path).to_string_lossy().into_owned();
-    let on = |kind, target: &Target| Line { unknown: target.unknown_value().map(mask), ..line(kind, &name(target)) };
+    let on = |kind, target: &Target| Line { unknown: target.unknown_value().map(redact), ..line(kind, &name(target)) };
     let selection = |paths: &Pathspec| {
         Some(paths.included.join(" ")).filter(|listed| !listed.is_empty()).unwrap_or_else(|| ".".to_owned())
     };
@@ -76,7 +76,7 @@ pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
         }
         Effect::Elsewhere { machine, effect } => {
             let there = |line: Line| Line {
-                target: mask(&format!("{}:{}", machine.name, line.target.replace(FOREIGN_HOME, "~"))),
+                target: redact(&format!("{}:{}", machine.name, line.target.replace(FOREIGN_HOME, "~"))),
                 ..line
             };
             return of(world, effect).into_iter().map(there).collect();

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 
 use super::backup::Plan;
 use super::{CallReply, stop_record};
-use crate::credentials;
 use crate::guards::{self, GuardContext, claims, gate};
 use crate::model::call::ToolCall;
+use crate::model::credentials;
 use crate::model::event::Event;
 use crate::model::message::{Language, Message};
 use crate::model::verdict::{Decision, Finding, Verdict};
@@ -109,7 +109,7 @@ fn summary(verdict: &Verdict, language: Language) -> String {
         .filter(|finding| finding.decision() == verdict.decision())
         .take(8)
         .map(|finding| &finding.reason);
-    credentials::mask(&crate::model::message::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
+    credentials::redact(&crate::model::message::shortened(Message::sentences(reasons).text(language), LOGGED_CHARS))
 }
 
 fn note_writes(context: &GuardContext) {

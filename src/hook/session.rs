@@ -95,7 +95,7 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
         }
     }
     let shown = |text: Message, language: Language| {
-        crate::credentials::mask(shared::finding(guards::checklist::GUARD.name(), text).text(language))
+        crate::model::credentials::redact(shared::finding(guards::checklist::GUARD.name(), text).text(language))
     };
     StopReply {
         block: block.map(|text| shown(text, language)),
@@ -117,7 +117,7 @@ fn log(event: &Event, store: &Store, world: &World, decision: Decision, reason: 
         guards: vec![guards::checklist::GUARD.name().to_owned()],
         tool: "Stop".to_owned(),
         call: String::new(),
-        reason: crate::credentials::mask(reason),
+        reason: crate::model::credentials::redact(reason),
         approved: false,
     });
 }

@@ -9,7 +9,7 @@ use super::effect_lines;
 use crate::guards::narrowest::{Culprit, Inquiry};
 use crate::guards::{self, GUARDS, GuardContext};
 use crate::model::call::{Act, ToolCall};
-use crate::model::credentials::mask;
+use crate::model::credentials::redact;
 use crate::model::effect::Effect;
 use crate::model::message::{Language, Message, shortened};
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
@@ -28,7 +28,7 @@ pub fn of(context: &GuardContext, tool_call: &ToolCall, call: &Call, verdict: &V
     let mut seen = BTreeSet::new();
     let guards = stopping.iter().map(|finding| finding.guard).filter(|&guard| seen.insert(guard));
     let private = private_values(&tool_call.input);
-    let may_show = |word: &str| mask(word) == word && !private.iter().any(|value| word.contains(value));
+    let may_show = |word: &str| redact(word) == word && !private.iter().any(|value| word.contains(value));
     let objection = |guard| {
         let own: Vec<_> = stopping.iter().copied().filter(|finding| finding.guard == guard).collect();
         objection(context, guard, &own, &may_show)
@@ -108,7 +108,7 @@ fn objection(
     }
     let reason = |finding: &&Finding| {
         let text = Message::sentences([&finding.reason].into_iter().chain(&finding.instead));
-        mask(&shortened(text.text(policy.language), SHORT_CALL_CHARS))
+        redact(&shortened(text.text(policy.language), SHORT_CALL_CHARS))
     };
     let exceptions = culprits.iter().map(|culprit| exception(context, culprit.exception.as_ref()?));
     Objection {

@@ -1,7 +1,7 @@
 //! A verdict on a call, as the texts that the model and the user are given.
 
-use crate::credentials;
 use crate::hook::CallReply;
+use crate::model::credentials;
 use crate::model::event::Abilities;
 use crate::model::message::Message;
 use crate::model::message::shortened;
@@ -33,7 +33,7 @@ pub fn of_call(reply: &CallReply, abilities: Abilities) -> Reply {
     };
     let reason = closing.zip(told(|finding| finding.decision().stops())).map(|(closing, reasons)| {
         let closing = Message::sentences([closing].into_iter().chain(reply.code.as_ref().map(m::approve_with)));
-        format!("{}\n{}", credentials::mask(&shortened(&reasons, REASON_CHARS)), closing.text(language))
+        format!("{}\n{}", credentials::redact(&shortened(&reasons, REASON_CHARS)), closing.text(language))
     });
     let context = told(|finding| !finding.decision().stops()).map(|mut text| {
         text.truncate(text.floor_char_boundary(CONTEXT_BYTES));

@@ -43,7 +43,7 @@ impl<'a> Call<'a> {
     /// A text about the call, as it may be stored.
     pub fn without_secrets(&self, text: &str) -> String {
         let secrets = (self.known_secrets)();
-        credentials::mask(&Masker::replace(text, Masker::new(&secrets).find_known(text)).text)
+        credentials::redact(&Masker::replace(text, Masker::new(&secrets).find_known(text)).text)
     }
 
     /// The same for identical calls in the same folder, whoever makes them.

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 
 use super::{Here, age, brief};
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
-use crate::credentials::mask;
+use crate::model::credentials::redact;
 use crate::model::limits;
 use crate::model::message::{Argument, printable};
 use crate::platform::files;
@@ -115,7 +115,7 @@ fn undo(out: &mut impl Write, backup: &Backup, is_dry: bool, here: &Here) -> any
 fn diff(out: &mut impl Write, file: &SavedFile, here: &Here) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}", m::would_restore(here.world.shown(&file.path)).render(here.language))?;
     let text = |bytes: io::Result<Vec<u8>>| {
-        String::from_utf8(bytes.ok()?).ok().filter(|text| !text.contains('\0')).map(|text| mask(&text))
+        String::from_utf8(bytes.ok()?).ok().filter(|text| !text.contains('\0')).map(|text| redact(&text))
     };
     let now = match file.path.symlink_metadata() {
         Ok(metadata) => metadata.is_file().then(|| text(files::read_regular(&file.path, limits::FILE_BYTES))).flatten(),

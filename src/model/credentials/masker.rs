@@ -117,7 +117,9 @@ impl<'s> Masker<'s> {
     pub fn find_known(&self, text: &str) -> Vec<Hit<'s>> {
         let mut hits = Vec::new();
         let (bytes, mut at) = (text.as_bytes(), 0);
-        while !self.samples.is_empty() && let Some(sample) = sample_at(bytes, at) {
+        while !self.samples.is_empty()
+            && let Some(sample) = sample_at(bytes, at)
+        {
             if self.filter.get(bit(sample) / 64).is_some_and(|bits| bits >> (bit(sample) % 64) & 1 == 1) {
                 self.compare(bytes, at, sample, &mut hits);
             }

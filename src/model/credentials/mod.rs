@@ -18,7 +18,7 @@ mod urls;
 mod values;
 
 pub use masker::{MARKER_START, Masker, mask_secret_file};
-pub use redact::mask;
+pub use redact::redact;
 pub use scan::{Credential, find, first_in_file};
 pub use secrets::Secret;
 

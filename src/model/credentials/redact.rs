@@ -49,7 +49,7 @@ const PLACES: [Place; 8] = [
 
 /// `text` with tokens, keys, passwords in URLs, authorization headers and the values of
 /// secret-looking names replaced by `***`. Every line stays a line.
-pub fn mask(text: &str) -> String {
+pub fn redact(text: &str) -> String {
     let mut secrets: Vec<_> = scan::shapes(text.as_bytes())
         .filter(|shape| shape.kind != Kind::UrlPassword)
         .map(|shape| shape.bytes)

@@ -103,7 +103,7 @@ fn placeholders_samples_and_lookalikes_pass() {
 }
 
 #[test]
-fn masking_hides_secrets_by_their_place() {
+fn redacting_hides_secrets_by_their_place() {
     for (text, masked) in [
         ("psql postgres://app:p@ss@db/x", "psql postgres://app:***@db/x"),
         ("curl -H 'Authorization: Bearer abc' x", "curl -H 'Authorization: Bearer ***' x"),
@@ -124,7 +124,7 @@ fn masking_hides_secrets_by_their_place() {
 }
 
 #[test]
-fn masking_leaves_ordinary_text() {
+fn redacting_leaves_ordinary_text() {
     for text in [
         "git push git@host:a/b.git main",
         "TOKEN=$GH_TOKEN KEY=${API_KEY} API_KEY=$(pass show x) make",

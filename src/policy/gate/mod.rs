@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::credentials;
+use crate::model::credentials;
 use crate::platform::{names, process};
 use crate::state::{self, Call, Store};
 use content::Content;
@@ -85,7 +85,7 @@ fn fingerprint(gate: &Gate, content: &Content) -> String {
 /// The last lines as a terminal would have left them: without colour, and with progress bars at their end.
 fn shown_end(output: &[u8]) -> String {
     let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string();
-    let masked = credentials::mask(&plain);
+    let masked = credentials::redact(&plain);
     let lines = masked.lines().filter_map(|line| line.rsplit('\r').find(|part| !part.trim().is_empty()));
     let mut shown: Vec<String> =
         lines.rev().take(SHOWN_LINES).map(|line| crate::model::message::shortened(line, SHOWN_LINE_CHARS)).collect();

@@ -68,8 +68,10 @@ pub fn note_printing_code(process: &mut Process) {
         return;
     }
     let code = Value::join(process.args, " ");
-    let printed = PRINTERS.iter().flat_map(|printer| code.split(printer).skip(1));
-    for mut argument in printed.filter(|_| WHOLE.iter().any(|word| code.contains(word)) || code.contains("getenv")) {
+    if !WHOLE.iter().chain(&ONE).any(|word| code.contains(word)) {
+        return;
+    }
+    for mut argument in PRINTERS.iter().flat_map(|printer| code.split(printer).skip(1)) {
         while let Some(inner) = WRAPPERS.iter().find_map(|wrapper| argument.strip_prefix(wrapper)) {
             argument = inner;
         }
@@ -85,7 +87,7 @@ pub fn note_printing_code(process: &mut Process) {
             let (name, rest) =
                 name.split_at(name.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(name.len()));
             let value = process.variable(name).filter(|value| !value.marks().is_empty());
-            value.filter(|_| ends_argument(rest.trim_start_matches(['"', '\'', ']']))).map(Stream::from)
+            if ends_argument(rest.trim_start_matches(['"', '\'', ']'])) { value.map(Stream::from) } else { None }
         };
         if let Some(shown) = shown {
             process.trace.flows.filter(shown, &mut process.stdout, false);

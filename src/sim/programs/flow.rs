@@ -177,8 +177,10 @@ fn shows_only_names(query: &str) -> bool {
 /// A set for `tr` such as `a-z`, as against `\n` or a quote.
 fn changes_letters(set: &str) -> bool {
     let mut chars = set.chars().peekable();
-    let is_option_or_blanks = set.starts_with('-') || matches!(set, "[:space:]" | "[:blank:]");
-    while let Some(c) = chars.next().filter(|_| !is_option_or_blanks) {
+    if set.starts_with('-') || matches!(set, "[:space:]" | "[:blank:]") {
+        return false;
+    }
+    while let Some(c) = chars.next() {
         if c == '\\' {
             chars.next();
             while chars.next_if(char::is_ascii_digit).is_some() {}

@@ -10,8 +10,8 @@ use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shared_messages as shared_setup;
 use crate::commands::setup::shown;
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
-use crate::credentials;
 use crate::guards;
+use crate::model::credentials;
 use crate::model::message::{Language, Message};
 use crate::model::verdict::Action;
 use crate::platform::replace::replace_file;
@@ -71,7 +71,7 @@ impl Report {
     pub fn preview(&mut self, path: &Path, before: &str, after: &str) {
         let diff = terminal::diff(before, after, 1);
         self.note(m::would_change(shown(path)));
-        self.lines.push((DIM, "", Message::quoting(&credentials::mask(&diff))));
+        self.lines.push((DIM, "", Message::quoting(&credentials::redact(&diff))));
     }
 
     pub fn done(&mut self, what: Message) {
