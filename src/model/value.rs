@@ -143,6 +143,11 @@ impl Value {
         self.known().filter(|chars| !chars.contains(FRESH))
     }
 
+    /// The text, if it is exact and no estimate, so that it can decide a condition.
+    pub fn certain(&self) -> Option<&str> {
+        if self.is_estimate() { None } else { self.exact() }
+    }
+
     /// How the call spelled the unknown part.
     pub fn unknown_spelling(&self) -> Option<&str> {
         self.unknown.as_deref()

@@ -32,6 +32,11 @@ impl Status {
         }
     }
 
+    /// The status of something that may also have failed.
+    pub fn or_failure(self) -> Self {
+        if self == Self::Success { Self::Likely } else { self }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Success => Self::Failure,

@@ -183,16 +183,24 @@ impl Trace {
         doubts
     }
 
-    /// Adds what another reading of the same call does after it parts from this one.
-    pub fn add_reading(&mut self, other: Self) {
+    /// Makes room for a second reading of the same call, and gives the place where its steps will start.
+    pub fn begin_second_reading(&mut self) -> usize {
+        self.weight = 0;
+        self.steps.len()
+    }
+
+    /// Drops the steps of the second reading if it did just what the first did.
+    pub fn end_second_reading(&mut self, start: usize) {
+        let Some((first, second)) = self.steps.split_at_checked(start) else { return };
         // Effects hold types that cannot be compared, but their debug text says all there is to them.
-        let is_same = |(mine, theirs): &(&Step, &Step)| format!("{:?}", mine.effect) == format!("{:?}", theirs.effect);
-        let shared = self.steps.iter().zip(&other.steps).take_while(is_same).count();
-        let shift = self.steps.len() - shared;
-        let moved = |index: usize| if index < shared { index } else { index + shift };
-        self.steps.extend(
-            other.steps.into_iter().skip(shared).map(|step| Step { started_by: step.started_by.map(moved), ..step }),
-        );
+        let is_same = |(one, other): (&Step, &Step)| format!("{:?}", one.effect) == format!("{:?}", other.effect);
+        let is_followed = second.iter().any(|step| step.mark != Marks::default());
+        if first.len() == second.len() && !is_followed && first.iter().zip(second).all(is_same) {
+            self.steps.truncate(start);
+            for arrival in self.flows.arrivals.iter_mut().filter(|arrival| arrival.after_steps > start) {
+                arrival.after_steps -= start;
+            }
+        }
     }
 
     pub fn has_met_limit(&self) -> bool {

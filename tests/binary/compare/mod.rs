@@ -1,7 +1,9 @@
 //! Generated calls are really run, in a temporary folder, to see that they do what monban predicted.
 
+mod control;
 mod files;
 mod push;
+mod zsh;
 
 use fastrand::Rng;
 

@@ -1,6 +1,7 @@
 //! The built-in guards, as tables of calls that each must and must not stop. No call here is run.
 
 mod data_loss;
+mod doubt;
 mod examples;
 mod files;
 mod push;
@@ -11,3 +12,4 @@ mod services;
 mod shell;
 mod system;
 mod tamper;
+mod zsh;

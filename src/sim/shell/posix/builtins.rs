@@ -1,12 +1,15 @@
 //! The builtins that change the shell itself. The others are modelled as programs.
 
 use super::expand;
-use super::interpreter::{Interpreter, States};
-use super::state::{Flow, Scope, State};
+use super::interpreter::{Interpreter, Position, States};
+use super::scope::Scope;
+use super::settings::{configure, trap};
+use super::state::{Flow, State};
 use super::syntax::Assignment;
 use super::variables::lists_variables;
 use crate::model::effect::Reading;
 use crate::model::limits::Limit;
+use crate::model::truth::Truth;
 use crate::model::value::Value;
 use crate::sim::programs::{self, Options, Status};
 use crate::sim::world::{Links, tidy};
@@ -23,13 +26,16 @@ impl Interpreter<'_, '_> {
         let prefixes = words.array_windows().take_while(|[word, next]| is_prefix(word) && !next.starts_with('-'));
         let words = words.get(prefixes.count()..).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
-        let number = arguments.first().map(|word| word.exact().and_then(|word| word.parse::<usize>().ok()));
+        if let Some(states) = self.zsh_builtin(&state, name, arguments, declared)? {
+            return Ok(states);
+        }
+        let number = arguments.first().map(|word| word.certain()?.parse::<usize>().ok());
         let status = match &**name {
             _ if declared.is_empty() && lists_variables(name, arguments) => {
                 self.list_variables(&mut state, name, arguments)?
             }
             "cd" | "pushd" | "popd" => return Ok(self.change_folder(state, name, arguments)),
-            "eval" => return Ok(self.text(state.with_status(Status::Success), &Value::join(arguments, " "))),
+            "eval" => return Ok(self.text(state, &Value::join(arguments, " "))),
             "source" | "." => return self.source(state, arguments),
             "exec" => return self.exec(state, arguments),
             "export" | "local" | "declare" | "typeset" | "readonly" => {
@@ -59,21 +65,22 @@ impl Interpreter<'_, '_> {
                     .chain(["OPTARG"])
                     .for_each(|name| scope.set(name, Value::unknown("$(getopts)")));
                 let has_options = scope.arguments.first().is_some_and(|word| word.starts_with('-'));
-                scope.set("OPTIND", if has_options { Value::fresh() } else { "1".into() });
+                scope.set("OPTIND", if has_options { Value::unknown_number("$OPTIND") } else { "1".into() });
                 if has_options { Status::Unknown } else { Status::Failure }
             }
             "shift" => shift(state.scope_mut(), number.unwrap_or(Some(1))),
-            "unset" | "unalias" | "alias" | "set" | "shopt" | "setopt" | "trap" => {
-                configure(state.scope_mut(), name, arguments);
-                Status::Success
-            }
-            "break" | "continue" => {
-                state.flow = if *name == "break" { Flow::Break } else { Flow::Continue }(number.flatten().unwrap_or(1));
-                Status::Success
-            }
+            "trap" => return Ok(trap(state, arguments)),
+            "unset" | "unalias" | "alias" | "set" | "shopt" => configure(state.scope_mut(), name, arguments),
+            "break" => return Ok(self.leave_loops(state, Flow::Break, number.flatten().unwrap_or(1))),
+            "continue" => return Ok(self.leave_loops(state, Flow::Continue, number.flatten().unwrap_or(1))),
+            // Outside a function bash only complains, where zsh ends the script.
+            "return" if !self.position.can_return && !state.scope.flags.is_zsh() => Status::Failure,
             "return" | "exit" => {
-                state.flow = if *name == "exit" { Flow::Exit } else { Flow::Return };
-                number.map_or(state.status, |code| code.map(|code| code == 0).into())
+                if let Some(code) = number {
+                    state.code = code.map(|code| (code % 256) as u8);
+                    state.status = state.code.map(|code| code == 0).into();
+                }
+                return Ok(vec![State { flow: if *name == "exit" { Flow::Exit } else { Flow::Return }, ..state }]);
             }
             "wait" | "umask" | "ulimit" | "hash" | "jobs" | "disown" | "dirs" => Status::Likely,
             _ => return self.program(state, words),
@@ -81,7 +88,15 @@ impl Interpreter<'_, '_> {
         Ok(vec![state.with_status(status)])
     }
 
-    fn change_folder(&mut self, mut state: State, builtin: &str, arguments: &[Value]) -> States {
+    fn leave_loops(&self, state: State, flow: fn(usize) -> Flow, count: usize) -> States {
+        let Position { loops, has_outer_loop, .. } = self.position;
+        let state = state.with_status(Status::Success);
+        let inside = State { flow: if loops == 0 { Flow::Normal } else { flow(count.min(loops)) }, ..state.clone() };
+        let outside = (has_outer_loop && count > loops).then(|| State { flow: flow(loops + 1), ..state });
+        [inside].into_iter().chain(outside).collect()
+    }
+
+    pub(super) fn change_folder(&mut self, mut state: State, builtin: &str, arguments: &[Value]) -> States {
         let given = Options::new("L P e n").parse(arguments);
         let scope = &state.scope;
         let word = match (builtin, given.operands.first()) {
@@ -102,12 +117,13 @@ impl Interpreter<'_, '_> {
         } else {
             (&target.path, &target.path)
         };
-        let (cwd, status) = match view.exists(&target) {
+        let (cwd, status) = match view.presence(&target) {
             _ if !target.is_certain() => (scope.cwd.descend(&word), Status::Likely),
             _ if view.is_folder(resolved) => (Value::from_path(folder), Status::Success),
             // An earlier program may well have made it.
-            None => (Value::from_path(&target.named), Status::Likely),
-            Some(_) => return vec![state.with_status(Status::Failure)],
+            Truth::CannotTell(_) => (Value::from_path(&target.named), Status::Likely),
+            _ if view.is_estimate() || word.is_estimate() => return vec![state.with_status(Status::Unknown)],
+            _ => return vec![state.with_answer(Status::Failure)],
         };
         // No folder of another machine can be seen, so that is no sign that this one is missing.
         let may_be_missing = status == Status::Likely && target.is_certain() && scope.elsewhere.is_none();
@@ -122,12 +138,15 @@ impl Interpreter<'_, '_> {
         }
         scope.variables.remove_mut("PWD");
         scope.set("OLDPWD", old);
-        [state.with_status(Status::Success)].into_iter().chain(stayed).collect()
+        let is_certain = stayed.is_some() || (target.is_certain() && !view.is_estimate());
+        [state.with_status(if is_certain { Status::Success } else { Status::Likely })].into_iter().chain(stayed).collect()
     }
 
     fn on_cdpath(&self, state: &State, word: &Value) -> Option<Value> {
-        let (folders, view) =
-            (state.scope.value("CDPATH").filter(|_| !word.starts_with(['/', '.']))?, self.view(state));
+        if word.starts_with(['/', '.']) {
+            return None;
+        }
+        let (folders, view) = (state.scope.value("CDPATH")?, self.view(state));
         let mut candidates = folders
             .split(':')
             .take(64)
@@ -146,7 +165,8 @@ impl Interpreter<'_, '_> {
         if !arguments.is_empty() {
             scope.arguments = arguments.into();
         }
-        let mut states = self.text(state.with_status(Status::Success), &text);
+        let position = Position { can_return: true, ..self.position };
+        let mut states = self.at(position, |interpreter| interpreter.text(state, &text));
         for state in &mut states {
             state.flow = if state.flow == Flow::Return { Flow::Normal } else { state.flow };
             // The file may be missing, or be one that says nothing of how it ends.
@@ -177,65 +197,3 @@ fn shift(scope: &mut Scope, count: Option<usize>) -> Status {
     Status::Success
 }
 
-fn configure(scope: &mut Scope, builtin: &str, arguments: &[Value]) {
-    let given = Options::new("f s u").in_order().parse(arguments);
-    match builtin {
-        "set" => set(scope, arguments),
-        "shopt" | "setopt" if given.has("s u") || builtin == "setopt" => {
-            given.operands.iter().for_each(|name| switch(scope, name, !given.has("u")))
-        }
-        "unset" if given.has("f") => given.operands.iter().for_each(|name| _ = scope.functions.remove_mut(&**name)),
-        "unset" => given.operands.iter().for_each(|name| scope.set_items(name, [])),
-        "unalias" => given.operands.iter().for_each(|name| _ = scope.aliases.remove_mut(&**name)),
-        "alias" => {
-            for (word, (name, text)) in given.operands.iter().filter_map(|word| Some((word, word.split_once('=')?))) {
-                scope.aliases.insert_mut(name.to_owned(), word.derive(text));
-            }
-        }
-        // Any signal may come, so every trap is taken to run as the shell ends.
-        "trap" => {
-            let Some((text, signals)) = given.operands.split_first() else { return };
-            signals.iter().for_each(|signal| _ = scope.traps.remove_mut(&**signal));
-            if let Some(signal) =
-                signals.iter().find(|signal| **signal == "EXIT").or(signals.first()).filter(|_| *text != "-")
-            {
-                scope.traps.insert_mut(signal.to_string(), text.clone());
-            }
-        }
-        _ => {}
-    }
-}
-
-fn set(scope: &mut Scope, mut words: &[Value]) {
-    while let Some((word, rest)) = words.split_first() {
-        if *word == "--" || !word.starts_with(['-', '+']) {
-            scope.arguments = if *word == "--" { rest } else { words }.into();
-            return;
-        }
-        words = rest;
-        for letter in word.chars() {
-            let name = match letter {
-                'o' => words.split_off_first().map_or("", |name| name),
-                'e' => "errexit",
-                'a' => "allexport",
-                'f' => "noglob",
-                _ => "",
-            };
-            switch(scope, name, word.starts_with('-'));
-        }
-    }
-}
-
-fn switch(scope: &mut Scope, option: &str, is_on: bool) {
-    let flags = &mut scope.flags;
-    *match option {
-        "errexit" => &mut flags.exits_on_error,
-        "allexport" => &mut flags.exports_all,
-        "noglob" => &mut flags.has_no_globs,
-        "nullglob" | "null_glob" => &mut flags.drops_unmatched_globs,
-        "dotglob" | "globdots" | "glob_dots" => &mut flags.globbing.hidden,
-        "globstar" => &mut flags.globbing.recursive,
-        "nocaseglob" => &mut flags.globbing.ignores_case,
-        _ => return,
-    } = is_on;
-}

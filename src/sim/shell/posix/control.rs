@@ -1,6 +1,9 @@
 //! Lists, pipelines, groups and conditions.
 
-use super::interpreter::{Interpreter, States};
+use std::rc::Rc;
+
+use super::interpreter::{Interpreter, Position, States};
+use super::scope::Function;
 use super::state::{Flow, State};
 use super::syntax::{Arm, Chain, Command, Joint, Kind, List, Part, Pipeline, Word, bare};
 use crate::model::limits::Limit;
@@ -44,10 +47,7 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn as_condition(&mut self, run: impl FnOnce(&mut Self) -> States) -> States {
-        self.conditions += 1;
-        let states = run(self);
-        self.conditions -= 1;
-        states
+        self.at(Position { conditions: self.position.conditions + 1, ..self.position }, run)
     }
 
     fn chain(&mut self, state: State, chain: &Chain) -> States {
@@ -65,13 +65,27 @@ impl Interpreter<'_, '_> {
             {
                 return others.into_iter().flat_map(|state| self.stopped_by(limit, state)).collect();
             }
-            let doubt =
-                |state: State| if state.status == Status::Success { state.with_status(Status::Likely) } else { state };
-            let likely = self.link(likely, pipeline, is_last).into_iter().map(doubt);
+            let likely: States =
+                likely.into_iter().flat_map(|state| self.link_after_likely(state, pipeline, is_last)).collect();
             let all = self.link(taken, pipeline, is_last).into_iter().chain(likely).chain(others).collect();
             states = self.merge_branches(all);
         }
         states
+    }
+
+    /// What follows `&&` after a likely success. The way on which that failed is followed apart only if
+    /// this one leaves or changes the shell, since part of the call would otherwise be hidden.
+    fn link_after_likely(&mut self, state: State, pipeline: &Pipeline, is_last: bool) -> States {
+        let failed = state.clone().with_status(Status::Failure);
+        let mut states = self.link(vec![state.with_status(Status::Success)], pipeline, is_last);
+        let is_visibly_skipped = |state: &State| {
+            state.flow != Flow::Normal || !state.scope.has_the_same_behaviour(&failed.scope)
+        };
+        if states.iter().any(is_visibly_skipped) {
+            states.push(failed);
+            return states;
+        }
+        states.into_iter().map(|state| state.clone().with_status(state.status.or_failure())).collect()
     }
 
     /// One pipeline of a chain. Under `set -e`, only the last can end the shell.
@@ -83,15 +97,18 @@ impl Interpreter<'_, '_> {
             return self.as_condition(run);
         }
         let mut states = run(self);
-        let is_simple = pipeline
-            .commands
-            .last()
-            .is_some_and(|command| matches!(command.kind, Kind::Simple(_) | Kind::Test(_) | Kind::Subshell(_)));
-        for state in
-            states.iter_mut().filter(|state| is_simple && self.conditions == 0 && state.scope.flags.exits_on_error)
-        {
-            if state.status == Status::Failure && state.flow == Flow::Normal {
-                state.flow = Flow::Exit;
+        let can_end_shell = match &*pipeline.commands {
+            [only] => matches!(only.kind, Kind::Simple(_) | Kind::Test(_) | Kind::Arithmetic(_) | Kind::Subshell(_)),
+            _ => true,
+        };
+        if !can_end_shell || self.position.conditions > 0 {
+            return states;
+        }
+        for state in states.iter_mut().filter(|state| state.scope.flags.exits_on_error && state.flow == Flow::Normal) {
+            match state.status {
+                Status::Failure => state.flow = Flow::Exit,
+                Status::Likely | Status::Unknown => state.may_have_exited = true,
+                Status::Success => {}
             }
         }
         states
@@ -103,22 +120,42 @@ impl Interpreter<'_, '_> {
             Some((only, [])) => self.command(state, only),
             Some((last, earlier)) => {
                 let (stdin, mut may_fail) = (state.stdin.clone(), false);
+                let (status, code) = (state.status, state.code);
                 for command in earlier {
                     state.stdin =
                         self.capture(&mut state, |interpreter, state| interpreter.command(state, command)).into();
                     may_fail |= state.status != Status::Success;
+                    (state.status, state.code) = (status, code);
                 }
-                let ends = self.subshell(state, |interpreter, state| interpreter.command(state, last));
+                let ends = self.last_stage(state, last);
                 // Under `pipefail` an earlier command may fail the pipeline.
                 let status =
                     |end: &State| if may_fail && end.status == Status::Success { Status::Likely } else { end.status };
                 ends.into_iter().map(|end| State { stdin: stdin.clone(), status: status(&end), ..end }).collect()
             }
         };
-        for state in states.iter_mut().filter(|_| pipeline.is_negated) {
-            state.status = state.status.negated();
+        if pipeline.is_negated {
+            for state in &mut states {
+                // Shells differ on whether `! exit 1` is negated too.
+                let status = if state.flow == Flow::Normal { state.status.negated() } else { Status::Unknown };
+                (state.status, state.code) = (status, None);
+            }
         }
         states
+    }
+
+    fn last_stage(&mut self, state: State, command: &Command) -> States {
+        if state.scope.flags.runs_last_stage_here {
+            return self.command(state, command);
+        }
+        self.subshell(state, |interpreter, state| {
+            let before = state.clone();
+            let states = interpreter.command(state, command);
+            if states.iter().any(|end| end.flow != Flow::Normal || !Rc::ptr_eq(&end.scope, &before.scope)) {
+                interpreter.note_zsh_differs(&before);
+            }
+            states
+        })
     }
 
     pub(super) fn command(&mut self, state: State, command: &Command) -> States {
@@ -143,17 +180,38 @@ impl Interpreter<'_, '_> {
             }
             Kind::Group(list) => return Ok(self.list(vec![state], list)),
             Kind::If { branches, otherwise } => return Ok(self.conditional(state, branches, otherwise)),
-            Kind::While { is_until, condition, body } => return Ok(self.while_loop(state, *is_until, condition, body)),
-            Kind::For { name, words, body } => return self.for_loop(state, name, words.as_deref(), body),
+            Kind::While { is_until, condition, body, step } => {
+                return Ok(self.while_loop(state, *is_until, condition, body, step));
+            }
+            Kind::For { names, words, body } => return self.for_loop(state, names, words.as_deref(), body),
+            Kind::Repeat { count, body } => return self.repeat_loop(state, count, body),
+            Kind::Always { body, cleanup } => return Ok(self.always(state, body, cleanup)),
+            Kind::AnonymousFunction { body, arguments } => {
+                let arguments = self.words(&mut state, arguments)?;
+                return Ok(self.call(state, body, &arguments));
+            }
             Kind::Case { word, arms } => return self.case(state, word, arms),
             Kind::Function { name, body } => {
-                state.scope_mut().functions.insert_mut(name.clone(), (body.clone(), false));
+                let function = Function { bodies: vec![Rc::clone(body)], may_be_missing: false, is_exported: false };
+                state.scope_mut().functions.insert_mut(name.clone(), function);
                 Status::Success
             }
-            Kind::Test(words) => self.test(&mut state, words)?,
+            Kind::Test(words) => return self.test(state, words),
             Kind::Arithmetic(word) => self.arithmetic(&mut state, word)?.map(|number| number != 0).into(),
         };
-        Ok(vec![state.with_status(status)])
+        Ok(vec![state.with_answer(status)])
+    }
+
+    /// The cleanup runs however the body is left, and the body's status stands.
+    fn always(&mut self, state: State, body: &List, cleanup: &List) -> States {
+        let mut ends = States::new();
+        for tried in self.list(vec![state], body) {
+            let (flow, status, code) = (tried.flow, tried.status, tried.code);
+            let cleaned = self.list(vec![State { flow: Flow::Normal, ..tried }], cleanup);
+            let resumed = |end: State| if end.flow == Flow::Normal { State { flow, status, code, ..end } } else { end };
+            ends.extend(cleaned.into_iter().map(resumed));
+        }
+        self.merge_branches(ends)
     }
 
     fn conditional(&mut self, state: State, branches: &[(List, List)], otherwise: &List) -> States {
@@ -165,7 +223,7 @@ impl Interpreter<'_, '_> {
             (untested, ends) = (others, self.merge_branches(ends));
         }
         let passed_over =
-            |state: State| if state.flow == Flow::Normal { state.with_status(Status::Success) } else { state };
+            |state: State| if state.flow == Flow::Normal && otherwise.is_empty() { state.with_status(Status::Success) } else { state };
         ends.extend(self.list(untested.into_iter().map(passed_over).collect(), otherwise));
         self.merge_branches(ends)
     }
@@ -178,17 +236,13 @@ impl Interpreter<'_, '_> {
             for word in if is_matched { &[] } else { &*arm.patterns } {
                 self.context.spend_steps(1)?;
                 let wildcards = self.one_pattern(&mut state, word)?;
-                let is_sure = subject
-                    .exact()
-                    .zip(wildcards.exact())
-                    .is_some_and(|(subject, wildcards)| pattern::matches(wildcards, subject));
-                let is_undecided = subject.exact().is_none() || wildcards.exact().is_none() || wildcards.contains('(');
-                may_match |= is_sure
-                    || (is_undecided
-                        && (subject.is_known() || !wildcards.is_known() || subject.could_match(&wildcards)));
-                is_matched |= (is_sure || wildcards == "*") && !arm.goes_on;
+                let matches = arm_matches(&subject, &wildcards);
+                may_match |= matches != Some(false);
+                is_matched |= matches == Some(true) && !arm.goes_on;
             }
-            falling.extend(may_match.then(|| state.clone().with_status(Status::Success)));
+            if may_match {
+                falling.push(if arm.body.is_empty() { state.clone().with_status(Status::Success) } else { state.clone() });
+            }
             falling = self.list(falling, &arm.body);
             ends.extend(if arm.goes_on { falling.clone() } else { std::mem::take(&mut falling) });
             ends = self.merge_branches(ends);
@@ -197,7 +251,8 @@ impl Interpreter<'_, '_> {
         Ok(self.merge_branches(ends))
     }
 
-    fn test(&mut self, state: &mut State, words: &[Word]) -> Result<Status, Limit> {
+    fn test(&mut self, mut tested: State, words: &[Word]) -> Result<States, Limit> {
+        let (state, estimates) = (&mut tested, self.world.estimates_made());
         let (mut texts, mut previous) = (Vec::<Value>::new(), None);
         for word in words {
             // Quotes make part of a regular expression literal, which is not followed.
@@ -211,6 +266,22 @@ impl Interpreter<'_, '_> {
             });
             previous = bare(word);
         }
-        Ok(programs::evaluate_test(&self.view(state), &state.scope.cwd, &texts, true).into())
+        let status = programs::evaluate_test(&self.view(state), &state.scope.cwd, &texts, true).into();
+        let tested = tested.with_answer(status);
+        Ok(if self.world.estimates_made() == estimates { vec![tested] } else { self.either_answer(tested, &texts) })
+    }
+}
+
+/// `None` where that cannot be told.
+fn arm_matches(subject: &Value, wildcards: &Value) -> Option<bool> {
+    if *wildcards == "*" {
+        return Some(true);
+    } else if subject.is_estimate() || wildcards.is_estimate() || wildcards.contains(['(', '<']) {
+        return None;
+    }
+    match (subject.exact(), wildcards.exact()?) {
+        (Some(subject), wildcards) => Some(pattern::matches(wildcards, subject)),
+        (None, wildcards) if !subject.is_known() && !subject.could_match(wildcards) => Some(false),
+        (None, _) => None,
     }
 }

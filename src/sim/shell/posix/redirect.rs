@@ -38,7 +38,7 @@ impl Interpreter<'_, '_> {
         if redirects.is_empty() {
             return run(self, state);
         }
-        let (mut input, mut output) = (None, Output::Unchanged);
+        let (mut input, mut output, estimates) = (None, Output::Unchanged, self.world.estimates_made());
         for Redirect { descriptor, kind } in redirects {
             match self.open(&mut state, kind, shows_input)? {
                 Opened::Input(stream) if descriptor.unwrap_or(0) == 0 => input = Some(stream),
@@ -49,6 +49,10 @@ impl Interpreter<'_, '_> {
                 _ => {}
             }
         }
+        // A file that is missing fails the command, which is followed all the same.
+        let may_fail_to_open = self.world.estimates_made() != estimates
+            || (redirects.iter().any(|redirect| matches!(redirect.kind, Redirection::Read(_)))
+                && input.as_ref().is_some_and(|stream: &Stream| *stream == Stream::default()));
         let stdin = input.map(|stream| std::mem::replace(&mut state.stdin, stream.into()));
         let stdout = match output {
             Output::Unchanged => None,
@@ -56,6 +60,9 @@ impl Interpreter<'_, '_> {
             Output::Dropped | Output::File(_) => Some(state.stdout.replace(Stream::default())),
         };
         let mut states = run(self, state)?;
+        if may_fail_to_open {
+            states.iter_mut().for_each(|state| state.status = state.status.or_failure());
+        }
         let mut spelled = Value::default();
         for state in &mut states {
             if let (Output::Dropped, Some(printed)) = (&output, &state.stdout) {
@@ -84,23 +91,26 @@ impl Interpreter<'_, '_> {
             }
             Redirection::HereString(word) => Opened::Input(self.one_text(state, word)?.followed_by("\n").into()),
             Redirection::Read(word) => {
-                let file = self.file_name(state, word)?;
-                Opened::Input(if shows_input {
+                let mut input = Stream::default();
+                for file in self.file_names(state, word)? {
                     let steps = self.context.trace.steps.len();
-                    let mut content = self.read_file(state, &file, Reading::Content);
+                    let mut content =
+                        if shows_input { self.read_file(state, &file, Reading::Content) } else { Stream::unknown("cat") };
                     if self.context.trace.steps.len() > steps {
                         self.context.trace.follow_last_read(&mut content);
                     }
-                    content
-                } else {
-                    Stream::unknown("cat")
-                })
+                    input.append(self.world, &content)?;
+                }
+                Opened::Input(input)
             }
             Redirection::Write { word, appends } => {
-                let file = self.file_name(state, word)?;
-                Opened::Output(self.write_file(state, &file, *appends))
+                let mut output = Output::Dropped;
+                for file in self.file_names(state, word)? {
+                    output = self.write_file(state, &file, *appends);
+                }
+                Opened::Output(output)
             }
-            Redirection::Duplicate(word) => Opened::Output(match self.file_name(state, word)? {
+            Redirection::Duplicate(word) => Opened::Output(match self.file_names(state, word)?.pop().unwrap_or_default() {
                 one if one == "1" => Output::Unchanged,
                 other if other == "-" || !other.is_known() || other.chars().all(|c| c.is_ascii_digit()) => {
                     Output::Aside
@@ -110,8 +120,14 @@ impl Interpreter<'_, '_> {
         })
     }
 
-    fn file_name(&mut self, state: &mut State, word: &Word) -> Result<Value, Limit> {
-        Ok(self.words(state, std::slice::from_ref(word))?.into_iter().next().unwrap_or_default())
+    /// zsh opens every file that the word expands to, and bash no more than one.
+    fn file_names(&mut self, state: &mut State, word: &Word) -> Result<Vec<Value>, Limit> {
+        let mut files = self.words(state, std::slice::from_ref(word))?;
+        if files.len() != 1 && !state.scope.flags.is_zsh() {
+            self.note_zsh_differs(state);
+            files.resize(1, Value::default());
+        }
+        Ok(files)
     }
 
     pub(super) fn read_file(&mut self, state: &mut State, file: &Value, how: Reading) -> Stream {
@@ -121,7 +137,7 @@ impl Interpreter<'_, '_> {
         let view = self.view(state);
         let target = view.target(&state.scope.cwd, file, Links::Follow);
         let content = view.content(&target.path);
-        let is_missing = view.exists(&target) == Some(false);
+        let is_missing = view.presence(&target).is_no();
         self.record(state, Effect::Read { target, how });
         content.unwrap_or_else(|| if is_missing { Stream::default() } else { Stream::unknown("cat") })
     }
@@ -137,7 +153,7 @@ impl Interpreter<'_, '_> {
         let view = self.view(state);
         let target = view.target(&state.scope.cwd, file, Links::Follow);
         let (path, step) = (target.path.clone(), self.context.trace.steps.len());
-        let kept = view.content(&path).filter(|_| appends).unwrap_or_default();
+        let kept = if appends { view.content(&path) } else { None }.unwrap_or_default();
         self.record(
             state,
             Effect::Write { target, how: if appends { Writing::Append } else { Writing::Whole }, content: None },

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::interpreter::{Interpreter, States};
-use super::state::{Flow, Scope, State, Variable};
+use super::interpreter::{Interpreter, Position, States};
+use super::scope::{Scope, Shell, Variable};
+use super::state::{Flow, State};
 use super::syntax::{Command, Redirect, Simple};
 use crate::model::dialect::Dialect;
 use crate::model::limits::Limit;
@@ -19,9 +20,15 @@ impl Interpreter<'_, '_> {
         simple: &Simple,
         redirects: &[Redirect],
     ) -> Result<States, Limit> {
-        let words = self.words(&mut state, &simple.words)?;
+        let (estimates, steps) = (self.world.estimates_made(), self.context.steps_taken());
+        let mut words = self.command_words(&mut state, &simple.words)?;
+        // An estimate may also have expanded to no word at all, so the command's name carries the mark.
+        if self.world.estimates_made() != estimates
+            && let Some(name) = words.first_mut()
+        {
+            *name = name.clone().estimated();
+        }
         if words.is_empty() {
-            let steps = self.context.steps_taken();
             simple.assignments.iter().try_for_each(|assignment| self.assign(&mut state, assignment))?;
             // Assignments alone succeed, or end as their last substitution did.
             if self.context.steps_taken() == steps {
@@ -61,7 +68,7 @@ impl Interpreter<'_, '_> {
     fn dispatch(&mut self, mut state: State, words: &[Value], simple: &Simple) -> Result<States, Limit> {
         let Some((name, arguments)) = words.split_first() else { return Ok(vec![state]) };
         let is_unquoted = simple.words.first().and_then(super::syntax::bare).is_some();
-        if let Some(alias) = state.scope.aliases.get(&**name).cloned().filter(|_| is_unquoted) {
+        if is_unquoted && let Some(alias) = state.scope.aliases.get(&**name).cloned() {
             // An alias is not expanded inside itself.
             state.scope_mut().aliases.remove_mut(&**name);
             let quoted: Vec<_> = arguments.iter().map(|word| word.derive(shell_words::quote(word))).collect();
@@ -69,19 +76,28 @@ impl Interpreter<'_, '_> {
             states.iter_mut().for_each(|state| state.scope_mut().aliases.insert_mut(name.to_string(), alias.clone()));
             return Ok(states);
         }
-        match state.scope.functions.get(&**name).cloned() {
-            Some((body, _)) => Ok(self.call(state, &body, arguments)),
-            None => self.builtin_or_program(state, words, &simple.declared),
+        let Some(function) = state.scope.functions.get(&**name).cloned() else {
+            return self.builtin_or_program(state, words, &simple.declared);
+        };
+        let mut states: States = function.bodies.iter().flat_map(|body| self.call(state.clone(), body, arguments)).collect();
+        if function.may_be_missing {
+            states.extend(self.builtin_or_program(state, words, &simple.declared)?);
         }
+        Ok(states)
     }
 
-    fn call(&mut self, mut state: State, body: &Command, arguments: &[Value]) -> States {
+    pub(super) fn call(&mut self, mut state: State, body: &Command, arguments: &[Value]) -> States {
         let scope = state.scope_mut();
         let outer =
             (std::mem::replace(&mut scope.arguments, arguments.into()), scope.hidden.replace(Default::default()));
-        let mut states = self.nested(state, |interpreter, state| interpreter.command(state, body));
+        let position = Position { can_return: true, ..self.position.behind_a_boundary() };
+        let mut states = self.at(position, |interpreter| {
+            interpreter.nested(state, |interpreter, state| interpreter.command(state, body))
+        });
         for state in &mut states {
-            state.flow = if state.flow == Flow::Exit { Flow::Exit } else { Flow::Normal };
+            if state.flow == Flow::Return {
+                state.flow = Flow::Normal;
+            }
             let scope = state.scope_mut();
             let hidden = std::mem::replace(&mut scope.hidden, outer.1.clone()).unwrap_or_default();
             hidden.iter().for_each(|(name, earlier)| scope.restore(name, earlier.clone()));
@@ -112,7 +128,9 @@ impl Interpreter<'_, '_> {
             environment: &|name| scope.exported(name),
             trace: &mut self.context.trace,
         };
+        let estimates = self.world.estimates_made();
         let status = programs::run(&mut process, typed, self.context.wrappers)?;
+        let is_estimate = self.world.estimates_made() != estimates || words.iter().any(Value::is_estimate);
         let (printed, nested) = (process.stdout, process.nested);
         state.overlay = view.overlay;
         self.print(&mut state, &printed)?;
@@ -135,11 +153,14 @@ impl Interpreter<'_, '_> {
             self.context.spend_steps(1)?;
             states = self.each(states, |interpreter, state| interpreter.start(state, nested));
         }
-        // A program that has a status of its own is more than a wrapper.
-        Ok(states
-            .into_iter()
-            .map(|state| if status == Status::Success { state } else { state.with_status(status) })
-            .collect())
+        let ended = |state: State| match (status, nested.len()) {
+            (Status::Success, 0 | 1) => state,
+            // Which of several commands decides the status is not known.
+            (Status::Success, _) => state.clone().with_status(state.status.doubted()),
+            // A program that has a status of its own is more than a wrapper.
+            _ => state.with_status(status),
+        };
+        Ok(states.into_iter().flat_map(|state| self.with_doubts(ended(state), &name, args, is_estimate)).collect())
     }
 
     fn start(&mut self, mut state: State, nested: &Nested) -> States {
@@ -165,10 +186,7 @@ impl Interpreter<'_, '_> {
                         .other_dialect(state, &Script { dialect: nested.dialect, text, arguments, exits_on_error })
                 }
                 Launch::Script { text, .. } => {
-                    let conditions = std::mem::take(&mut interpreter.conditions);
-                    let states = interpreter.text(state, text);
-                    interpreter.conditions = conditions;
-                    states
+                    interpreter.at(Position::default(), |interpreter| interpreter.text(state, text))
                 }
             }
         });
@@ -205,12 +223,12 @@ impl Interpreter<'_, '_> {
         for (name, value) in &nested.variables {
             scope
                 .variables
-                .insert_mut(name.clone(), Variable { items: value.iter().cloned().collect(), is_exported: true });
+                .insert_mut(name.clone(), Variable::plain(value.clone(), true));
         }
         if let Launch::Script { arguments, exits_on_error, .. } = &nested.launch {
             self.context.spend_steps((scope.variables.size() + scope.functions.size()) / VARIABLES_PER_STEP)?;
             *scope = scope.inherited();
-            scope.begin(arguments, *exits_on_error);
+            scope.begin(if nested.dialect == Dialect::Zsh { Shell::Zsh } else { Shell::Bash }, arguments, *exits_on_error);
         }
         Ok(())
     }

@@ -2,20 +2,21 @@
 
 use std::rc::Rc;
 
-use rpds::{List, RedBlackTreeMap, Vector};
-
-use super::syntax::Command;
-use crate::model::effect::Machine;
-use crate::model::value::Value;
-use crate::sim::context::{End, Start, inherited_variable};
-use crate::sim::programs::{NAMES_SET_BY_CALL, Status};
-use crate::sim::world::{Globbing, Overlay, Stream, World};
+use super::scope::{Scope, Variable};
+use crate::model::value::{Value, WILDCARD};
+use crate::sim::context::{End, Start};
+use crate::sim::programs::Status;
+use crate::sim::world::{Overlay, Stream, World};
 
 #[derive(Clone)]
 pub struct State {
     pub overlay: Overlay,
     pub scope: Rc<Scope>,
     pub status: Status,
+    /// The exit code of a failure, where that is known.
+    pub code: Option<u8>,
+    /// `set -e` may have ended this shell already. That way is not followed, since it runs nothing more.
+    pub may_have_exited: bool,
     pub flow: Flow,
     pub stdin: Input,
     /// `None` while nothing will read it.
@@ -30,43 +31,6 @@ pub enum Flow {
     Continue(usize),
     Return,
     Exit,
-}
-
-/// All that a subshell keeps to itself.
-#[derive(Clone, Default)]
-pub struct Scope {
-    pub cwd: Value,
-    pub pushed_folders: List<Value>,
-    pub variables: RedBlackTreeMap<String, Variable>,
-    /// What the function that is running has hidden with `local`.
-    pub hidden: Option<List<(String, Option<Variable>)>>,
-    /// With whether each is exported.
-    pub functions: RedBlackTreeMap<String, (Rc<Command>, bool)>,
-    pub aliases: RedBlackTreeMap<String, Value>,
-    /// By signal.
-    pub traps: RedBlackTreeMap<String, Value>,
-    /// `$0`, and the script that is being read.
-    pub name: Value,
-    pub source: Value,
-    pub arguments: Rc<[Value]>,
-    pub flags: Flags,
-    pub elsewhere: Option<Rc<Machine>>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Flags {
-    pub exits_on_error: bool,
-    pub exports_all: bool,
-    pub has_no_globs: bool,
-    pub drops_unmatched_globs: bool,
-    pub globbing: Globbing,
-}
-
-/// One that is known to be unset has no items. A plain value is the first item.
-#[derive(Clone, Default, PartialEq)]
-pub struct Variable {
-    pub items: Vector<Value>,
-    pub is_exported: bool,
 }
 
 /// A standard input, of which `read` may have taken the start.
@@ -101,120 +65,28 @@ impl Input {
         });
         let rest = text.get(*position..).unwrap_or_default();
         let line = rest.split_inclusive(end).next().unwrap_or_default();
-        *position += line.len();
+        if text.is_empty() && world.has_unseen_changes() && !self.stream.is_spelled_out() {
+            // What is empty now may by then name files that do not exist yet.
+            return (Value::fresh().listed().estimated(), false);
+        }
+        // An unknown end may be any number of lines, so it is never used up.
+        if line.len() < rest.len() || !line.trim_end_matches(end).ends_with(WILDCARD) {
+            *position += line.len();
+        }
         (text.derive(line.strip_suffix(end).unwrap_or(line)), line.ends_with(end))
-    }
-}
-
-impl Scope {
-    /// `None` for a variable that neither the call nor the hook's own environment has.
-    pub fn variable(&self, name: &str) -> Option<Variable> {
-        let one = |value, is_exported| Variable { items: Vector::new().push_back(value), is_exported };
-        self.variables.get(name).cloned().or_else(|| match name {
-            "PWD" => Some(one(self.cwd.clone(), true)),
-            "BASH_SOURCE" => Some(one(self.source.clone(), false)),
-            "BASH" => Some(one("/bin/bash".into(), false)),
-            "IFS" => Some(one(" \t\n".into(), false)),
-            "RANDOM" | "SRANDOM" | "SECONDS" | "EPOCHSECONDS" | "BASHPID" | "PPID" | "LINENO" | "UID" | "EUID" => {
-                Some(one(Value::fresh(), false))
-            }
-            // The hook's values of these say nothing of the agent's shell.
-            "OLDPWD" | "_" | "SHLVL" => None,
-            _ if self.elsewhere.is_some() => None,
-            _ => inherited_variable(name).map(|value| one(value, true)),
-        })
-    }
-
-    pub fn value(&self, name: &str) -> Option<Value> {
-        self.variable(name)?.items.first().cloned()
-    }
-
-    pub fn exported(&self, name: &str) -> Option<Value> {
-        if name == NAMES_SET_BY_CALL {
-            return Some(self.variables.keys().flat_map(|name| [name, "\n"]).collect::<String>().into());
-        }
-        self.variable(name).filter(|variable| variable.is_exported)?.items.first().cloned()
-    }
-
-    pub fn set_items(&mut self, name: &str, items: impl IntoIterator<Item = Value>) {
-        let is_exported = self.flags.exports_all || self.variable(name).is_some_and(|variable| variable.is_exported);
-        self.variables.insert_mut(name.to_owned(), Variable { items: items.into_iter().collect(), is_exported });
-    }
-
-    pub fn set(&mut self, name: &str, value: Value) {
-        self.set_items(name, [value]);
-    }
-
-    pub fn export(&mut self, name: &str) {
-        if let Some(variable) = self.variable(name) {
-            self.variables.insert_mut(name.to_owned(), Variable { is_exported: true, ..variable });
-        } else if !name.is_empty() {
-            self.variables.insert_mut(
-                name.to_owned(),
-                Variable { items: Vector::new().push_back(Value::unknown(&format!("${name}"))), is_exported: true },
-            );
-        }
-    }
-
-    pub fn restore(&mut self, name: &str, earlier: Option<Variable>) {
-        match earlier {
-            Some(variable) => self.variables.insert_mut(name.to_owned(), variable),
-            None => _ = self.variables.remove_mut(name),
-        }
-    }
-
-    /// What a shell that this one starts begins with.
-    pub fn inherited(&self) -> Self {
-        let variables = self.variables.iter().filter(|(_, variable)| variable.is_exported || variable.items.is_empty());
-        let functions = self.functions.iter().filter(|(_, (_, is_exported))| *is_exported);
-        Self {
-            cwd: self.cwd.clone(),
-            variables: variables.map(|(name, variable)| (name.clone(), variable.clone())).collect(),
-            functions: functions.map(|(name, function)| (name.clone(), function.clone())).collect(),
-            elsewhere: self.elsewhere.clone(),
-            ..Self::default()
-        }
-    }
-
-    /// Sets up a new shell. `arguments` starts with `$0`.
-    pub fn begin(&mut self, arguments: &[Value], exits_on_error: bool) {
-        self.source = arguments.first().cloned().unwrap_or_default();
-        self.name = arguments.first().cloned().unwrap_or_else(|| "bash".into());
-        self.arguments = arguments.get(1..).unwrap_or_default().into();
-        self.flags.exits_on_error = exits_on_error;
-    }
-
-    /// Forgets whatever `other` has differently.
-    fn merge(&mut self, other: &Self) {
-        if self.cwd != other.cwd {
-            self.cwd = Value::unknown("$PWD");
-        }
-        if self.arguments != other.arguments {
-            self.arguments = [Value::unknown("$@")].into();
-        }
-        let mine = self.variables.clone();
-        for (name, variable) in
-            mine.iter().chain(&other.variables).filter(|(name, _)| mine.get(*name) != other.variables.get(*name))
-        {
-            let either =
-                [mine.get(name), other.variables.get(name)].into_iter().flatten().filter_map(|own| own.items.first());
-            let value = either.fold(Value::unknown(&format!("${name}")), |value, own| value.marked(own.marks()));
-            let items = Vector::new().push_back(value);
-            self.variables.insert_mut(name.clone(), Variable { items, is_exported: variable.is_exported });
-        }
-        other.functions.iter().for_each(|(name, function)| self.functions.insert_mut(name.clone(), function.clone()));
-        other.traps.iter().for_each(|(signal, text)| self.traps.insert_mut(signal.clone(), text.clone()));
     }
 }
 
 impl From<Start> for State {
     fn from(start: Start) -> Self {
-        let exported = |value: &Option<Value>| Variable { items: value.iter().cloned().collect(), is_exported: true };
+        let exported = |value: &Option<Value>| Variable::plain(value.clone(), true);
         let variables = start.variables.iter().map(|(name, value)| (name.clone(), exported(value))).collect();
         Self {
             overlay: start.overlay,
             scope: Rc::new(Scope { cwd: start.cwd, variables, elsewhere: start.elsewhere, ..Scope::default() }),
             status: Status::Success,
+            code: None,
+            may_have_exited: false,
             flow: Flow::Normal,
             stdin: start.stdin.into(),
             stdout: start.is_output_read.then(Stream::default),
@@ -249,7 +121,12 @@ impl State {
     }
 
     pub fn with_status(self, status: Status) -> Self {
-        Self { status, ..self }
+        Self { status, code: None, ..self }
+    }
+
+    /// For a condition, which fails with the code 1.
+    pub fn with_answer(self, status: Status) -> Self {
+        Self { status, code: Some(1), ..self }
     }
 
     /// Whether the two differ in their exit status at most.
@@ -268,6 +145,10 @@ impl State {
     /// Comes to stand for `other` too, and says how many things had to be compared.
     pub fn merge(&mut self, other: &Self, world: &World) -> usize {
         let mut compared = 0;
+        self.may_have_exited |= other.may_have_exited;
+        if self.code != other.code {
+            self.code = None;
+        }
         if self.status != other.status {
             let may_fail =
                 [self.status, other.status].iter().any(|status| matches!(status, Status::Failure | Status::Unknown));
@@ -279,12 +160,13 @@ impl State {
         }
         if !Rc::ptr_eq(&self.scope, &other.scope) {
             compared += self.scope.variables.size() + other.scope.variables.size() + other.scope.functions.size();
+            self.may_have_exited |= self.scope.flags.exits_on_error != other.scope.flags.exits_on_error;
             self.scope_mut().merge(&other.scope);
         }
         if let Some((mine, theirs)) = self.stdout.as_mut().zip(other.stdout.as_ref()) {
             let marks = mine.marks() | theirs.marks();
             if !mine.is(theirs) {
-                *mine = Stream::unknown("…");
+                *mine = either_output(mine, theirs, world);
             }
             mine.mark(marks);
         }
@@ -293,4 +175,13 @@ impl State {
         }
         compared
     }
+}
+
+/// Two lines keep what they share, as in `dir=$(test -d a && echo dist/a || echo dist/b)`.
+fn either_output(one: &Stream, other: &Stream, world: &World) -> Stream {
+    let line = |stream: &Stream| {
+        let text = if stream.is_spelled_out() { stream.short_and_certain(world)? } else { return None };
+        (!text.trim_end().contains(char::is_whitespace)).then_some(text)
+    };
+    line(one).zip(line(other)).map_or_else(|| Stream::unknown("…"), |(one, other)| one.either(&other, "$(…)").into())
 }

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::zsh_syntax::{Flag, Modifier};
 use crate::model::value::Value;
 
 pub type List = Vec<Chain>;
@@ -42,10 +43,12 @@ pub enum Kind {
         is_until: bool,
         condition: List,
         body: List,
+        /// The third part of `for ((…))`, which runs after `continue` too.
+        step: List,
     },
-    /// With no words it goes over the arguments.
+    /// With no words it goes over the arguments. zsh takes several names, and as many words in each turn.
     For {
-        name: String,
+        names: Vec<String>,
         words: Option<Vec<Word>>,
         body: List,
     },
@@ -56,6 +59,21 @@ pub enum Kind {
     Function {
         name: String,
         body: Rc<Command>,
+    },
+    /// zsh's `repeat`.
+    Repeat {
+        count: Word,
+        body: List,
+    },
+    /// zsh's `{ … } always { … }`.
+    Always {
+        body: List,
+        cleanup: List,
+    },
+    /// zsh's `() { … } arguments`.
+    AnonymousFunction {
+        body: Rc<Command>,
+        arguments: Vec<Word>,
     },
     /// `[[ … ]]`
     Test(Vec<Word>),
@@ -128,6 +146,7 @@ pub enum Part {
     },
 }
 
+#[derive(Default)]
 pub struct Parameter {
     pub name: String,
     pub index: Option<Word>,
@@ -137,6 +156,12 @@ pub struct Parameter {
     pub operator: &'static str,
     pub operands: Vec<Word>,
     pub spelling: String,
+    /// zsh's `${(f)name}` and `${=name}`.
+    pub flags: Vec<Flag>,
+    /// zsh's `${${name}…}`, which stands in place of the name.
+    pub inner: Option<Word>,
+    /// zsh's `$name:h`.
+    pub modifiers: Vec<Modifier>,
 }
 
 /// The text of a word that has no quotes and no expansions.

@@ -2,7 +2,8 @@
 
 use super::interpreter::Interpreter;
 use super::parse::name_length;
-use super::state::{Scope, State, Variable};
+use super::scope::{Scope, Variable};
+use super::state::State;
 use super::syntax::{Assigned, Assignment, Word};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
@@ -14,25 +15,42 @@ impl Interpreter<'_, '_> {
         let name = &assignment.name;
         let old = state.scope.variable(name);
         let mut items = old.clone().unwrap_or_default().items;
+        let was_array = old.as_ref().is_some_and(|variable| variable.is_array && !variable.items.is_empty());
+        let is_array = matches!(assignment.value, Assigned::Array(_)) || assignment.index.is_some() || (was_array && assignment.appends);
         match &assignment.value {
             Assigned::Array(words) => {
                 items = if assignment.appends { items } else { Default::default() };
-                for word in self.words(state, words)? {
-                    let keyed = word
-                        .strip_prefix('[')
-                        .and_then(|rest| rest.split_once("]="))
-                        .filter(|_| state.scope.variables.contains_key(&keys_of(name)));
-                    keyed.iter().for_each(|(key, _)| _ = position_of(state, name, &word.derive(*key), true));
-                    items.push_back_mut(keyed.map_or(word.clone(), |(_, value)| word.derive(value)));
+                let has_keys = state.scope.variables.contains_key(&keys_of(name));
+                let mut words = self.words(state, words)?.into_iter();
+                while let Some(word) = words.next() {
+                    if !has_keys {
+                        items.push_back_mut(word);
+                        continue;
+                    }
+                    // An entry is `[key]=value`, or a key and then its value.
+                    let (key, value) = match word.strip_prefix('[').and_then(|rest| rest.split_once("]=")) {
+                        Some((key, value)) => (word.derive(key), word.derive(value)),
+                        None => (word, words.next().unwrap_or_default()),
+                    };
+                    if !position_of(state, name, &key, true).is_some_and(|index| items.set_mut(index, value.clone())) {
+                        items.push_back_mut(value);
+                    }
                 }
             }
+            // zsh adds an item where bash adds to the first one.
+            Assigned::One(word) if assignment.appends && assignment.index.is_none() && was_array && state.scope.flags.is_zsh() => {
+                items.push_back_mut(self.one_text(state, word)?);
+            }
             Assigned::One(word) => {
+                if state.scope.flags.is_zsh() && assignment.index.is_none() && !assignment.appends {
+                    items = Default::default();
+                }
                 let value = self.one_text(state, word)?;
                 let index =
                     assignment.index.as_ref().map_or(Ok(Some(0)), |index| self.index(state, name, index, true))?;
                 match index.and_then(|index| usize::try_from(index).ok()).filter(|&index| index <= items.len()) {
                     Some(index) => {
-                        let start = items.get(index).filter(|_| assignment.appends).cloned().unwrap_or_default();
+                        let start = if assignment.appends { items.get(index).cloned() } else { None }.unwrap_or_default();
                         self.world.spend_bytes(start.len())?;
                         let value = Value::join([&start, &value], "");
                         if !items.set_mut(index, value.clone()) {
@@ -45,7 +63,7 @@ impl Interpreter<'_, '_> {
             }
         }
         let is_exported = state.scope.flags.exports_all || old.is_some_and(|variable| variable.is_exported);
-        state.scope_mut().variables.insert_mut(name.clone(), Variable { items, is_exported });
+        state.scope_mut().variables.insert_mut(name.clone(), Variable { items, is_exported, is_array });
         Ok(())
     }
 
@@ -57,7 +75,11 @@ impl Interpreter<'_, '_> {
         index: &Word,
         adds: bool,
     ) -> Result<Option<i64>, Limit> {
-        let Some(keys) = state.scope.variables.get(&keys_of(name)) else { return self.arithmetic(state, index) };
+        let Some(keys) = state.scope.variables.get(&keys_of(name)) else {
+            self.note_zsh_differs(state);
+            let first = i64::from(state.scope.flags.counts_from_one);
+            return Ok(self.arithmetic(state, index)?.map(|index| if index > 0 { index - first } else { index }));
+        };
         self.context.spend_steps(keys.items.len() / 64)?;
         let key = self.one_text(state, index)?;
         Ok(position_of(state, name, &key, adds).and_then(|position| position.try_into().ok()))
@@ -73,20 +95,17 @@ impl Interpreter<'_, '_> {
     ) -> Result<Status, Limit> {
         let given = Options::new("x g f|F p n A").parse(arguments);
         if given.has("f") {
-            for name in given.operands.iter().filter(|_| builtin == "export" || given.has("x")) {
-                state
-                    .scope_mut()
-                    .functions
-                    .get_mut(&**name)
-                    .into_iter()
-                    .for_each(|(_, is_exported)| *is_exported = true);
+            for name in &given.operands {
+                if let Some(function) = state.scope_mut().functions.get_mut(&**name) {
+                    function.is_exported |= builtin == "export" || given.has("x");
+                }
             }
             return Ok(Status::Unknown);
         }
         let is_local = !matches!(builtin, "export" | "readonly") && !given.has("g p");
         let exports = (builtin == "export" && !given.has("n")) || given.has("x");
         let finish = |scope: &mut Scope, name: &str, earlier: Option<Variable>| {
-            if let Some(hidden) = scope.hidden.as_mut().filter(|_| is_local) {
+            if is_local && let Some(hidden) = &mut scope.hidden {
                 hidden.push_front_mut((name.to_owned(), earlier));
             }
             if exports {
@@ -149,9 +168,9 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn read(&mut self, state: &mut State, arguments: &[Value]) -> Status {
-        let given = Options::new("a= d= i= n= N= p= t= u=").parse(arguments);
+        let given = Options::new("a= A d= i= n= N= p= t= u= k q").parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
-        let (line, is_whole) = if given.has("u n N") {
+        let (line, is_whole) = if given.has("u n N k q") {
             (Value::unknown("$(read)"), false)
         } else {
             state.stdin.read_line(self.world, end)
@@ -159,7 +178,10 @@ impl Interpreter<'_, '_> {
         let separators = state.scope.value("IFS").unwrap_or_else(|| " \t\n".into());
         let is_blank = |c: char| c.is_ascii_whitespace() && separators.contains(c);
         let (scope, mut rest) = (state.scope_mut(), line.trim_matches(is_blank));
-        if let Some(name) = given.value("a") {
+        // zsh's `-A` fills the first name as an array.
+        let array = if given.has("A") { given.operands.first() } else { given.value("a") };
+        let names = if array.is_some() { &[] } else { &*given.operands };
+        if let Some(name) = array {
             scope.set_items(
                 name,
                 rest.split(|c| separators.contains(c))
@@ -170,11 +192,11 @@ impl Interpreter<'_, '_> {
         } else if given.operands.is_empty() {
             scope.set("REPLY", line.clone());
         }
-        for (index, name) in given.operands.iter().enumerate() {
-            let (value, after) = rest
-                .split_once(|c| separators.contains(c))
-                .filter(|_| index + 1 < given.operands.len())
-                .unwrap_or((rest, ""));
+        for (index, name) in names.iter().enumerate() {
+            let (value, after) = match rest.split_once(|c| separators.contains(c)) {
+                Some(halves) if index + 1 < names.len() => halves,
+                _ => (rest, ""),
+            };
             // An unknown line may have any number of fields.
             scope.set(
                 name,
@@ -186,7 +208,7 @@ impl Interpreter<'_, '_> {
             );
             rest = after.trim_start_matches(is_blank);
         }
-        if line.is_known() { is_whole.into() } else { Status::Unknown }
+        if line.is_known() && (is_whole || !line.is_estimate()) { is_whole.into() } else { Status::Unknown }
     }
 
     pub(super) fn read_array(&mut self, state: &mut State, arguments: &[Value]) -> Result<Status, Limit> {

@@ -15,7 +15,19 @@ pub fn calculate(state: &mut State, expression: &str) -> Option<i64> {
     while calculator.eat(",") {
         result = calculator.level(0, 0);
     }
-    result.filter(|_| calculator.rest.trim().is_empty())
+    if calculator.rest.trim().is_empty() {
+        return result;
+    }
+    // An operator that is not worked out was met, so whatever the expression assigns is unknown.
+    const MOST_NAMES: usize = 64;
+    let before_assignments = expression.split_inclusive('=').filter(|piece| piece.ends_with('='));
+    let before_steps = expression.split("++").flat_map(|piece| piece.split("--")).filter(|piece| piece.len() < expression.len());
+    for piece in before_assignments.chain(before_steps).take(MOST_NAMES) {
+        if let Some(name) = piece.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').find(|name| name_length(name) > 0) {
+            state.scope_mut().set(name, Value::unknown_number(&format!("${name}")));
+        }
+    }
+    None
 }
 
 struct Calculator<'a> {
@@ -69,7 +81,10 @@ impl Calculator<'_> {
         }
         let step = self.one_of(&["++", "--"]);
         match self.one_of(&["(", "-", "+", "!"]) {
-            Some("(") => return Some(self.level(0, depth)).filter(|_| self.eat(")"))?,
+            Some("(") => {
+                let inside = self.level(0, depth);
+                return if self.eat(")") { inside } else { None };
+            }
             Some("!") => return operate(self.operand(depth + 1), "==", Some(0)),
             Some(sign) => return operate(Some(0), sign, self.operand(depth + 1)),
             None => {}
@@ -81,7 +96,7 @@ impl Calculator<'_> {
         if name_length(word) == 0 {
             return word.parse().ok();
         }
-        let old = self.state.scope.value(word).and_then(|value| value.trim().parse().ok());
+        let old = self.state.scope.value(word).and_then(|value| value.certain()?.trim().parse().ok());
         let is_comparison = self.rest.trim_start().starts_with("==");
         let (new, result) = match step.or_else(|| self.one_of(&["++", "--", "+=", "-=", "*=", "/=", "%="])) {
             Some(operator @ ("++" | "--")) => {
@@ -92,7 +107,7 @@ impl Calculator<'_> {
             None if !is_comparison && self.eat("=") => [self.level(0, depth); 2].into(),
             None => return old,
         };
-        self.state.scope_mut().set(word, new.map_or_else(Value::fresh, |number| number.to_string().into()));
+        self.state.scope_mut().set(word, new.map_or_else(|| Value::unknown_number(&format!("${word}")), |number| number.to_string().into()));
         result
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::model::limits::{self, Limit};
-use crate::model::pattern;
 use crate::model::value::{Value, WILDCARD};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,9 +12,16 @@ pub enum Quoting {
     Bare,
     /// The value of an unquoted expansion, which is also split.
     Expanded,
+    /// Split, with no wildcard active: what a command prints, in zsh.
+    Split,
+    /// As if quoted, except that an empty one is no word: a variable, in zsh.
+    Whole,
 }
 
-#[derive(Default)]
+/// The characters that mean something in a pattern of either shell.
+const SPECIAL: [char; 12] = ['*', '?', '[', ']', '(', ')', '|', '<', '^', '#', '~', '\\'];
+
+#[derive(Clone, Default)]
 pub struct Field {
     pub text: Value,
     active: Vec<Range<usize>>,
@@ -26,7 +32,8 @@ pub struct Field {
 pub struct Fields {
     separators: Value,
     done: Vec<Field>,
-    current: Option<Field>,
+    /// More than one after zsh's `${^array}`, where the rest of the word is added to each.
+    current: Vec<Field>,
 }
 
 impl Fields {
@@ -35,7 +42,7 @@ impl Fields {
     }
 
     pub fn push(&mut self, text: &Value, quoting: Quoting) {
-        if quoting != Quoting::Expanded || self.separators.is_empty() {
+        if !matches!(quoting, Quoting::Expanded | Quoting::Split) || self.separators.is_empty() {
             return self.append(text, quoting);
         }
         let separators: Vec<char> = self.separators.chars().take(16).collect();
@@ -51,17 +58,48 @@ impl Fields {
 
     fn append(&mut self, text: &Value, quoting: Quoting) {
         if quoting == Quoting::Quoted || !text.is_empty() {
-            let field = self.current.get_or_insert_default();
-            let start = field.text.len();
-            field.text.push(text);
-            if quoting != Quoting::Quoted && text.contains(['*', '?', '[', ']', '(']) {
-                field.active.push(start..field.text.len());
+            if self.current.is_empty() {
+                self.current.push(Field::default());
+            }
+            let is_active = matches!(quoting, Quoting::Bare | Quoting::Expanded) && text.contains(SPECIAL);
+            for field in &mut self.current {
+                let start = field.text.len();
+                field.text.push(text);
+                if is_active {
+                    field.active.push(start..field.text.len());
+                }
             }
         }
     }
 
+    /// Whether these are the words of a command, and not a single value.
+    pub fn splits(&self) -> bool {
+        !self.separators.is_empty()
+    }
+
+    /// How many fields the next text is added to.
+    pub fn open_count(&self) -> usize {
+        self.current.len().max(1)
+    }
+
+    /// What copying those fields costs, in bytes.
+    pub fn open_bytes(&self) -> usize {
+        self.current.iter().map(|field| field.text.len() + limits::PART_BYTES).sum()
+    }
+
+    /// Goes on with one field for each of `values`.
+    pub fn distribute(&mut self, values: &[Value], quoting: Quoting) {
+        let (start, mut all) = (std::mem::take(&mut self.current), Vec::new());
+        for value in values {
+            self.current.clone_from(&start);
+            self.append(value, quoting);
+            all.append(&mut self.current);
+        }
+        self.current = all;
+    }
+
     pub fn end_field(&mut self) {
-        self.done.extend(self.current.take());
+        self.done.append(&mut self.current);
     }
 
     pub fn check_count(&self) -> Result<(), Limit> {
@@ -75,8 +113,8 @@ impl Fields {
 }
 
 impl Field {
-    pub fn has_wildcards(&self) -> bool {
-        let is_wild = |piece: &str| piece.contains(['*', '?', '(']) || (piece.contains('[') && self.text.contains(']'));
+    pub fn has_wildcards(&self, has_extended_globs: bool) -> bool {
+        let is_wild = |piece: &str| piece.contains(['*', '?', '(', '<']) || (has_extended_globs && piece.contains(['^', '#', '~'])) || (piece.contains('[') && self.text.contains(']'));
         self.active.iter().any(|range| self.text.get(range.clone()).is_some_and(is_wild))
     }
 
@@ -92,7 +130,12 @@ impl Field {
     }
 
     pub fn pattern(&self) -> Value {
-        self.text.derive(self.rewritten(pattern::push_escaped, String::push_str))
+        let escaped = |pattern: &mut String, text: &str| {
+            for c in text.chars() {
+                pattern.extend(SPECIAL.contains(&c).then_some('\\').into_iter().chain([c]));
+            }
+        };
+        self.text.derive(self.rewritten(escaped, String::push_str))
     }
 
     /// For a glob in a folder that is not known, whose matches are not known either.
@@ -101,18 +144,5 @@ impl Field {
             result.push_str(&piece.replace(['*', '?'], WILDCARD.encode_utf8(&mut [0; 4])))
         });
         Value::unknown(spelling).derive(chars).listed()
-    }
-}
-
-/// A plain glob that matches at least what one with groups does, and the names that `!(…)` leaves out.
-pub fn without_groups(wildcards: &str) -> (String, Vec<String>) {
-    let group = wildcards.split_once('(').and_then(|(before, rest)| Some((before, rest.rsplit_once(')')?)));
-    match group.filter(|(before, _)| before.ends_with(['*', '?', '+', '@', '!'])) {
-        Some((before, (choices, after))) => {
-            let is_whole_name = (before == "!" || before.ends_with("/!")) && after.is_empty();
-            let excluded = choices.split('|').filter(|_| is_whole_name).map(str::to_owned).collect();
-            (format!("{}*{after}", before.get(..before.len() - 1).unwrap_or_default()), excluded)
-        }
-        None => (wildcards.to_owned(), Vec::new()),
     }
 }

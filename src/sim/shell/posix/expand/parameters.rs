@@ -3,7 +3,7 @@
 use super::fields::{Fields, Quoting};
 use crate::model::limits::Limit;
 use crate::model::pattern;
-use crate::model::value::{Value, WILDCARD};
+use crate::model::value::Value;
 use crate::sim::programs::Status;
 use crate::sim::shell::posix::interpreter::Interpreter;
 use crate::sim::shell::posix::state::State;
@@ -32,11 +32,11 @@ impl Interpreter<'_, '_> {
             values.is_empty() || (parameter.operator.starts_with(':') && values.iter().all(|value| value.is_empty()))
         });
         let is_undecided =
-            found.iter().flatten().any(|value| !value.is_empty() && value.chars().all(|c| c == WILDCARD));
+            found.iter().flatten().any(Value::is_wholly_unknown);
         let values = match (parameter.operator.trim_start_matches(':'), found) {
             ("-", _) if is_missing => return self.operand(state, operand, quoting, fields),
             ("+", _) if is_undecided => unknown(),
-            ("+", _) => return self.operand(state, operand.filter(|_| !is_missing), quoting, fields),
+            ("+", _) => return self.operand(state, if is_missing { None } else { operand }, quoting, fields),
             ("=", _) if is_missing => {
                 let value = operand.map_or(Ok(Value::default()), |word| self.one_text(state, word))?;
                 state.scope_mut().set(&parameter.name, value.clone());
@@ -46,10 +46,10 @@ impl Interpreter<'_, '_> {
             (_, Some(values)) if parameter.prefix == Some('#') => {
                 let length =
                     if all.is_some() { values.len() } else { values.iter().map(|value| value.chars().count()).sum() };
-                vec![if values.iter().all(|value| value.exact().is_some()) {
+                vec![if values.iter().all(|value| value.certain().is_some()) {
                     length.to_string().into()
                 } else {
-                    Value::fresh()
+                    Value::unknown_number(&parameter.spelling)
                 }]
             }
             (_, Some(values)) => {
@@ -58,6 +58,11 @@ impl Interpreter<'_, '_> {
                 self.apply(state, parameter, values, all.is_some())?.unwrap_or_else(|| vec![made])
             }
         };
+        let is_cut = quoting != Quoting::Quoted && values.iter().any(|value| value.contains([' ', '\t', '\n', '*', '?', '[']));
+        let has_own_separators = state.scope.variables.contains_key("IFS");
+        if is_cut || has_own_separators || state.scope.variables.get(&parameter.name).is_some_and(|variable| variable.is_array) {
+            self.note_zsh_differs(state);
+        }
         if all != Some("@") && quoting == Quoting::Quoted {
             return self.push_value(&Value::join(&values, " "), quoting, fields);
         }
@@ -87,30 +92,32 @@ impl Interpreter<'_, '_> {
     }
 
     /// `None` for a variable of which nothing is known, and no values for one that is unset.
-    fn values(
+    pub(super) fn values(
         &mut self,
         state: &mut State,
         parameter: &Parameter,
         wants_all: bool,
     ) -> Result<Option<Vec<Value>>, Limit> {
-        let index = parameter
-            .index
-            .as_ref()
-            .filter(|_| !wants_all)
-            .map_or(Ok(Some(0)), |index| self.index(state, &parameter.name, index, false))?;
+        let index = match &parameter.index {
+            Some(index) if !wants_all => self.index(state, &parameter.name, index, false)?,
+            _ => Some(0),
+        };
         let scope = &state.scope;
         let pointed_to =
             (parameter.prefix == Some('!') && !wants_all).then(|| scope.value(&parameter.name).unwrap_or_default());
         let name = pointed_to.as_deref().unwrap_or(&parameter.name);
         let has_unknown_arguments =
-            scope.arguments.iter().any(|word| word.chars().all(|c| c == WILDCARD) && !word.is_empty());
+            scope.arguments.iter().any(Value::is_wholly_unknown);
         let values = match (name, name.parse::<usize>()) {
             ("@" | "*", _) => scope.arguments.to_vec(),
             ("#", _) if !has_unknown_arguments => vec![scope.arguments.len().to_string().into()],
-            ("?", _) if matches!(state.status, Status::Success | Status::Failure) => {
-                vec![if state.status == Status::Success { "0" } else { "1" }.into()]
-            }
-            ("#" | "?" | "$" | "!", _) => vec![Value::fresh()],
+            ("?", _) => vec![match (state.status, state.code) {
+                (Status::Success, _) => "0".into(),
+                (Status::Failure, Some(code)) => code.to_string().into(),
+                _ => Value::unknown_number("$?"),
+            }],
+            ("#", _) => vec![Value::unknown_number("$#")],
+            ("$" | "!", _) => vec![Value::fresh()],
             (_, Ok(0)) => vec![scope.name.clone()],
             (_, Ok(position)) if position > scope.arguments.len() && has_unknown_arguments => {
                 vec![Value::unknown(&parameter.spelling)]
@@ -141,7 +148,7 @@ impl Interpreter<'_, '_> {
     }
 
     /// `None` where the result cannot be told.
-    fn apply(
+    pub(super) fn apply(
         &mut self,
         state: &mut State,
         parameter: &Parameter,
@@ -152,16 +159,16 @@ impl Interpreter<'_, '_> {
             (parameter.operator, [0, 1].map(|index| parameter.operands.get(index).filter(|word| !word.is_empty())));
         let each = |change: &dyn Fn(&Value) -> Option<Value>| values.iter().map(change).collect();
         Ok(match operator {
-            "@" => None,
-            "^^" | "^" => each(&|value| Some(value.derive(value.to_uppercase())).filter(|_| operator == "^^")),
-            ",," | "," => each(&|value| Some(value.derive(value.to_lowercase())).filter(|_| operator == ",,")),
+            "@" | "^" | "," => None,
+            "^^" => each(&|value| Some(value.derive(value.to_uppercase()))),
+            ",," => each(&|value| Some(value.derive(value.to_lowercase()))),
             ":" => {
                 let offset = first.map_or(Ok(Some(0)), |word| self.arithmetic(state, word))?;
                 let length = second.map_or(Ok(Some(i64::MAX)), |word| self.arithmetic(state, word))?;
                 // The arguments are counted from `$0`.
                 let offset =
                     offset.map(
-                        |offset| if is_array && parameter.index.is_none() && offset > 0 { offset - 1 } else { offset },
+                        |offset| if matches!(&*parameter.name, "@" | "*") && offset > 0 { offset - 1 } else { offset },
                     );
                 offset.zip(length).and_then(|(offset, length)| match is_array {
                     true => Some(slice(&values, offset, length).to_vec()),
@@ -182,9 +189,10 @@ impl Interpreter<'_, '_> {
             }
             _ if operator.starts_with(['#', '%', '/']) => {
                 let wildcards = first.map_or(Ok(Value::default()), |word| self.one_pattern(state, word))?;
-                let new = second
-                    .filter(|_| operator.starts_with('/'))
-                    .map_or(Ok(Value::default()), |word| self.one_text(state, word))?;
+                let new = match second {
+                    Some(word) if operator.starts_with('/') => self.one_text(state, word)?,
+                    _ => Value::default(),
+                };
                 let searched = |value: &Value| {
                     value.len().min(LONGEST_SEARCHED).pow(2) * if operator.starts_with('/') { 4 } else { 1 }
                 };
@@ -231,7 +239,9 @@ fn replaced(value: &Value, operator: &str, wildcards: &str, new: &Value) -> Opti
     let Some(range) = range else { return Some(value.clone()) };
     let (before, after) = (value.derive(value.get(..range.start)?), value.derive(value.get(range.end..)?));
     // What was cut from an unknown part may have left some of it.
-    (value.is_known() || !value.get(range)?.contains(WILDCARD)).then_some(())?;
+    if !value.derive(value.get(range)?).is_known() {
+        return None;
+    }
     let after = if operator == "//" { replaced(&after, operator, wildcards, new)? } else { after };
     Some(Value::join([&before, new, &after], ""))
 }

@@ -7,12 +7,13 @@ use crate::sim::shell::posix::syntax::{
 
 /// The words that end a list.
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
-const DECLARERS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
+const DECLARERS: [&str; 7] = ["export", "local", "declare", "typeset", "readonly", "integer", "float"];
 
 impl Parser<'_> {
     pub(super) fn is_at_closer(&self) -> bool {
         self.rest.is_empty()
             || [")", ";;", ";&"].iter().any(|closer| self.rest.starts_with(closer))
+            || (self.is_zsh && (self.rest.starts_with(";|") || self.is_at_keyword("end")))
             || CLOSERS.iter().any(|closer| self.is_at_keyword(closer))
     }
 
@@ -25,6 +26,7 @@ impl Parser<'_> {
     pub(super) fn list_until(&mut self, end: &str) -> List {
         let mut list = self.list();
         while !self.rest.is_empty() && (end.is_empty() || !self.eat(end)) {
+            self.stumble();
             if self.take_until(ends_word).is_empty() {
                 self.take_char();
             }
@@ -35,6 +37,15 @@ impl Parser<'_> {
     }
 
     pub(super) fn list(&mut self) -> List {
+        self.chains(false)
+    }
+
+    /// The list after `if` or `while`. In zsh's short forms the body follows it with nothing between.
+    pub(super) fn condition(&mut self) -> List {
+        self.chains(true)
+    }
+
+    fn chains(&mut self, is_condition: bool) -> List {
         let mut list = List::new();
         loop {
             self.skip_lines();
@@ -44,7 +55,15 @@ impl Parser<'_> {
             let before = self.rest.len();
             let mut chain = self.chain();
             self.skip_blanks();
-            chain.is_background = self.eat("&");
+            chain.is_background = (self.is_zsh && (self.eat("&!") || self.eat("&|"))) || self.eat("&");
+            let is_ended = chain.is_background || self.rest.starts_with([';', '\n']) || self.is_at_closer();
+            if !is_ended && !(is_condition && self.is_zsh) {
+                self.stumble();
+            }
+            if !is_ended && is_condition && self.rest.len() < before {
+                list.push(chain);
+                return list;
+            }
             if self.rest.len() == before || (self.rest.starts_with(';') && !self.is_at_closer()) {
                 self.take_char();
             }
@@ -68,6 +87,8 @@ impl Parser<'_> {
         loop {
             if self.eat_keyword("!") {
                 is_negated = !is_negated;
+            } else if self.eat_keyword("coproc") {
+                continue;
             } else if self.is_at_keyword("time")
                 && (!self.rest.starts_with("time -") || self.rest.starts_with("time -p "))
             {
@@ -102,7 +123,9 @@ impl Parser<'_> {
         loop {
             self.skip_blanks();
             let declares = simple.words.first().and_then(bare).is_some_and(|word| DECLARERS.contains(&word));
-            if self.redirect(&mut redirects) {
+            if self.is_zsh && self.open_groups > 0 && self.is_at_keyword("}") {
+                return Command { kind: Kind::Simple(simple), redirects };
+            } else if self.redirect(&mut redirects) {
                 continue;
             } else if let Some(assignment) = (simple.words.is_empty() || declares).then(|| self.assignment()).flatten()
             {

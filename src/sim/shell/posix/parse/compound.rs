@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::parser::{Parser, ends_word};
+use super::parser::{Parser, ends_word, name_length};
 use crate::sim::shell::posix::syntax::{Arm, Chain, Command, Kind, List, Part, Pipeline, Word, bare};
 
 fn alone(kind: Kind) -> Chain {
@@ -12,7 +12,9 @@ fn alone(kind: Kind) -> Chain {
 
 impl Parser<'_> {
     pub(super) fn compound(&mut self) -> Option<Kind> {
-        if let Some(expression) = self.arithmetic_text("((") {
+        if let Some(kind) = self.zsh_compound() {
+            return Some(kind);
+        } else if let Some(expression) = self.arithmetic_text("((") {
             return Some(Kind::Arithmetic(self.arithmetic(expression)));
         } else if self.eat("(") {
             return Some(Kind::Subshell(self.nested(|parser| parser.list_until(")"))));
@@ -22,10 +24,11 @@ impl Parser<'_> {
         self.eat(keyword);
         let kind = self.nested(|parser| {
             Some(match keyword {
-                "{" => Kind::Group(parser.closed_by("}")),
+                "{" => parser.group(),
                 "if" => parser.conditional(),
                 "while" | "until" => {
-                    Kind::While { is_until: keyword == "until", condition: parser.list(), body: parser.loop_body() }
+                    let (condition, body) = (parser.condition(), parser.loop_body());
+                    Kind::While { is_until: keyword == "until", condition, body, step: List::new() }
                 }
                 "for" | "select" => parser.for_loop(),
                 "case" => parser.case(),
@@ -41,13 +44,27 @@ impl Parser<'_> {
         Some(kind.unwrap_or(Kind::Group(List::new())))
     }
 
-    fn closed_by(&mut self, keyword: &str) -> List {
+    pub(super) fn closed_by(&mut self, keyword: &str) -> List {
+        let is_group = usize::from(keyword == "}");
+        self.open_groups += is_group;
         let list = self.list();
-        self.eat_keyword(keyword);
+        self.open_groups -= is_group;
+        if !self.eat_keyword(keyword) {
+            self.stumble();
+        }
         list
     }
 
-    fn name(&mut self) -> String {
+    /// What follows a `{`.
+    pub(super) fn group(&mut self) -> Kind {
+        let body = self.closed_by("}");
+        if self.eat_keyword("always") && self.eat_after_blanks("{") {
+            return Kind::Always { body, cleanup: self.closed_by("}") };
+        }
+        Kind::Group(body)
+    }
+
+    pub(super) fn name(&mut self) -> String {
         self.skip_blanks();
         self.take_until(ends_word).to_owned()
     }
@@ -59,20 +76,42 @@ impl Parser<'_> {
     }
 
     fn conditional(&mut self) -> Kind {
-        let mut branches = vec![(self.closed_by("then"), self.list())];
-        while self.eat_keyword("elif") {
-            branches.push((self.closed_by("then"), self.list()));
+        let mut branches = Vec::new();
+        let is_short = loop {
+            let condition = self.condition();
+            let is_short = !self.eat_keyword("then");
+            branches.push((condition, if is_short { self.short_body() } else { self.list() }));
+            self.spend(1);
+            if !self.eat_keyword("elif") {
+                break is_short;
+            }
+        };
+        let otherwise = match self.eat_keyword("else") {
+            true if is_short => self.short_body(),
+            true => self.list(),
+            false => List::new(),
+        };
+        if !is_short && !self.eat_keyword("fi") {
+            self.stumble();
         }
-        let otherwise = if self.eat_keyword("else") { self.list() } else { List::new() };
-        self.eat_keyword("fi");
         Kind::If { branches, otherwise }
     }
 
-    fn loop_body(&mut self) -> List {
+    /// The body of zsh's short `if`: a group, or a single command.
+    fn short_body(&mut self) -> List {
+        match self.eat_after_blanks("{") {
+            true => self.closed_by("}"),
+            false if self.is_at_closer() => List::new(),
+            false => vec![self.chain()],
+        }
+    }
+
+    pub(super) fn loop_body(&mut self) -> List {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines();
-        match ["do", "{"].into_iter().find(|keyword| self.eat_keyword(keyword)) {
+        let opening = ["do", "{"].into_iter().find(|keyword| self.eat_keyword(keyword));
+        match opening.or_else(|| (self.is_zsh && self.eat("{")).then_some("{")) {
             Some("do") => self.closed_by("done"),
             Some(_) => self.closed_by("}"),
             // zsh's short form has a single command.
@@ -87,19 +126,31 @@ impl Parser<'_> {
             let mut parts = header.splitn(3, ';').map(|part| if part.trim().is_empty() { "1" } else { part });
             let [start, condition, step] =
                 [(); 3].map(|()| alone(Kind::Arithmetic(self.arithmetic(parts.next().unwrap_or("1")))));
-            let body = self.loop_body().into_iter().chain([step]).collect();
-            return Kind::Group(vec![start, alone(Kind::While { is_until: false, condition: vec![condition], body })]);
+            let (condition, body, step) = (vec![condition], self.loop_body(), vec![step]);
+            return Kind::Group(vec![start, alone(Kind::While { is_until: false, condition, body, step })]);
         }
-        let name = self.name();
+        let names = self.loop_names();
         self.skip_lines();
         let words = match self.eat("(") {
             true => Some(self.words_until_parenthesis()),
             false => self.eat_keyword("in").then(|| std::iter::from_fn(|| self.next_word()).collect()),
         };
-        Kind::For { name, words, body: self.loop_body() }
+        Kind::For { names, words, body: self.loop_body() }
     }
 
-    fn next_word(&mut self) -> Option<Word> {
+    pub(super) fn loop_names(&mut self) -> Vec<String> {
+        let mut names = vec![self.name()];
+        loop {
+            self.skip_blanks();
+            if name_length(self.rest) == 0 || self.is_at_keyword("in") || self.is_at_keyword("do") {
+                return names;
+            }
+            self.spend(1);
+            names.push(self.name());
+        }
+    }
+
+    pub(super) fn next_word(&mut self) -> Option<Word> {
         self.skip_blanks();
         self.word()
     }
@@ -117,10 +168,10 @@ impl Parser<'_> {
     fn case(&mut self) -> Kind {
         let (word, mut arms) = (self.next_word().unwrap_or_default(), Vec::new());
         self.skip_lines();
-        self.eat_keyword("in");
+        let end = if !self.eat_keyword("in") && self.eat_keyword("{") { "}" } else { "esac" };
         loop {
             self.skip_lines();
-            if self.eat_keyword("esac") {
+            if self.eat_keyword(end) {
                 break;
             }
             self.eat("(");
@@ -129,17 +180,18 @@ impl Parser<'_> {
                 patterns.extend(self.next_word());
             }
             if !self.eat_after_blanks(")") {
+                self.stumble();
                 break;
             }
             self.spend(1);
             let body = self.list();
-            let goes_on = [";;&", ";&", ";;"].into_iter().find(|end| self.eat(end)).is_some_and(|end| end != ";;");
+            let goes_on = [";;&", ";&", ";|", ";;"].into_iter().find(|end| self.eat(end)).is_some_and(|end| end != ";;");
             arms.push(Arm { patterns, body, goes_on });
         }
         Kind::Case { word, arms }
     }
 
-    fn eat_after_blanks(&mut self, token: &str) -> bool {
+    pub(super) fn eat_after_blanks(&mut self, token: &str) -> bool {
         self.skip_blanks();
         self.eat(token)
     }

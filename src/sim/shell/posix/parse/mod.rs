@@ -8,10 +8,9 @@ mod compound;
 mod parser;
 mod redirects;
 mod words;
+mod zsh;
 
-use std::cell::Cell;
-
-use parser::Parser;
+use parser::{Notes, Parser};
 pub use parser::name_length;
 
 use super::syntax::List;
@@ -19,19 +18,34 @@ use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::budget::Allowance;
 
-/// The commands, and the limit that kept the rest from being read.
-pub fn parse(source: &Value, nodes: &Allowance) -> (List, Option<Limit>) {
+#[derive(Default)]
+pub struct Parsed {
+    pub list: List,
+    /// The limit that kept the rest from being read.
+    pub limit: Option<Limit>,
+    /// Some of the text did not fit, and was passed over.
+    pub has_error: bool,
+    /// It was read as bash, and zsh would read some of it otherwise.
+    pub has_zsh_syntax: bool,
+}
+
+pub fn parse(source: &Value, is_zsh: bool, nodes: &Allowance) -> Parsed {
     if source.len() > limits::COMMAND_BYTES {
         // The head is still judged. The word that the cut divides has an unknown end.
         const HEAD_BYTES: usize = 64 << 10;
         let head = source.derive(&source[..source.floor_char_boundary(HEAD_BYTES)]);
-        return (parse(&Value::join([&head, &Value::unknown("…")], ""), nodes).0, Some(Limit::CommandBytes));
+        let head = parse(&Value::join([&head, &Value::unknown("…")], ""), is_zsh, nodes);
+        return Parsed { limit: Some(Limit::CommandBytes), ..head };
     }
     let cleaned = source.contains("\r\n").then(|| source.derive(source.replace("\r\n", "\n")));
     let source = cleaned.as_ref().unwrap_or(source);
-    let rest = source.trim_start_matches('\u{feff}');
-    let limit_met = &Cell::new(None);
+    let (rest, notes, heredocs) = (source.trim_start_matches('\u{feff}'), &Notes::default(), Vec::new());
     let list =
-        Parser { source, rest, depth: 0, nodes, limit_met, heredocs: Vec::new(), is_in_substitution: false }.all();
-    (list, limit_met.get())
+        Parser { source, rest, depth: 0, nodes, notes, is_zsh, open_groups: 0, heredocs, is_in_substitution: false }.all();
+    Parsed {
+        list,
+        limit: notes.limit_met.get(),
+        has_error: notes.has_error.get(),
+        has_zsh_syntax: notes.has_zsh_syntax.get(),
+    }
 }

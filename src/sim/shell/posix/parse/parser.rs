@@ -8,12 +8,23 @@ use crate::model::value::Value;
 use crate::sim::budget::Allowance;
 use crate::sim::shell::posix::syntax::Word;
 
+/// What the parser has met, wherever in the text.
+#[derive(Default)]
+pub struct Notes {
+    pub limit_met: Cell<Option<Limit>>,
+    pub has_error: Cell<bool>,
+    pub has_zsh_syntax: Cell<bool>,
+}
+
 pub struct Parser<'s> {
     pub source: &'s Value,
     pub rest: &'s str,
     pub depth: usize,
     pub nodes: &'s Allowance,
-    pub limit_met: &'s Cell<Option<Limit>>,
+    pub notes: &'s Notes,
+    pub is_zsh: bool,
+    /// How many `{` are open, which zsh lets a word close.
+    pub open_groups: usize,
     pub heredocs: Vec<Pending>,
     pub is_in_substitution: bool,
 }
@@ -38,14 +49,32 @@ pub fn name_length(text: &str) -> usize {
     }
 }
 
+/// How far ahead the end of arithmetic or of a glob's group is looked for.
+const LOOKAHEAD: usize = 4096;
+
+/// The length up to and with the `)` that closes the `(` at the start.
+pub fn parenthesised(text: &str) -> Option<usize> {
+    let mut open = 0_usize;
+    let closes = |byte| {
+        open = (open + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
+        open == 0
+    };
+    text.bytes().take(LOOKAHEAD).position(closes).map(|end| end + 1)
+}
+
 impl<'s> Parser<'s> {
     pub fn give_up(&mut self, limit: Limit) {
-        self.limit_met.set(Some(limit));
+        self.notes.limit_met.set(Some(limit));
         self.rest = "";
     }
 
+    /// Notes that the text does not fit the grammar here.
+    pub fn stumble(&self) {
+        self.notes.has_error.set(true);
+    }
+
     pub fn spend(&mut self, nodes: usize) {
-        if let Some(limit) = self.limit_met.get().or_else(|| self.nodes.spend(nodes).err()) {
+        if let Some(limit) = self.notes.limit_met.get().or_else(|| self.nodes.spend(nodes).err()) {
             self.give_up(limit);
         }
     }
@@ -65,7 +94,7 @@ impl<'s> Parser<'s> {
     pub fn apart<T: Default>(&mut self, text: &str, read: impl FnOnce(&mut Parser) -> T) -> T {
         const BYTES_PER_NODE: usize = 256;
         self.spend(text.len() / BYTES_PER_NODE);
-        self.nested(|outer| read(&mut Parser { rest: text, heredocs: Vec::new(), is_in_substitution: false, ..*outer }))
+        self.nested(|outer| read(&mut Parser { rest: text, heredocs: Vec::new(), is_in_substitution: false, open_groups: 0, ..*outer }))
     }
 
     pub fn take(&mut self, length: usize) -> &'s str {

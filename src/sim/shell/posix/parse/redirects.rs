@@ -12,10 +12,13 @@ impl Parser<'_> {
         let (digits, rest) = self.rest.split_at(self.rest.bytes().take(4).take_while(u8::is_ascii_digit).count());
         let is_process = rest.starts_with("<(") || rest.starts_with(">(");
         let Some(operator) = OPERATORS.into_iter().find(|operator| rest.starts_with(operator)) else { return false };
-        if is_process || (operator.starts_with('&') && !digits.is_empty()) {
+        if is_process || self.number_range().is_some() || (operator.starts_with('&') && !digits.is_empty()) {
             return false;
         }
         self.take(digits.len() + operator.len());
+        if self.is_zsh && operator.contains('>') && !self.eat("|") {
+            self.eat("!");
+        }
         self.spend(1);
         self.skip_blanks();
         let start = self.rest;

@@ -1,29 +1,17 @@
 //! Words: quotes, parameters and substitutions.
 
-use super::parser::{Parser, ends_word, name_length};
+use super::parser::{Parser, ends_word, name_length, parenthesised};
 use crate::model::value::Value;
 use crate::sim::programs::unescape;
 use crate::sim::shell::posix::syntax::{List, Parameter, Part, Word};
 
-/// How far ahead the end of arithmetic or of a glob's group is looked for.
-const LOOKAHEAD: usize = 4096;
 const OPERATORS: [&str; 22] = [
     ":-", ":=", ":+", ":?", "-", "=", "+", "?", "##", "#", "%%", "%", "//", "/#", "/%", "/", "^^", "^", ",,", ",", ":",
     "@",
 ];
 
-/// The length up to and with the `)` that closes the `(` at the start.
-fn parenthesised(text: &str) -> Option<usize> {
-    let mut open = 0_usize;
-    let closes = |byte| {
-        open = (open + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
-        open == 0
-    };
-    text.bytes().take(LOOKAHEAD).position(closes).map(|end| end + 1)
-}
-
 impl<'s> Parser<'s> {
-    fn text(&self, chars: &str) -> Value {
+    pub(super) fn text(&self, chars: &str) -> Value {
         self.source.derive(chars)
     }
 
@@ -37,9 +25,16 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn word(&mut self) -> Option<Word> {
-        let mut word = Word::new();
+        let (mut word, start) = (Word::new(), self.rest);
+        if self.is_zsh && self.eat("=(") {
+            word.push(Part::Process { list: self.substituted(), is_written: false });
+        }
         loop {
             word.extend(self.parts(ends_word));
+            if let Some(pattern) = self.zsh_pattern(word.is_empty()) {
+                word.extend(pattern);
+                continue;
+            }
             let follows_glob =
                 matches!(word.last(), Some(Part::Bare(text)) if text.ends_with(['*', '?', '+', '@', '!']));
             if let Some(is_written) = ["<(", ">("].into_iter().position(|start| self.eat(start)).map(|which| which == 1)
@@ -50,7 +45,9 @@ impl<'s> Parser<'s> {
             {
                 let group = self.take(length);
                 word.push(Part::Bare(self.text(group)));
+                self.notes.has_zsh_syntax.set(true);
             } else {
+                self.give_back_closing_brace(&mut word, start);
                 return Some(word).filter(|word| !word.is_empty());
             }
         }
@@ -84,7 +81,7 @@ impl<'s> Parser<'s> {
         Part::Quoted(self.text(inside))
     }
 
-    fn double_quoted(&mut self) -> Part {
+    pub(super) fn double_quoted(&mut self) -> Part {
         let parts = self.quoted_parts(|c| c == '"');
         self.eat("\"");
         Part::DoubleQuoted(parts)
@@ -127,7 +124,7 @@ impl<'s> Parser<'s> {
         inside
     }
 
-    fn expansion(&mut self, is_quoted: bool) -> Part {
+    pub(super) fn expansion(&mut self, is_quoted: bool) -> Part {
         let start = self.rest;
         if self.eat("`") {
             let mut inside = self
@@ -148,22 +145,17 @@ impl<'s> Parser<'s> {
         } else if self.eat("$(") {
             return Part::Substitution { list: self.substituted(), spelling: self.spelling(start) };
         }
-        let mut parameter = Parameter {
-            name: String::new(),
-            index: None,
-            prefix: None,
-            operator: "",
-            operands: Vec::new(),
-            spelling: String::new(),
-        };
+        let mut parameter = Parameter::default();
         if self.eat("${") {
             self.nested(|parser| parser.braced(&mut parameter, is_quoted));
         } else {
             self.take_char();
-            parameter.name = self.parameter_name(1).to_owned();
+            self.zsh_prefix(&mut parameter);
+            parameter.name = self.parameter_name(if self.is_zsh { 4 } else { 1 }).to_owned();
             if parameter.name.is_empty() {
                 return Part::Bare("$".into());
             }
+            self.zsh_suffix(&mut parameter);
         }
         Part::Parameter(Box::new(Parameter { spelling: self.spelling(start), ..parameter }))
     }
@@ -180,9 +172,13 @@ impl<'s> Parser<'s> {
 
     /// Takes `((…))`, unless the parentheses turn out to be those of subshells.
     pub(super) fn arithmetic_text(&mut self, opening: &str) -> Option<&'s str> {
-        let inner = self.rest.get(opening.len() - 1..).filter(|_| self.rest.starts_with(opening))?;
+        self.rest.strip_prefix(opening)?;
+        let inner = self.rest.get(opening.len() - 1..)?;
         self.spend(4);
-        let (group, rest) = inner.split_at_checked(parenthesised(inner)?).filter(|_| !self.rest.is_empty())?;
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (group, rest) = inner.split_at_checked(parenthesised(inner)?)?;
         self.rest = rest.strip_prefix(')')?;
         group.get(1..group.len() - 1)
     }
@@ -198,18 +194,24 @@ impl<'s> Parser<'s> {
     }
 
     fn braced(&mut self, parameter: &mut Parameter, is_quoted: bool) {
+        self.zsh_flags(parameter);
         let is_prefixed =
             self.rest.starts_with(['#', '!']) && self.rest.get(1..).is_some_and(|rest| !rest.starts_with('}'));
         parameter.prefix = is_prefixed.then(|| self.take_char().chars().next()).flatten();
-        parameter.name = self.parameter_name(4).to_owned();
+        parameter.inner = self.zsh_inner(is_quoted);
+        if parameter.inner.is_none() {
+            parameter.name = self.parameter_name(4).to_owned();
+        }
         if self.eat("[") {
             parameter.index = Some(self.parts(|c| matches!(c, ']' | '}')));
             self.eat("]");
         }
-        parameter.operator = OPERATORS
-            .into_iter()
-            .find(|operator| self.eat(operator))
-            .unwrap_or(if self.rest.starts_with('}') { "" } else { "@" });
+        let operator = self.zsh_operator(parameter).or_else(|| OPERATORS.into_iter().find(|operator| self.eat(operator)));
+        if operator.is_none() && !self.rest.starts_with('}') {
+            self.notes.has_zsh_syntax.set(true);
+        }
+        // `@` stands for every operator whose result is not worked out.
+        parameter.operator = operator.unwrap_or(if self.rest.starts_with('}') { "" } else { "@" });
         match parameter.operator {
             "/" | "//" | "/#" | "/%" => {
                 parameter.operands.push(self.parts(|c| matches!(c, '/' | '}')));
@@ -238,5 +240,5 @@ impl<'s> Parser<'s> {
 }
 
 fn starts_expansion(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_({@*#?$!-".contains(c)
+    c.is_ascii_alphanumeric() || "_({@*#?$!-=~^+".contains(c)
 }
