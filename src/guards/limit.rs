@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::context::GuardContext;
 use super::spec::GuardSpec;
-use crate::model::effect::Effect;
+use crate::model::effect::{Effect, Naming};
 use crate::model::limits::Limit;
 use crate::model::truth::Cause;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -21,10 +21,19 @@ pub static SPEC: GuardSpec = GuardSpec {
     examples: &[],
 };
 
-fn check(context: &GuardContext) -> Vec<Finding> {
-    let finding = |step: &Step| match &step.effect {
+fn check<'a>(context: &GuardContext<'a>) -> Vec<Finding> {
+    let finding = |step: &'a Step| match &step.effect {
         Effect::Unread(limit) => Some(past(*limit)),
         Effect::Unchecked { target, cause } => unchecked(context, &target.path, cause),
+        Effect::Delete { target, naming: Naming::Recursive, .. } => {
+            // Counting the losses lists the folder, and so finds what cannot be listed.
+            context.losses(step)?;
+            let folder = context.before(step).original(&target.path)?;
+            if context.trace.keeps(step, &folder) && !target.is_guess() {
+                return None;
+            }
+            unchecked(context, &target.path, &context.world.obstacle_below(&folder)?)
+        }
         _ => None,
     };
     context.steps().filter_map(finding).collect()

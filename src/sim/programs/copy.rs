@@ -14,7 +14,7 @@ const CP: Options = Options::new(
     "a|archive attributes-only b backup=? copy-contents d debug f|force i|interactive H L|dereference l|link n|no-clobber
      P|no-dereference p preserve=? no-preserve= parents R|r|recursive reflink=? remove-destination sparse= strip-trailing-slashes
      s|symbolic-link S|suffix= t|target-directory= T|no-target-directory u update=? v|verbose keep-directory-symlink
-     x|one-file-system Z context=?",
+     x|one-file-system Z context=? c X",
 );
 const MV: Options = Options::new(
     "b backup=? debug exchange f|force i|interactive n|no-clobber no-copy strip-trailing-slashes S|suffix= t|target-directory=
@@ -176,7 +176,7 @@ pub fn pairs(process: &Process, parsed: &ParsedArgs) -> Result<Vec<(Value, Value
     let inside = |source: &Value| match parsed.has("parents") {
         true => source.derive(source.trim_start_matches('/')),
         // BSD's `cp -R folder/ there` copies what is in the folder.
-        false if cfg!(target_os = "macos") && process.name == "cp" && source.ends_with('/') => ".".into(),
+        false if process.is_bsd() && process.name == "cp" && source.ends_with('/') => ".".into(),
         false => source.base_name(),
     };
     let place =
@@ -210,8 +210,9 @@ pub fn transfer_all(
 
 pub fn cp(process: &mut Process) -> Outcome {
     let parsed = process.parse(CP.abbreviated().on_bsd("S"))?;
-    // BSD's `-f` takes back an earlier `-n` or `-i`, and GNU's does not. Which `cp` will run is not known.
-    let precedence = "n i f";
+    // BSD's `-f` takes back an earlier `-n` or `-i`, and GNU's does not. Only BSD's has `-c` and `-X`.
+    let is_bsd = process.is_bsd() || parsed.has("c X");
+    let precedence = if is_bsd { "n i f" } else { "n i" };
     let mut transfer = Transfer::from_options(process, &parsed, Copying::Copy, precedence);
     let (pairs, is_recursive) = (pairs(process, &parsed)?, parsed.has("R a"));
     if parsed.has("s l") && !parsed.has("f remove-destination b backup") {

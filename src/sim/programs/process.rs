@@ -134,13 +134,17 @@ impl Process<'_, '_> {
     }
 
     pub fn parse_words(&mut self, options: Options, words: &[Value]) -> Result<ParsedArgs, Halt> {
-        let is_bsd = cfg!(target_os = "macos") && !self.name.starts_with('g');
-        let parsed = if is_bsd { options } else { options.on_bsd("") }.parse(words);
+        let parsed = if self.is_bsd() { options } else { options.on_bsd("") }.parse(words);
         if parsed.unknown.iter().any(|option| *option == "--help" || *option == "--version") {
             self.print_unknown();
             return Err(Halt::Ends(Status::Success));
         }
         Ok(parsed)
+    }
+
+    /// Whether this is BSD's program and not GNU's. On macOS, GNU's have a `g` before their names.
+    pub fn is_bsd(&self) -> bool {
+        cfg!(target_os = "macos") && !self.name.starts_with('g')
     }
 
     pub fn variable(&self, name: &str) -> Option<Value> {

@@ -175,6 +175,12 @@ impl World {
         Some(Cause::Unreadable(closed.to_owned()))
     }
 
+    /// Why the listings so far may have missed something of value in or below a folder.
+    pub fn obstacle_below(&self, folder: &Path) -> Option<Cause> {
+        let below: Vec<_> = self.refused.borrow().iter().filter(|path| path.starts_with(folder)).cloned().collect();
+        below.iter().filter(|path| !self.is_disposable(path)).find_map(|path| self.obstacle(path))
+    }
+
     /// At most `most` entries of a folder. One that cannot be read has none, and [`Self::obstacle`] then says so.
     pub(super) fn list(&self, folder: &Path, most: usize) -> impl Iterator<Item = (OsString, Kind)> + use<> {
         let entries = self.unless_refused(folder, fs::read_dir(folder)).into_iter().flatten().flatten().take(most);

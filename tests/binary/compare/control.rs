@@ -27,6 +27,7 @@ struct Generator {
     counters: usize,
     /// A function calls only those with a lower number, so that none recurses.
     functions: usize,
+    is_in_function: bool,
     is_zsh: bool,
 }
 
@@ -56,10 +57,11 @@ impl Generator {
             return self.simple();
         }
         let kind = self.rng.usize(..if self.is_zsh { 19 } else { 15 });
-        if kind == 0 && self.functions < 3 {
+        if kind == 0 && !self.is_in_function {
             let name = self.functions;
+            self.is_in_function = true;
             let body = self.list(depth - 1);
-            self.functions = name + 1;
+            (self.functions, self.is_in_function) = (name + 1, false);
             return format!("f{name}() {{ {body}; }}");
         }
         self.counters += 1;
@@ -109,14 +111,16 @@ fn compare(shell: &str, handler: &str, seed: u64) {
     let (ground, mut rng) = (Ground::empty(), Rng::with_seed(seed));
     let (mut ran_in_all, mut ruled_out, mut missed) = (0, 0, Vec::new());
     for _ in 0..rounds {
-        let mut generator = Generator { rng: rng.fork(), markers: 0, counters: 0, functions: 0, is_zsh: shell == "zsh" };
+        let mut generator = Generator { rng: rng.fork(), markers: 0, counters: 0, functions: 0, is_in_function: false, is_zsh: shell == "zsh" };
         let script = format!("v=1; {}; {}", generator.list(2), generator.list(1));
         for folder in ["a", "b"] {
             _ = std::fs::remove_dir(ground.project.join(folder));
         }
         std::fs::create_dir(ground.project.join("a")).unwrap();
         ground.write("../ran", "");
+        let t0=std::time::Instant::now(); //T
         let effects = ground.predict(&shell_words::join([shell, "-c", &script]));
+        if t0.elapsed().as_millis()>700 {eprintln!("SLOW {:?} {} {} {script}",t0.elapsed(),effects.len(),effects.iter().any(|e|e.0=="unread"));} //T
         let predicted: BTreeSet<_> = effects.iter().filter(|(kind, _)| kind == "run").map(|(_, name)| name).collect();
         let whole = format!("{handler}() {{ ( {MARKERS} ) }}\n{script}");
         let output = ground.command(shell).args(["-c", &whole]).output().unwrap();

@@ -93,7 +93,7 @@ fn text_and_dead_code_are_not_commands() {
             "b=dev; (b=main); git push origin $b",
             "b=dev; f() { local b=main; }; f; git push origin $b",
             "b=dev; b=main true; git push origin $b",
-            "b=dev; echo main | read b; git push origin $b",
+            "bash -c 'b=dev; echo main | read b; git push origin $b'",
             "for b in main dev; do :; done; git push origin $b",
             "case a in b) git push origin main;; esac",
             "command -v git push origin main",

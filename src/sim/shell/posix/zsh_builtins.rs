@@ -39,13 +39,10 @@ fn is_zsh_builtin(name: &str, arguments: &[Value]) -> bool {
 }
 
 impl Interpreter<'_, '_> {
-    /// Expands a command's words, without any prefix such as `noglob`.
+    /// Expands a command's words, without any prefix such as `noglob`. bash has none, and would run nothing.
     pub(super) fn command_words(&mut self, state: &mut State, words: &[Word]) -> Result<Vec<Value>, Limit> {
         let prefixes: Vec<_> = words.iter().map_while(bare).take_while(|word| PREFIXES.contains(word)).collect();
         if prefixes.is_empty() {
-            return self.words(state, words);
-        } else if !state.scope.flags.is_zsh() {
-            self.note_zsh_differs(state);
             return self.words(state, words);
         }
         let had_no_globs = state.scope.flags.has_no_globs;

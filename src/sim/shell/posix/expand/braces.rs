@@ -139,7 +139,7 @@ fn range(text: &str) -> Option<Vec<Value>> {
     Some(
         sequence(from, to, if from <= to { step } else { -step })
             .iter()
-            .map(|number| format!("{:0>width$}", &**number).into())
+            .map(|number| if number.is_known() { format!("{:0>width$}", &**number).into() } else { number.clone() })
             .collect(),
     )
 }

@@ -126,6 +126,8 @@ impl Parser<'_> {
             let mut parts = header.splitn(3, ';').map(|part| if part.trim().is_empty() { "1" } else { part });
             let [start, condition, step] =
                 [(); 3].map(|()| alone(Kind::Arithmetic(self.arithmetic(parts.next().unwrap_or("1")))));
+            // The value of the first part is no status, so it must not trip `set -e`.
+            let start = Chain { first: Pipeline { is_negated: true, ..start.first }, ..start };
             let (condition, body, step) = (vec![condition], self.loop_body(), vec![step]);
             return Kind::Group(vec![start, alone(Kind::While { is_until: false, condition, body, step })]);
         }

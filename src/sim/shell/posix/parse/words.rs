@@ -207,7 +207,7 @@ impl<'s> Parser<'s> {
             self.eat("]");
         }
         let operator = self.zsh_operator(parameter).or_else(|| OPERATORS.into_iter().find(|operator| self.eat(operator)));
-        if operator.is_none() && !self.rest.starts_with('}') {
+        if parameter.name.is_empty() || (operator.is_none() && !self.rest.starts_with('}')) {
             self.notes.has_zsh_syntax.set(true);
         }
         // `@` stands for every operator whose result is not worked out.
