@@ -30,6 +30,10 @@ pub fn shell(text: &str) {
     judge(&ToolCall::shell(text));
 }
 
+pub fn zsh(text: &str) {
+    judge(&ToolCall::shell(&shell_words::join(["zsh", "-c", text])));
+}
+
 /// One word on each line, through the parser in every mode and then through the program that the first names.
 pub fn options(text: &str) {
     let table = Options::new("f|force forward t|target= i|in-place=? n 設|設定=");

@@ -20,7 +20,8 @@ const WORDS: &[&str] = &[
     "*.log(m+30)", "*.log(om[1])", "*.log(Om[1,2])", "*.log([-1])", "**/*.txt", "**/*(.)", "d/**/*.txt(:t)", "*.txt(:r)",
     "*.(txt|md)", "(a|b).*", "c<1-2>.log", "c<->.log", "(d|e)/*(.)",
 ];
-const WITH_EXTENDED_GLOB: &[&str] = &["^*.log", "*.log~c1*", "d/^sub", "c[0-9]##.log", "(#i)A.TXT", "*(#q.)", "**/*.txt~d/sub/*"];
+const WITH_EXTENDED_GLOB: &[&str] =
+    &["^*.log", "*.log~c1*", "d/^sub", "c[0-9]##.log", "(#i)A.TXT", "*(#q.)", "**/*.txt~d/sub/*"];
 
 #[test]
 fn words_expand_as_in_zsh() {
@@ -29,11 +30,13 @@ fn words_expand_as_in_zsh() {
     let extended = WITH_EXTENDED_GLOB.iter().map(|word| ("setopt extended_glob", word));
     let mut wrong = Vec::new();
     for (option, word) in WORDS.iter().map(|word| (":", word)).chain(extended) {
-        let script = |command| format!("{VARIABLES}\n{option}\nfor w in {word}; do {command} \"seen/${{w//\\//+}}\"; done");
+        let script =
+            |command| format!("{VARIABLES}\n{option}\nfor w in {word}; do {command} \"seen/${{w//\\//+}}\"; done");
         let output = ground.command("zsh").args(["-fc", &script("print -r")]).output().unwrap();
         let real: BTreeSet<_> = text(&output.stdout).lines().map(str::to_owned).collect();
         let effects = ground.predict(&shell_words::join(["zsh", "-fc", &script("touch")]));
-        let predicted: BTreeSet<_> = effects.into_iter().filter(|(kind, _)| kind == "touch").map(|(_, path)| path).collect();
+        let predicted: BTreeSet<_> =
+            effects.into_iter().filter(|(kind, _)| kind == "touch").map(|(_, path)| path).collect();
         if real.is_empty() || real != predicted {
             wrong.push(format!("{word}: zsh gave {real:?} {}, predicted {predicted:?}", text(&output.stderr)));
         }

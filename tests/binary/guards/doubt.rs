@@ -5,7 +5,8 @@ use crate::support::Ground;
 #[test]
 fn only_a_certain_answer_skips_a_command() {
     let ground = Ground::new();
-    let pushes_after = |starts: &[&str]| starts.iter().map(|start| format!("{start} git push origin main")).collect::<Vec<_>>();
+    let pushes_after =
+        |starts: &[&str]| starts.iter().map(|start| format!("{start} git push origin main")).collect::<Vec<_>>();
     let doubtful = pushes_after(&[
         "clean && mkdir dist &&",
         "clean; [ -d dist ] ||",
@@ -37,7 +38,8 @@ fn only_a_certain_answer_skips_a_command() {
             "set -e; x=$(false; git push origin main)",
         ],
     );
-    let certain = pushes_after(&["mkdir dist &&", "[ -d dist ] ||", "false &&", "set -e; false;", "build; false; [ $? = 0 ] &&"]);
+    let certain =
+        pushes_after(&["mkdir dist &&", "[ -d dist ] ||", "false &&", "set -e; false;", "build; false; [ $? = 0 ] &&"]);
     ground.expect("allow", &certain.iter().map(String::as_str).collect::<Vec<_>>());
 }
 
@@ -179,7 +181,8 @@ fn a_folder_that_cannot_be_read_is_asked_about_by_name() {
         // Root reads everything, unless it gives up that power.
         let is_root = ground.sh("id -u").trim() == "0";
         let mut hook = ground.command(if is_root { "setpriv" } else { "env" });
-        hook.args(is_root.then_some("--bounding-set=-dac_override,-dac_read_search")).args([crate::support::MONBAN, "hook"]);
+        hook.args(is_root.then_some("--bounding-set=-dac_override,-dac_read_search"))
+            .args([crate::support::MONBAN, "hook"]);
         let event = ground.call(crate::support::Client::Claude, "Bash", serde_json::json!({"command": command}));
         crate::support::Answer::of(&crate::support::feed(&mut hook, event.to_string().as_bytes()))
     };

@@ -139,7 +139,10 @@ impl Interpreter<'_, '_> {
         scope.variables.remove_mut("PWD");
         scope.set("OLDPWD", old);
         let is_certain = stayed.is_some() || (target.is_certain() && !view.is_estimate());
-        [state.with_status(if is_certain { Status::Success } else { Status::Likely })].into_iter().chain(stayed).collect()
+        [state.with_status(if is_certain { Status::Success } else { Status::Likely })]
+            .into_iter()
+            .chain(stayed)
+            .collect()
     }
 
     fn on_cdpath(&self, state: &State, word: &Value) -> Option<Value> {
@@ -196,4 +199,3 @@ fn shift(scope: &mut Scope, count: Option<usize>) -> Status {
     }
     Status::Success
 }
-

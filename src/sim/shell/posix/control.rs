@@ -78,9 +78,8 @@ impl Interpreter<'_, '_> {
     fn link_after_likely(&mut self, state: State, pipeline: &Pipeline, is_last: bool) -> States {
         let failed = state.clone().with_status(Status::Failure);
         let mut states = self.link(vec![state.with_status(Status::Success)], pipeline, is_last);
-        let is_visibly_skipped = |state: &State| {
-            state.flow != Flow::Normal || !state.scope.has_the_same_behaviour(&failed.scope)
-        };
+        let is_visibly_skipped =
+            |state: &State| state.flow != Flow::Normal || !state.scope.has_the_same_behaviour(&failed.scope);
         if states.iter().any(is_visibly_skipped) {
             states.push(failed);
             return states;
@@ -222,8 +221,9 @@ impl Interpreter<'_, '_> {
             ends.extend(self.list(taken, body));
             (untested, ends) = (others, self.merge_branches(ends));
         }
-        let passed_over =
-            |state: State| if state.flow == Flow::Normal && otherwise.is_empty() { state.with_status(Status::Success) } else { state };
+        let passed_over = |state: State| {
+            if state.flow == Flow::Normal && otherwise.is_empty() { state.with_status(Status::Success) } else { state }
+        };
         ends.extend(self.list(untested.into_iter().map(passed_over).collect(), otherwise));
         self.merge_branches(ends)
     }
@@ -241,7 +241,11 @@ impl Interpreter<'_, '_> {
                 is_matched |= matches == Some(true) && !arm.goes_on;
             }
             if may_match {
-                falling.push(if arm.body.is_empty() { state.clone().with_status(Status::Success) } else { state.clone() });
+                falling.push(if arm.body.is_empty() {
+                    state.clone().with_status(Status::Success)
+                } else {
+                    state.clone()
+                });
             }
             falling = self.list(falling, &arm.body);
             ends.extend(if arm.goes_on { falling.clone() } else { std::mem::take(&mut falling) });

@@ -130,7 +130,8 @@ impl<'c, 'w> Interpreter<'c, 'w> {
                 let seen = if state.may_have_exited { status.or_failure() } else { status };
                 for after in self.text(state.with_status(seen), text) {
                     // A trap that exits has the last word on the status.
-                    let may_have_exited = after.may_have_exited || after.flow == Flow::Exit || after.status != Status::Success;
+                    let may_have_exited =
+                        after.may_have_exited || after.flow == Flow::Exit || after.status != Status::Success;
                     let status = if after.flow == Flow::Exit { Status::Unknown } else { status };
                     next.push(State { flow: Flow::Normal, status, code, may_have_exited, ..after });
                 }

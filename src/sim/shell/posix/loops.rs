@@ -115,7 +115,11 @@ impl Interpreter<'_, '_> {
             self.context.spend_steps(1)?;
             let is_idle = self.is_idle(turns, &skipped.overlay, &states);
             for (index, name) in names.iter().enumerate() {
-                let item = if is_idle { Some(self.world.rest_of_listing(&format!("${name}"))) } else { items.get(index).cloned() };
+                let item = if is_idle {
+                    Some(self.world.rest_of_listing(&format!("${name}")))
+                } else {
+                    items.get(index).cloned()
+                };
                 states.iter_mut().for_each(|state| state.scope_mut().set(name, item.clone().unwrap_or_default()));
             }
             states = if is_idle || !items.iter().all(Value::is_known) {
@@ -137,7 +141,8 @@ impl Interpreter<'_, '_> {
     /// Runs a body for a value that may stand for no item, or for many.
     fn unknown_turns(&mut self, states: States, body: &List, ends: &mut States) -> States {
         let skipped: States = states.iter().map(|state| state.clone().with_status(Status::Unknown)).collect();
-        let mut after = self.any_number_of_turns(states, |interpreter, state| interpreter.in_loop(vec![state], body, ends));
+        let mut after =
+            self.any_number_of_turns(states, |interpreter, state| interpreter.in_loop(vec![state], body, ends));
         after.extend(skipped);
         self.merge_branches(after)
     }
@@ -159,11 +164,19 @@ impl Interpreter<'_, '_> {
         Ok(self.merge_branches(ends))
     }
 
-    pub(super) fn while_loop(&mut self, state: State, is_until: bool, condition: &List, body: &List, step: &List) -> States {
+    pub(super) fn while_loop(
+        &mut self,
+        state: State,
+        is_until: bool,
+        condition: &List,
+        body: &List,
+        step: &List,
+    ) -> States {
         let (is_first, is_undecided) = (Cell::new(true), Cell::new(false));
         let turn = |interpreter: &mut Self, states: States, ends: &mut States| {
             // A loop ends with the status of its last turn.
-            let went_well = is_first.take() || (step.is_empty() && states.iter().all(|state| state.status == Status::Success));
+            let went_well =
+                is_first.take() || (step.is_empty() && states.iter().all(|state| state.status == Status::Success));
             let tested = interpreter.as_condition(|interpreter| interpreter.in_loop(states, condition, ends));
             let (taken, others) = split(tested, if is_until { Status::Failure } else { Status::Success });
             is_undecided.set(!taken.is_empty() && !others.is_empty());
@@ -186,7 +199,8 @@ impl Interpreter<'_, '_> {
                 count.is_open_ended = true;
             }
             if count.is_open_ended || count.with_an_exit >= TURNS_WITH_AN_EXIT || self.is_long(count.not_reading) {
-                states = self.any_number_of_turns(states, |interpreter, state| turn(interpreter, vec![state], &mut ends));
+                states =
+                    self.any_number_of_turns(states, |interpreter, state| turn(interpreter, vec![state], &mut ends));
                 break;
             }
             let (before, mut left) = (states.clone(), States::new());
@@ -198,8 +212,10 @@ impl Interpreter<'_, '_> {
                 count.not_reading += 1;
                 count.is_open_ended = is_undecided.get();
                 count.with_an_exit += usize::from(!left.is_empty());
-                let keeps_values = states.iter().all(|state| before.iter().any(|earlier| !self.widen(&mut earlier.clone(), state)));
-                let keeps_files = states.iter().all(|state| before.iter().any(|earlier| earlier.overlay.is(&state.overlay)));
+                let keeps_values =
+                    states.iter().all(|state| before.iter().any(|earlier| !self.widen(&mut earlier.clone(), state)));
+                let keeps_files =
+                    states.iter().all(|state| before.iter().any(|earlier| earlier.overlay.is(&state.overlay)));
                 count.without_a_counter += usize::from(keeps_values);
                 // The second turn sees the status of the first, and later ones see nothing new.
                 if keeps_values && keeps_files && count.not_reading > 1 {

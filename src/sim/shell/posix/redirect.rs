@@ -94,8 +94,11 @@ impl Interpreter<'_, '_> {
                 let mut input = Stream::default();
                 for file in self.file_names(state, word)? {
                     let steps = self.context.trace.steps.len();
-                    let mut content =
-                        if shows_input { self.read_file(state, &file, Reading::Content) } else { Stream::unknown("cat") };
+                    let mut content = if shows_input {
+                        self.read_file(state, &file, Reading::Content)
+                    } else {
+                        Stream::unknown("cat")
+                    };
                     if self.context.trace.steps.len() > steps {
                         self.context.trace.follow_last_read(&mut content);
                     }
@@ -110,13 +113,15 @@ impl Interpreter<'_, '_> {
                 }
                 Opened::Output(output)
             }
-            Redirection::Duplicate(word) => Opened::Output(match self.file_names(state, word)?.pop().unwrap_or_default() {
-                one if one == "1" => Output::Unchanged,
-                other if other == "-" || !other.is_known() || other.chars().all(|c| c.is_ascii_digit()) => {
-                    Output::Aside
-                }
-                file => self.write_file(state, &file, false),
-            }),
+            Redirection::Duplicate(word) => {
+                Opened::Output(match self.file_names(state, word)?.pop().unwrap_or_default() {
+                    one if one == "1" => Output::Unchanged,
+                    other if other == "-" || !other.is_known() || other.chars().all(|c| c.is_ascii_digit()) => {
+                        Output::Aside
+                    }
+                    file => self.write_file(state, &file, false),
+                })
+            }
         })
     }
 

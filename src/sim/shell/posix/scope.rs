@@ -154,10 +154,8 @@ impl Scope {
         if let Some(variable) = self.variable(name) {
             self.variables.insert_mut(name.to_owned(), Variable { is_exported: true, ..variable });
         } else if !name.is_empty() {
-            self.variables.insert_mut(
-                name.to_owned(),
-                Variable::plain(Some(Value::unknown(&format!("${name}"))), true),
-            );
+            self.variables
+                .insert_mut(name.to_owned(), Variable::plain(Some(Value::unknown(&format!("${name}"))), true));
         }
     }
 
@@ -192,9 +190,9 @@ impl Scope {
     /// Whether the same commands would run in both. The folder and new variables are left out: what a call
     /// does after `mkdir d && cd d` or `make && out=dist` is written for the case that all went well.
     pub fn has_the_same_behaviour(&self, earlier: &Self) -> bool {
-        let is_kept = |(name, variable): (&String, &Variable)| self.variables.get(name) == Some(variable) || name == "OLDPWD";
-        let keeps_variables = self.variables.ptr_eq(&earlier.variables)
-            || earlier.variables.iter().all(is_kept);
+        let is_kept =
+            |(name, variable): (&String, &Variable)| self.variables.get(name) == Some(variable) || name == "OLDPWD";
+        let keeps_variables = self.variables.ptr_eq(&earlier.variables) || earlier.variables.iter().all(is_kept);
         keeps_variables
             && self.functions.ptr_eq(&earlier.functions)
             && self.traps == earlier.traps
@@ -240,7 +238,8 @@ impl Scope {
         if mine.ptr_eq(&other.functions) {
             return false;
         }
-        for (name, function) in mine.iter().chain(other.functions.iter().filter(|(name, _)| !mine.contains_key(*name))) {
+        for (name, function) in mine.iter().chain(other.functions.iter().filter(|(name, _)| !mine.contains_key(*name)))
+        {
             let (mut either, theirs) = (function.clone(), other.functions.get(name));
             for body in theirs.iter().flat_map(|theirs| &theirs.bodies) {
                 if !either.bodies.iter().any(|known| Rc::ptr_eq(known, body)) {

@@ -11,9 +11,7 @@ pub fn configure(scope: &mut Scope, builtin: &str, arguments: &[Value]) -> Statu
     match builtin {
         "set" => set(scope, arguments),
         "shopt" if !given.has("s u") => return Status::Unknown,
-        "shopt" => {
-            given.operands.iter().for_each(|name| switch(scope, name, !given.has("u")))
-        }
+        "shopt" => given.operands.iter().for_each(|name| switch(scope, name, !given.has("u"))),
         "unset" if given.has("f") => given.operands.iter().for_each(|name| _ = scope.functions.remove_mut(&**name)),
         "unset" => given.operands.iter().for_each(|name| scope.set_items(name, [])),
         "unalias" => given.operands.iter().for_each(|name| _ = scope.aliases.remove_mut(&**name)),

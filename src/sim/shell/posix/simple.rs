@@ -79,7 +79,8 @@ impl Interpreter<'_, '_> {
         let Some(function) = state.scope.functions.get(&**name).cloned() else {
             return self.builtin_or_program(state, words, &simple.declared);
         };
-        let mut states: States = function.bodies.iter().flat_map(|body| self.call(state.clone(), body, arguments)).collect();
+        let mut states: States =
+            function.bodies.iter().flat_map(|body| self.call(state.clone(), body, arguments)).collect();
         if function.may_be_missing {
             states.extend(self.builtin_or_program(state, words, &simple.declared)?);
         }
@@ -221,14 +222,16 @@ impl Interpreter<'_, '_> {
         let scope = state.scope_mut();
         scope.cwd = nested.cwd.clone();
         for (name, value) in &nested.variables {
-            scope
-                .variables
-                .insert_mut(name.clone(), Variable::plain(value.clone(), true));
+            scope.variables.insert_mut(name.clone(), Variable::plain(value.clone(), true));
         }
         if let Launch::Script { arguments, exits_on_error, .. } = &nested.launch {
             self.context.spend_steps((scope.variables.size() + scope.functions.size()) / VARIABLES_PER_STEP)?;
             *scope = scope.inherited();
-            scope.begin(if nested.dialect == Dialect::Zsh { Shell::Zsh } else { Shell::Bash }, arguments, *exits_on_error);
+            scope.begin(
+                if nested.dialect == Dialect::Zsh { Shell::Zsh } else { Shell::Bash },
+                arguments,
+                *exits_on_error,
+            );
         }
         Ok(())
     }

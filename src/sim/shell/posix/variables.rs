@@ -16,7 +16,9 @@ impl Interpreter<'_, '_> {
         let old = state.scope.variable(name);
         let mut items = old.clone().unwrap_or_default().items;
         let was_array = old.as_ref().is_some_and(|variable| variable.is_array && !variable.items.is_empty());
-        let is_array = matches!(assignment.value, Assigned::Array(_)) || assignment.index.is_some() || (was_array && assignment.appends);
+        let is_array = matches!(assignment.value, Assigned::Array(_))
+            || assignment.index.is_some()
+            || (was_array && assignment.appends);
         match &assignment.value {
             Assigned::Array(words) => {
                 items = if assignment.appends { items } else { Default::default() };
@@ -38,7 +40,9 @@ impl Interpreter<'_, '_> {
                 }
             }
             // zsh adds an item where bash adds to the first one.
-            Assigned::One(word) if assignment.appends && assignment.index.is_none() && was_array && state.scope.flags.is_zsh() => {
+            Assigned::One(word)
+                if assignment.appends && assignment.index.is_none() && was_array && state.scope.flags.is_zsh() =>
+            {
                 items.push_back_mut(self.one_text(state, word)?);
             }
             Assigned::One(word) => {
@@ -50,7 +54,8 @@ impl Interpreter<'_, '_> {
                     assignment.index.as_ref().map_or(Ok(Some(0)), |index| self.index(state, name, index, true))?;
                 match index.and_then(|index| usize::try_from(index).ok()).filter(|&index| index <= items.len()) {
                     Some(index) => {
-                        let start = if assignment.appends { items.get(index).cloned() } else { None }.unwrap_or_default();
+                        let start =
+                            if assignment.appends { items.get(index).cloned() } else { None }.unwrap_or_default();
                         self.world.spend_bytes(start.len())?;
                         let value = Value::join([&start, &value], "");
                         if !items.set_mut(index, value.clone()) {

@@ -67,7 +67,9 @@ impl Interpreter<'_, '_> {
             return Ok(None);
         }
         let mut state = state.clone();
-        let led_by = |first: &[&str]| first.iter().map(|word| Value::from(*word)).chain(arguments.iter().cloned()).collect::<Vec<_>>();
+        let led_by = |first: &[&str]| {
+            first.iter().map(|word| Value::from(*word)).chain(arguments.iter().cloned()).collect::<Vec<_>>()
+        };
         if let Some((_, usual)) = SYNONYMS.iter().find(|(synonym, _)| *synonym == name) {
             return self.builtin_or_program(state, &led_by(&[usual]), declared).map(Some);
         }
@@ -114,7 +116,9 @@ impl Interpreter<'_, '_> {
 
     /// `zargs [options] -- items -- command`, as one command with all the items.
     fn zargs(&mut self, state: State, arguments: &[Value]) -> Result<States, Limit> {
-        let given = Options::new("n|max-args= l|L|max-lines= P|max-procs= s|max-chars= I= i|replace=?").in_order().parse(arguments);
+        let given = Options::new("n|max-args= l|L|max-lines= P|max-procs= s|max-chars= I= i|replace=?")
+            .in_order()
+            .parse(arguments);
         let mut parts = given.operands.splitn(2, |word| *word == "--");
         let (items, command) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         if command.is_empty() {

@@ -41,8 +41,14 @@ pub enum Modifier {
     Lower,
     Upper,
     /// `:a`, or with links resolved `:A` and `:P`.
-    Absolute { resolves_links: bool },
-    Substitute { old: String, new: String, is_global: bool },
+    Absolute {
+        resolves_links: bool,
+    },
+    Substitute {
+        old: String,
+        new: String,
+        is_global: bool,
+    },
     /// `:q`, `:Q` and `:c`, which leave an ordinary name as it is.
     Same,
 }
@@ -64,7 +70,8 @@ pub fn read_flags(text: &str) -> Option<(Vec<Flag>, &str)> {
                 };
                 let (separator, rest) = split_near(chars.as_str(), end)?;
                 chars = rest.chars();
-                let separator = if reads_escapes { crate::sim::programs::unescape(separator) } else { separator.into() };
+                let separator =
+                    if reads_escapes { crate::sim::programs::unescape(separator) } else { separator.into() };
                 if letter == 's' { Flag::Split(separator) } else { Flag::Join(separator) }
             }
             'p' => {
@@ -121,7 +128,8 @@ fn read_modifier(text: &str, is_braced: bool) -> Option<(Modifier, &str)> {
         "s" | "gs" => {
             let delimiter = rest.chars().next().filter(char::is_ascii_punctuation)?;
             let (old, rest) = split_near(&rest[1..], delimiter)?;
-            let ends = |c: char| c == delimiter || if is_braced { c == '}' } else { c.is_whitespace() || "\";)".contains(c) };
+            let ends =
+                |c: char| c == delimiter || if is_braced { c == '}' } else { c.is_whitespace() || "\";)".contains(c) };
             let (new, rest) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
             let (old, new) = (old.to_owned(), new.replace('&', old));
             (Modifier::Substitute { old, new, is_global: letter == "gs" }, rest.strip_prefix(delimiter).unwrap_or(rest))

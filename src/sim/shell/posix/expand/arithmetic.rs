@@ -21,9 +21,12 @@ pub fn calculate(state: &mut State, expression: &str) -> Option<i64> {
     // An operator that is not worked out was met, so whatever the expression assigns is unknown.
     const MOST_NAMES: usize = 64;
     let before_assignments = expression.split_inclusive('=').filter(|piece| piece.ends_with('='));
-    let before_steps = expression.split("++").flat_map(|piece| piece.split("--")).filter(|piece| piece.len() < expression.len());
+    let before_steps =
+        expression.split("++").flat_map(|piece| piece.split("--")).filter(|piece| piece.len() < expression.len());
     for piece in before_assignments.chain(before_steps).take(MOST_NAMES) {
-        if let Some(name) = piece.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').find(|name| name_length(name) > 0) {
+        if let Some(name) =
+            piece.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').find(|name| name_length(name) > 0)
+        {
             state.scope_mut().set(name, Value::unknown_number(&format!("${name}")));
         }
     }
@@ -107,7 +110,10 @@ impl Calculator<'_> {
             None if !is_comparison && self.eat("=") => [self.level(0, depth); 2].into(),
             None => return old,
         };
-        self.state.scope_mut().set(word, new.map_or_else(|| Value::unknown_number(&format!("${word}")), |number| number.to_string().into()));
+        self.state.scope_mut().set(
+            word,
+            new.map_or_else(|| Value::unknown_number(&format!("${word}")), |number| number.to_string().into()),
+        );
         result
     }
 }

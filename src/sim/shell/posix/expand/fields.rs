@@ -114,7 +114,11 @@ impl Fields {
 
 impl Field {
     pub fn has_wildcards(&self, has_extended_globs: bool) -> bool {
-        let is_wild = |piece: &str| piece.contains(['*', '?', '(', '<']) || (has_extended_globs && piece.contains(['^', '#', '~'])) || (piece.contains('[') && self.text.contains(']'));
+        let is_wild = |piece: &str| {
+            piece.contains(['*', '?', '(', '<'])
+                || (has_extended_globs && piece.contains(['^', '#', '~']))
+                || (piece.contains('[') && self.text.contains(']'))
+        };
         self.active.iter().any(|range| self.text.get(range.clone()).is_some_and(is_wild))
     }
 

@@ -51,7 +51,10 @@ impl Interpreter<'_, '_> {
                 self.note_unseen_work(state);
             }
             let selected = qualifiers.select(&view, &cwd, found);
-            found = selected.iter().map(|path| self.modified(state, path, &qualifiers.modifiers)).collect::<Result<_, _>>()?;
+            found = selected
+                .iter()
+                .map(|path| self.modified(state, path, &qualifiers.modifiers))
+                .collect::<Result<_, _>>()?;
             may_vanish |= qualifiers.may_match_nothing;
         }
         if found.is_empty() && !may_vanish {

@@ -31,8 +31,7 @@ impl Interpreter<'_, '_> {
         let is_missing = found.as_ref().is_none_or(|values| {
             values.is_empty() || (parameter.operator.starts_with(':') && values.iter().all(|value| value.is_empty()))
         });
-        let is_undecided =
-            found.iter().flatten().any(Value::is_wholly_unknown);
+        let is_undecided = found.iter().flatten().any(Value::is_wholly_unknown);
         let values = match (parameter.operator.trim_start_matches(':'), found) {
             ("-", _) if is_missing => return self.operand(state, operand, quoting, fields),
             ("+", _) if is_undecided => unknown(),
@@ -58,9 +57,13 @@ impl Interpreter<'_, '_> {
                 self.apply(state, parameter, values, all.is_some())?.unwrap_or_else(|| vec![made])
             }
         };
-        let is_cut = quoting != Quoting::Quoted && values.iter().any(|value| value.contains([' ', '\t', '\n', '*', '?', '[']));
+        let is_cut =
+            quoting != Quoting::Quoted && values.iter().any(|value| value.contains([' ', '\t', '\n', '*', '?', '[']));
         let has_own_separators = state.scope.variables.contains_key("IFS");
-        if is_cut || has_own_separators || state.scope.variables.get(&parameter.name).is_some_and(|variable| variable.is_array) {
+        if is_cut
+            || has_own_separators
+            || state.scope.variables.get(&parameter.name).is_some_and(|variable| variable.is_array)
+        {
             self.note_zsh_differs(state);
         }
         if all != Some("@") && quoting == Quoting::Quoted {
@@ -106,8 +109,7 @@ impl Interpreter<'_, '_> {
         let pointed_to =
             (parameter.prefix == Some('!') && !wants_all).then(|| scope.value(&parameter.name).unwrap_or_default());
         let name = pointed_to.as_deref().unwrap_or(&parameter.name);
-        let has_unknown_arguments =
-            scope.arguments.iter().any(Value::is_wholly_unknown);
+        let has_unknown_arguments = scope.arguments.iter().any(Value::is_wholly_unknown);
         let values = match (name, name.parse::<usize>()) {
             ("@" | "*", _) => scope.arguments.to_vec(),
             ("#", _) if !has_unknown_arguments => vec![scope.arguments.len().to_string().into()],

@@ -35,7 +35,8 @@ impl GroupPattern {
             return Ok(None);
         }
         let pattern = pattern.replace("***/", "**/").replace("(*/)#", "**/");
-        let mut halves = if syntax == Syntax::ZshExtended { split_outside_groups(&pattern, '~') } else { vec![&*pattern] };
+        let mut halves =
+            if syntax == Syntax::ZshExtended { split_outside_groups(&pattern, '~') } else { vec![&*pattern] };
         let names = split_outside_groups(halves.remove(0), '/');
         world.spend_bytes((names.len() + halves.len()) * COST)?;
         // The expression for the whole path, in which the name at `negated` matches what it should not.
@@ -48,7 +49,9 @@ impl GroupPattern {
                     continue;
                 }
                 match negation(name, syntax) {
-                    Some(inside) if negated == Some(index) => expression.push_str(&translate(inside, syntax, ANY_NAME)?),
+                    Some(inside) if negated == Some(index) => {
+                        expression.push_str(&translate(inside, syntax, ANY_NAME)?)
+                    }
                     Some(_) => expression.push_str(ANY_NAME),
                     None => expression.push_str(&translate(name, syntax, ANY_NAME)?),
                 }
@@ -63,7 +66,9 @@ impl GroupPattern {
             true => "*".to_owned(),
             false => (*name).to_owned(),
         };
-        let may_be_hidden = |name: &&str| name.trim_start_matches(['@', '+', '?']).starts_with('(') && (name.contains("(.") || name.contains("|."));
+        let may_be_hidden = |name: &&str| {
+            name.trim_start_matches(['@', '+', '?']).starts_with('(') && (name.contains("(.") || name.contains("|."))
+        };
         Ok(Some(Self {
             wider: names.iter().map(widened).collect::<Vec<_>>().join("/"),
             names_hidden_files: names.iter().any(may_be_hidden),
@@ -183,7 +188,8 @@ fn translate(pattern: &str, syntax: Syntax, star: &str) -> Option<String> {
 /// The expression for a range such as `1-10`. A wide or open one matches any number.
 fn numbers(range: &str) -> String {
     const WIDEST: u64 = 256;
-    let bounds = range.split_once('-').and_then(|(low, high)| Some((low.parse().unwrap_or(0), high.parse::<u64>().ok()?)));
+    let bounds =
+        range.split_once('-').and_then(|(low, high)| Some((low.parse().unwrap_or(0), high.parse::<u64>().ok()?)));
     match bounds {
         Some((low, high)) if low <= high && high - low <= WIDEST => {
             format!("0*(?:{})", (low..=high).map(|number| number.to_string()).collect::<Vec<_>>().join("|"))

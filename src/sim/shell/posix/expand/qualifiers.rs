@@ -71,7 +71,9 @@ impl Qualifiers {
         let split = pattern.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(before, inside)| {
             !before.is_empty() && !before.ends_with('\\') && !inside.ends_with('\\') && !inside.contains(['|', '~'])
         });
-        match split.and_then(|(before, inside)| Some((before, Self::read(inside.strip_prefix("#q").unwrap_or(inside))?))) {
+        match split
+            .and_then(|(before, inside)| Some((before, Self::read(inside.strip_prefix("#q").unwrap_or(inside))?)))
+        {
             Some((before, qualifiers)) => (before, Some(qualifiers)),
             None => (pattern, None),
         }
@@ -93,7 +95,9 @@ impl Qualifiers {
                 'L' => test(Property::Size(Comparison::read(&mut rest, &SIZE_UNITS, 1)?)),
                 'm' => test(Property::Age(Comparison::read(&mut rest, &TIME_UNITS, DAY)?)),
                 'a' | 'c' | 'l' | 'Y' => test(Comparison::read(&mut rest, &TIME_UNITS, DAY).map(|_| Property::Other)?),
-                'r' | 'w' | 'x' | 'R' | 'W' | 'X' | 'A' | 'I' | 'E' | 'U' | 'G' | 's' | 'S' | 't' => test(Property::Other),
+                'r' | 'w' | 'x' | 'R' | 'W' | 'X' | 'A' | 'I' | 'E' | 'U' | 'G' | 's' | 'S' | 't' => {
+                    test(Property::Other)
+                }
                 // These take an argument of their own form, so nothing after them is read.
                 'e' | '+' | 'u' | 'g' | 'f' | 'd' | 'P' => {
                     test(Property::Other);
@@ -119,7 +123,8 @@ impl Qualifiers {
                         "L" => Order::Smallest,
                         _ => Order::Other,
                     };
-                    let direction = if (letter == 'O') == is_negated { Direction::Forwards } else { Direction::Backwards };
+                    let direction =
+                        if (letter == 'O') == is_negated { Direction::Forwards } else { Direction::Backwards };
                     qualifiers.order.get_or_insert((order, direction));
                     rest = after;
                 }

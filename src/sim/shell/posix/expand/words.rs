@@ -20,7 +20,9 @@ impl Interpreter<'_, '_> {
         for word in words {
             let start = texts.len();
             match &**word {
-                [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(', '<', '^', '#', '=']) => texts.push(text.clone()),
+                [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(', '<', '^', '#', '=']) => {
+                    texts.push(text.clone())
+                }
                 [Part::Quoted(text)] => texts.push(text.clone()),
                 _ => {
                     for pieces in braces::expand(self.world, word)? {
@@ -89,7 +91,13 @@ impl Interpreter<'_, '_> {
     }
 
     /// `quoting` is that of the values that come out of expansions.
-    pub(super) fn part(&mut self, state: &mut State, part: &Part, quoting: Quoting, fields: &mut Fields) -> Result<(), Limit> {
+    pub(super) fn part(
+        &mut self,
+        state: &mut State,
+        part: &Part,
+        quoting: Quoting,
+        fields: &mut Fields,
+    ) -> Result<(), Limit> {
         self.world.spend_bytes(limits::PART_BYTES)?;
         let value = match part {
             Part::Bare(text) => text.clone(),
@@ -115,9 +123,9 @@ impl Interpreter<'_, '_> {
                 }
                 text
             }
-            Part::Arithmetic(word) => {
-                self.arithmetic(state, word)?.map_or_else(|| Value::unknown_number("$((…))"), |number| number.to_string().into())
-            }
+            Part::Arithmetic(word) => self
+                .arithmetic(state, word)?
+                .map_or_else(|| Value::unknown_number("$((…))"), |number| number.to_string().into()),
             Part::Process { list, is_written } => {
                 let stdin = state.stdin.clone();
                 state.stdin = if *is_written { Stream::unknown("…") } else { Stream::default() }.into();
@@ -155,7 +163,6 @@ impl Interpreter<'_, '_> {
         fields.push(value, quoting);
         fields.check_count()
     }
-
 }
 
 fn joined(texts: impl Iterator<Item = Value>) -> Value {

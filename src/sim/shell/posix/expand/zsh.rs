@@ -103,7 +103,8 @@ impl Interpreter<'_, '_> {
             let Expansion { items, is_array } = &expansion;
             let length = if *is_array { items.len() } else { items.iter().map(|item| item.chars().count()).sum() };
             let is_certain = items.iter().all(|item| item.certain().is_some());
-            let length = if is_certain { length.to_string().into() } else { Value::unknown_number(&parameter.spelling) };
+            let length =
+                if is_certain { length.to_string().into() } else { Value::unknown_number(&parameter.spelling) };
             return Ok(Expansion::one(length));
         }
         Ok(expansion)
@@ -118,13 +119,17 @@ impl Interpreter<'_, '_> {
                 Some(printed.split(|text| text.split_ascii_whitespace().take(limits::WORDS + 1).collect()))
             }
             Some(_) => parameter.inner.as_ref().map(|word| self.one_text(state, word)).transpose()?.map(Expansion::one),
-            None if parameter.flags.contains(&Flag::Keys) && state.scope.variables.contains_key(&keys_of(&parameter.name)) => {
+            None if parameter.flags.contains(&Flag::Keys)
+                && state.scope.variables.contains_key(&keys_of(&parameter.name)) =>
+            {
                 self.named(state, &keys_of(&parameter.name))?
             }
             None => self.named(state, &parameter.name)?,
         };
         match found {
-            Some(found) if parameter.flags.contains(&Flag::Indirect) => self.named(state, &Value::join(&found.items, "")),
+            Some(found) if parameter.flags.contains(&Flag::Indirect) => {
+                self.named(state, &Value::join(&found.items, ""))
+            }
             found => Ok(found),
         }
     }
@@ -136,7 +141,8 @@ impl Interpreter<'_, '_> {
             "status" => "?",
             other => other,
         };
-        let is_array = matches!(name, "@" | "*") || state.scope.variables.get(name).is_some_and(|variable| variable.is_array);
+        let is_array =
+            matches!(name, "@" | "*") || state.scope.variables.get(name).is_some_and(|variable| variable.is_array);
         let whole = Parameter { name: name.to_owned(), spelling: format!("${name}"), ..Parameter::default() };
         Ok(self.values(state, &whole, true)?.map(|items| Expansion { items, is_array }))
     }
@@ -171,7 +177,12 @@ impl Interpreter<'_, '_> {
     }
 
     /// `None` where the result cannot be told.
-    fn operate(&mut self, state: &mut State, parameter: &Parameter, found: Option<Expansion>) -> Result<Option<Expansion>, Limit> {
+    fn operate(
+        &mut self,
+        state: &mut State,
+        parameter: &Parameter,
+        found: Option<Expansion>,
+    ) -> Result<Option<Expansion>, Limit> {
         let (operator, empty) = (parameter.operator, Word::new());
         let operand = parameter.operands.last().unwrap_or(&empty);
         let is_missing = found.as_ref().is_none_or(|found| {
@@ -240,7 +251,9 @@ impl Interpreter<'_, '_> {
                 Modifier::Absolute { resolves_links } => {
                     let target = self.view(state).target(&state.scope.cwd, &value, Links::Follow);
                     match target.is_certain() {
-                        true => value.derive(Value::from_path(if *resolves_links { target.path } else { target.named }).into_string()),
+                        true => value.derive(
+                            Value::from_path(if *resolves_links { target.path } else { target.named }).into_string(),
+                        ),
                         false => state.scope.cwd.descend(&value),
                     }
                 }
@@ -286,7 +299,13 @@ fn flagged(mut expansion: Expansion, flag: &Flag, state: &State) -> Option<Expan
         Flag::Sort => expansion.items.sort_by(|one, other| (**one).cmp(other)),
         Flag::SortDescending => expansion.items.sort_by(|one, other| (**other).cmp(one)),
         Flag::Other => return None,
-        Flag::Glob | Flag::Distribute | Flag::IsSet | Flag::KeepApart | Flag::Keys | Flag::Indirect | Flag::KeepMatches => {}
+        Flag::Glob
+        | Flag::Distribute
+        | Flag::IsSet
+        | Flag::KeepApart
+        | Flag::Keys
+        | Flag::Indirect
+        | Flag::KeepMatches => {}
     }
     Some(expansion)
 }

@@ -187,7 +187,8 @@ impl Parser<'_> {
             }
             self.spend(1);
             let body = self.list();
-            let goes_on = [";;&", ";&", ";|", ";;"].into_iter().find(|end| self.eat(end)).is_some_and(|end| end != ";;");
+            let goes_on =
+                [";;&", ";&", ";|", ";;"].into_iter().find(|end| self.eat(end)).is_some_and(|end| end != ";;");
             arms.push(Arm { patterns, body, goes_on });
         }
         Kind::Case { word, arms }

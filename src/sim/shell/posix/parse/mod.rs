@@ -10,8 +10,8 @@ mod redirects;
 mod words;
 mod zsh;
 
-use parser::{Notes, Parser};
 pub use parser::name_length;
+use parser::{Notes, Parser};
 
 use super::syntax::List;
 use crate::model::limits::{self, Limit};
@@ -41,7 +41,8 @@ pub fn parse(source: &Value, is_zsh: bool, nodes: &Allowance) -> Parsed {
     let source = cleaned.as_ref().unwrap_or(source);
     let (rest, notes, heredocs) = (source.trim_start_matches('\u{feff}'), &Notes::default(), Vec::new());
     let list =
-        Parser { source, rest, depth: 0, nodes, notes, is_zsh, open_groups: 0, heredocs, is_in_substitution: false }.all();
+        Parser { source, rest, depth: 0, nodes, notes, is_zsh, open_groups: 0, heredocs, is_in_substitution: false }
+            .all();
     Parsed {
         list,
         limit: notes.limit_met.get(),

@@ -94,7 +94,9 @@ impl<'s> Parser<'s> {
     pub fn apart<T: Default>(&mut self, text: &str, read: impl FnOnce(&mut Parser) -> T) -> T {
         const BYTES_PER_NODE: usize = 256;
         self.spend(text.len() / BYTES_PER_NODE);
-        self.nested(|outer| read(&mut Parser { rest: text, heredocs: Vec::new(), is_in_substitution: false, open_groups: 0, ..*outer }))
+        self.nested(|outer| {
+            read(&mut Parser { rest: text, heredocs: Vec::new(), is_in_substitution: false, open_groups: 0, ..*outer })
+        })
     }
 
     pub fn take(&mut self, length: usize) -> &'s str {

@@ -206,7 +206,8 @@ impl<'s> Parser<'s> {
             parameter.index = Some(self.parts(|c| matches!(c, ']' | '}')));
             self.eat("]");
         }
-        let operator = self.zsh_operator(parameter).or_else(|| OPERATORS.into_iter().find(|operator| self.eat(operator)));
+        let operator =
+            self.zsh_operator(parameter).or_else(|| OPERATORS.into_iter().find(|operator| self.eat(operator)));
         if parameter.name.is_empty() || (operator.is_none() && !self.rest.starts_with('}')) {
             self.notes.has_zsh_syntax.set(true);
         }

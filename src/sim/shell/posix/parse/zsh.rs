@@ -6,7 +6,8 @@ use super::parser::{Parser, ends_word, name_length, parenthesised};
 use crate::sim::shell::posix::syntax::{Kind, Parameter, Part, Word};
 use crate::sim::shell::posix::zsh_syntax::{Flag, read_flags, read_modifiers};
 
-const SIGNS: [(&str, Flag); 4] = [("=", Flag::SplitWords), ("~", Flag::Glob), ("^", Flag::Distribute), ("+", Flag::IsSet)];
+const SIGNS: [(&str, Flag); 4] =
+    [("=", Flag::SplitWords), ("~", Flag::Glob), ("^", Flag::Distribute), ("+", Flag::IsSet)];
 
 impl<'s> Parser<'s> {
     /// Whether to read zsh's syntax, which is there if `is_there`.
@@ -29,10 +30,12 @@ impl<'s> Parser<'s> {
                 parser.eat_after_blanks(";");
                 Some(Kind::For { names, words, body: parser.closed_by("end") })
             })
-        } else if self.takes_zsh(is_nameless || self.rest.starts_with("()")) && (self.eat("()") || self.eat("function")) {
+        } else if self.takes_zsh(is_nameless || self.rest.starts_with("()")) && (self.eat("()") || self.eat("function"))
+        {
             self.skip_lines();
             let body = Rc::new(self.nested(|parser| Some(parser.command()))?);
-            let mut argument = || if self.is_at_closer() { None } else { self.next_word().inspect(|_| self.skip_blanks()) };
+            let mut argument =
+                || if self.is_at_closer() { None } else { self.next_word().inspect(|_| self.skip_blanks()) };
             Some(Kind::AnonymousFunction { body, arguments: std::iter::from_fn(&mut argument).collect() })
         } else if self.takes_zsh(is_tight_group) && self.eat("{") {
             self.nested(|parser| Some(parser.group()))
