@@ -1,7 +1,7 @@
 //! One tool call, in words that no client owns.
 
 use crate::model::agent::CallId;
-use crate::model::effect::{Needle, Syntax, Writing};
+use crate::model::effect::{Clue, Needle, Service, Syntax, Writing};
 
 #[derive(Clone, Debug)]
 pub struct ToolCall {
@@ -29,6 +29,18 @@ pub enum Act {
     /// Has the effects of these words.
     Like(Vec<String>),
     Search(Search),
+    /// Sends SQL to a database. `clues` say which.
+    Query {
+        action: String,
+        sql: String,
+        clues: Vec<Clue>,
+    },
+    Service(Service),
+    /// Removes the worktree that the call is made in, with its changes and its branch. From the main checkout, that
+    /// may be any in this folder of it.
+    RemoveWorktree {
+        kept_in: &'static str,
+    },
     /// Nothing that a guard could object to, as far as the call shows.
     Nothing,
 }
@@ -83,6 +95,6 @@ impl ToolCall {
 
     /// Whether monban saves the files that it changes. The clients' own rewind covers their file tools.
     pub fn is_backed_up(&self) -> bool {
-        matches!(self.act, Act::Shell | Act::Patch | Act::Like(_))
+        matches!(self.act, Act::Shell | Act::Patch | Act::Like(_) | Act::RemoveWorktree { .. })
     }
 }

@@ -1,19 +1,20 @@
 //! The effects of a tool call: those of its command, or those of a tool that is not a shell.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::model::call::{Act, Search, ToolCall};
 use crate::model::effect::{Effect, Filter};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
-use crate::sim::programs::{Halt, Process, grep, patch};
+use crate::sim::programs::{Halt, Process, grep, patch, sql_service};
 use crate::sim::shell;
-use crate::sim::world::{Stream, Trace, World};
+use crate::sim::world::{Head, Stream, Trace, World};
 
 pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) -> Trace {
     match &call.act {
         Act::Shell => return shell::trace(world, cwd, &call.input, wrappers),
         Act::Like(words) => return shell::trace(world, cwd, &shell_words::join(words), wrappers),
+        Act::RemoveWorktree { kept_in } => return shell::trace(world, cwd, &worktree_removal(world, cwd, kept_in), wrappers),
         _ => {}
     }
     let (mut trace, mut view) = (Trace::default(), world.untouched());
@@ -34,6 +35,20 @@ pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) ->
     }
     trace.ends.push(view.overlay);
     trace
+}
+
+/// The commands that remove a worktree as a client's own tool does.
+fn worktree_removal(world: &World, cwd: &Path, kept_in: &str) -> String {
+    let view = world.untouched();
+    let Some(repo) = view.find_repo(&world.real(cwd)) else { return String::new() };
+    let (worktrees, folder) = (view.worktrees(&repo), repo.top.join(kept_in));
+    let removed = worktrees.iter().map(|top| world.real(top)).filter(|top| *top == repo.top || top.starts_with(&folder));
+    let commands = |top: PathBuf| {
+        let (head, top) = (view.repo_at(&top).map(|worktree| view.head(&worktree)), top.to_string_lossy());
+        let branch = if let Some(Head::Branch(name)) = head { shell_words::join(["git", "branch", "-D", &name]) } else { String::new() };
+        format!("{branch}\n{}\n", shell_words::join(["git", "worktree", "remove", "--force", &top]))
+    };
+    removed.map(commands).collect()
 }
 
 fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
@@ -70,7 +85,9 @@ fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
                 }
             }
         }
-        Act::Shell | Act::Like(_) | Act::Nothing => {}
+        Act::Query { action, sql, clues } => process.record(Effect::Service(sql_service(action, sql, clues.clone()))),
+        Act::Service(service) => process.record(Effect::Service(service.clone())),
+        Act::Shell | Act::Like(_) | Act::RemoveWorktree { .. } | Act::Nothing => {}
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ pub const TOOLS: Tools = Tools {
         ("MultiEdit", Tool::Custom(multi_edit)),
         ("NotebookEdit", Tool::Edit { path: "notebook_path", added: "new_source" }),
         ("Grep", Tool::Custom(|fields| tools::ripgrep(fields, "path"))),
+        ("ExitWorktree", Tool::Custom(exit_worktree)),
         // An event typed by hand is taken for Claude Code's, whichever client has the tool.
         ("apply_patch", Tool::Patch { text: "command" }),
         ("view_image", Tool::Read { path: "path" }),
@@ -25,6 +26,12 @@ pub const TOOLS: Tools = Tools {
 /// Monitor runs a command, or watches a socket.
 fn monitor(fields: &Fields) -> anyhow::Result<Reading> {
     Ok(if fields.has("command") { (Act::Shell, fields.needed("command")?) } else { NOTHING })
+}
+
+/// Without `discard_changes`, the tool itself refuses to remove a worktree that holds work.
+fn exit_worktree(fields: &Fields) -> anyhow::Result<Reading> {
+    let discards = fields.is_true("discard_changes") && fields.text("action").is_none_or(|action| action == "remove");
+    Ok(if discards { (Act::RemoveWorktree { kept_in: ".claude/worktrees" }, String::new()) } else { NOTHING })
 }
 
 fn multi_edit(fields: &Fields) -> anyhow::Result<Reading> {

@@ -55,7 +55,8 @@ impl Tools {
             Some((_, own)) => own.read(arguments).context("tool_input")?,
             None => match ((self.mcp_name)(&tool), Fields::of(arguments)) {
                 (Some(name), Ok(fields)) => mcp::act_of(&name, &fields),
-                _ => NOTHING,
+                (None, Ok(fields)) => (mcp::reading(&tool, &fields), String::new()),
+                (_, Err(_)) => NOTHING,
             },
         };
         let input = match act {

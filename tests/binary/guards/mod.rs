@@ -3,7 +3,12 @@
 mod data_loss;
 mod doubt;
 mod examples;
+mod downloads;
 mod files;
+mod forges;
+mod hosts;
+mod mcp;
+mod publish;
 mod push;
 mod secret_flows;
 mod secrets;

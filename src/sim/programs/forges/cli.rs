@@ -72,7 +72,11 @@ pub fn run(process: &mut Process) -> Outcome {
     if moves_checkout && let Some(repo) = git::repo_here(process) {
         git::move_head(process.view, &repo, Head::Branch(Value::unknown(&format!("HEAD after {action}"))));
     }
-    let outcome = unmodelled::run(process);
+    let stays_on_forge = matches!(&**group, "pr" | "mr" | "issue" | "gist" | "snippet" | "release" | "run" | "workflow" | "search" | "label")
+        && !moves_checkout
+        && !matches!(verb, "download" | "clone");
+    unmodelled::hand_over(process, process.args);
+    let outcome = if stays_on_forge { unmodelled::harmless(process) } else { unmodelled::unseen(process) };
     if matches!((&**group, verb), ("gist" | "snippet", "view") | ("release", "download")) {
         let content = downloads::content_of(process, &action.into());
         match parsed.value("O") {

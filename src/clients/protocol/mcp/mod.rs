@@ -1,0 +1,33 @@
+//! MCP tools have no fixed shape, so their names and their arguments' names are all there is to go by.
+//!
+//! A call is read as the command that would do the same, so that it is judged like any other.
+
+mod commands;
+mod files;
+mod forges;
+mod name;
+mod services;
+
+use name::Name;
+
+use super::json::Fields;
+use crate::model::call::Act;
+
+/// `name` is `server__tool`, or only the tool. With the act come its command, or the paths that it writes.
+pub fn act_of(name: &str, fields: &Fields) -> (Act, String) {
+    let name = Name::of(name);
+    if let Some(act) = forges::act(&name, fields).or_else(|| services::query(&name, fields)) {
+        return (act, String::new());
+    } else if let Some(command) = commands::command(&name, fields) {
+        return (Act::Shell, command);
+    }
+    match files::act(&name, fields) {
+        (Act::Nothing, _) => (services::change(&name, fields).unwrap_or(Act::Nothing), String::new()),
+        on_files => on_files,
+    }
+}
+
+/// For a client's own tool that monban does not know, which is taken to read the files that it is given.
+pub fn reading(name: &str, fields: &Fields) -> Act {
+    files::reading(&Name::of(name), fields)
+}
