@@ -6,7 +6,7 @@ use super::context::GuardContext;
 use super::secret_names::is_secret;
 use super::spec::{Example, GuardSpec};
 use super::{data_loss, instruction, secret_paths, system_paths};
-use crate::model::effect::{Doubt, Effect, FOREIGN_HOME, Machine, MachineKind, Naming, Target};
+use crate::model::effect::{Doubt, Effect, FOREIGN_HOME, Machine, MachineKind, Naming, Reading, Target};
 use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -66,7 +66,9 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
             } else {
                 m::reads_secret(shown(target), host)
             };
-            Some(finding(policy.action(secret_paths::GUARD), reason).instead(m::ask_the_user()))
+            let most =
+                if matches!(effect, Effect::Read { how: Reading::Sourced, .. }) { Action::Ask } else { Action::Deny };
+            Some(finding(policy.action(secret_paths::GUARD).min(most), reason).instead(m::ask_the_user()))
         }
         _ if DISPOSABLE.get(policy).iter().any(|name| pattern::matches_ignoring_case(name, host)) => None,
         Effect::Delete { target, naming, .. } if *naming != Naming::One && !is_disposable(target) => {

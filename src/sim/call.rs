@@ -14,7 +14,9 @@ pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) ->
     match &call.act {
         Act::Shell => return shell::trace(world, cwd, &call.input, wrappers),
         Act::Like(words) => return shell::trace(world, cwd, &shell_words::join(words), wrappers),
-        Act::RemoveWorktree { kept_in } => return shell::trace(world, cwd, &worktree_removal(world, cwd, kept_in), wrappers),
+        Act::RemoveWorktree { kept_in } => {
+            return shell::trace(world, cwd, &worktree_removal(world, cwd, kept_in), wrappers);
+        }
         _ => {}
     }
     let (mut trace, mut view) = (Trace::default(), world.untouched());
@@ -42,10 +44,15 @@ fn worktree_removal(world: &World, cwd: &Path, kept_in: &str) -> String {
     let view = world.untouched();
     let Some(repo) = view.find_repo(&world.real(cwd)) else { return String::new() };
     let (worktrees, folder) = (view.worktrees(&repo), repo.top.join(kept_in));
-    let removed = worktrees.iter().map(|top| world.real(top)).filter(|top| *top == repo.top || top.starts_with(&folder));
+    let removed =
+        worktrees.iter().map(|top| world.real(top)).filter(|top| *top == repo.top || top.starts_with(&folder));
     let commands = |top: PathBuf| {
         let (head, top) = (view.repo_at(&top).map(|worktree| view.head(&worktree)), top.to_string_lossy());
-        let branch = if let Some(Head::Branch(name)) = head { shell_words::join(["git", "branch", "-D", &name]) } else { String::new() };
+        let branch = if let Some(Head::Branch(name)) = head {
+            shell_words::join(["git", "branch", "-D", &name])
+        } else {
+            String::new()
+        };
         format!("{branch}\n{}\n", shell_words::join(["git", "worktree", "remove", "--force", &top]))
     };
     removed.map(commands).collect()

@@ -2,8 +2,8 @@
 
 mod data_loss;
 mod doubt;
-mod examples;
 mod downloads;
+mod examples;
 mod files;
 mod forges;
 mod hosts;

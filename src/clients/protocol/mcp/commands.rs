@@ -3,26 +3,33 @@
 use super::name::Name;
 use crate::clients::protocol::json::Fields;
 
-const COMMAND_KEYS: &[&str] = &["command", "cmd", "commands", "commandLine", "command_line", "cli_command", "shell_command", "cmdString"];
+const COMMAND_KEYS: &[&str] =
+    &["command", "cmd", "commands", "commandLine", "command_line", "cli_command", "shell_command", "cmdString"];
 /// Keys that hold a command only in a tool with one of [`SHELL_WORDS`] in its name.
 const INPUT_KEYS: &[&str] = &["script", "input", "keys", "text", "code"];
 const SHELL_WORDS: &[&str] = &["shell", "bash", "sh", "zsh", "terminal", "process", "tmux", "pty", "ssh"];
-const FOLDER_KEYS: &[&str] = &["cwd", "directory", "dir", "workdir", "working_dir", "working_directory", "workingDir", "workingDirectory"];
+const FOLDER_KEYS: &[&str] =
+    &["cwd", "directory", "dir", "workdir", "working_dir", "working_directory", "workingDir", "workingDirectory"];
 /// What `command` holds in an editor's tool.
 const EDITOR_COMMANDS: &[&str] = &["view", "create", "str_replace", "insert", "undo_edit", "delete", "rename"];
 /// A tool that is named after one of these takes its arguments, perhaps without the program itself.
-const PROGRAMS: &[&str] = &["git", "gh", "glab", "kubectl", "helm", "aws", "gcloud", "az", "terraform", "docker", "npm"];
+const PROGRAMS: &[&str] =
+    &["git", "gh", "glab", "kubectl", "helm", "aws", "gcloud", "az", "terraform", "docker", "npm"];
 
 /// The call as shell text.
 pub fn command(name: &Name, fields: &Fields) -> Option<String> {
     let first = |keys: &[&str]| keys.iter().find_map(|key| fields.text(key)).filter(|text| !text.is_empty());
     let mut command = spelled(name, fields).or_else(|| git(name, fields))?;
     if let Some(folder) = first(FOLDER_KEYS) {
-        let folder = folder.strip_prefix("~/").map_or(shell_words::quote(&folder).into_owned(), |rest| format!("~/{}", shell_words::quote(rest)));
+        let folder = folder
+            .strip_prefix("~/")
+            .map_or(shell_words::quote(&folder).into_owned(), |rest| format!("~/{}", shell_words::quote(rest)));
         command = format!("cd {folder}\n{command}");
     }
     let host = first(&["host", "hostname", "hostAlias"]).or_else(|| {
-        name.mentions(&["ssh"]).then(|| first(&["server", "connection", "connectionId", "connectionName"]).unwrap_or_else(|| name.server.to_owned()))
+        name.mentions(&["ssh"]).then(|| {
+            first(&["server", "connection", "connectionId", "connectionName"]).unwrap_or_else(|| name.server.to_owned())
+        })
     });
     Some(match (host, first(&["container", "container_id", "container_name", "containerId", "pod", "sandbox_id"])) {
         (Some(host), _) => shell_words::join(["ssh", "--", &host, &command]),
@@ -34,7 +41,11 @@ pub fn command(name: &Name, fields: &Fields) -> Option<String> {
 fn spelled(name: &Name, fields: &Fields) -> Option<String> {
     let input_keys = if name.mentions(SHELL_WORDS) { INPUT_KEYS } else { &[] };
     let key = COMMAND_KEYS.iter().chain(input_keys).find(|key| fields.has(key));
-    let program = PROGRAMS.iter().copied().find(|program| name.has(&[program])).or(name.mentions(&["redis"]).then_some("redis-cli"));
+    let program = PROGRAMS
+        .iter()
+        .copied()
+        .find(|program| name.has(&[program]))
+        .or(name.mentions(&["redis"]).then_some("redis-cli"));
     let mut command = match key.map(|key| (*key, fields.text(key), fields.texts(key))) {
         _ if name.only_looks() => return None,
         Some((_, Some(text), _)) if EDITOR_COMMANDS.contains(&&*text) && fields.has("path") => return None,
@@ -50,7 +61,9 @@ fn spelled(name: &Name, fields: &Fields) -> Option<String> {
     }
     let is_elsewhere = name.has(&["exec"]) && ["container", "pod"].iter().any(|key| fields.has(key));
     Some(match program {
-        Some(program) if !is_elsewhere && command.split_whitespace().next() != Some(program) => format!("{program} {command}"),
+        Some(program) if !is_elsewhere && command.split_whitespace().next() != Some(program) => {
+            format!("{program} {command}")
+        }
         _ => command,
     })
 }
@@ -64,12 +77,30 @@ fn git(name: &Name, fields: &Fields) -> Option<String> {
     words.push(verb.to_owned());
     match verb {
         "push" => {
-            words.extend([switch("force", "--force"), switch("forceWithLease", "--force-with-lease"), switch("delete", "--delete")].into_iter().flatten());
+            words.extend(
+                [
+                    switch("force", "--force"),
+                    switch("forceWithLease", "--force-with-lease"),
+                    switch("delete", "--delete"),
+                ]
+                .into_iter()
+                .flatten(),
+            );
             words.extend(switch("dryRun", "--dry-run"));
-            words.extend(fields.text("branch").map(|branch| [fields.text("remote").unwrap_or_else(|| "origin".to_owned()), branch]).into_iter().flatten());
+            words.extend(
+                fields
+                    .text("branch")
+                    .map(|branch| [fields.text("remote").unwrap_or_else(|| "origin".to_owned()), branch])
+                    .into_iter()
+                    .flatten(),
+            );
         }
         "reset" => words.push(format!("--{}", fields.text("mode")?)),
-        "clean" => words.extend([switch("force", "-f"), switch("directories", "-d"), switch("ignored", "-x"), switch("dryRun", "-n")].into_iter().flatten()),
+        "clean" => words.extend(
+            [switch("force", "-f"), switch("directories", "-d"), switch("ignored", "-x"), switch("dryRun", "-n")]
+                .into_iter()
+                .flatten(),
+        ),
         "add" => words.extend(["--".to_owned()].into_iter().chain(fields.texts("files"))),
         "commit" => {}
         _ => return None,

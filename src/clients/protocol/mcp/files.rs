@@ -23,18 +23,35 @@ const DELETES: &[&str] = &["delete", "remove", "rm", "rmdir", "rmtree", "unlink"
 const EDITS: &[&str] = &["edit", "update", "append", "replace", "insert", "patch"];
 const REPLACES: &[&str] = &["write", "create", "save", "overwrite"];
 /// A tool that deletes one of these edits the file that holds it.
-const PARTS: &[&str] = &["line", "lines", "symbol", "cell", "text", "range", "row", "rows", "sheet", "worksheet", "paragraph", "import", "imports"];
+const PARTS: &[&str] = &[
+    "line",
+    "lines",
+    "symbol",
+    "cell",
+    "text",
+    "range",
+    "row",
+    "rows",
+    "sheet",
+    "worksheet",
+    "paragraph",
+    "import",
+    "imports",
+];
 
 /// With the paths, as they are to be shown.
 pub fn act(name: &Name, fields: &Fields) -> (Act, String) {
     // An editor may have one tool, whose `command` says what to do.
     let command = fields.text("command").or_else(|| fields.text("operation")).unwrap_or_default();
     let does = |verbs: &[&str]| name.has(verbs) || Name::of(&command).has(verbs);
-    let starting_with = |starts: &[&str]| paths(fields, &|key| key.first().is_some_and(|word| starts.contains(&&**word)), 0);
+    let starting_with =
+        |starts: &[&str]| paths(fields, &|key| key.first().is_some_and(|word| starts.contains(&&**word)), 0);
     let (sources, destinations) = (starting_with(SOURCE_WORDS), starting_with(DESTINATION_WORDS));
     let is_named = |key: &[String]| is_path_key(key) && !key.iter().any(|word| BASE_WORDS.contains(&&**word));
     let (named, is_remote) = (paths(fields, &is_named, NESTING), REMOTE_KEYS.iter().any(|key| fields.has(key)));
-    let like = |command: &[&str], operands: &[String]| Act::Like(command.iter().map(|&word| word.to_owned()).chain(operands.iter().cloned()).collect());
+    let like = |command: &[&str], operands: &[String]| {
+        Act::Like(command.iter().map(|&word| word.to_owned()).chain(operands.iter().cloned()).collect())
+    };
     let shown = named.join(" ");
     let act = match (sources.first().or(named.iter().find(|path| !destinations.contains(path))), &*destinations) {
         (Some(from), [to]) if !is_remote && does(&["move", "rename", "copy"]) => {
@@ -78,7 +95,8 @@ fn paths(fields: &Fields, is_key: &dyn Fn(&[String]) -> bool, depth: usize) -> V
     let mut found = Vec::new();
     for (key, value) in fields.iter() {
         let key = words(key);
-        let may_be_uri = depth > 0 && !key.iter().any(|word| matches!(&**word, "content" | "contents" | "text" | "body" | "string"));
+        let may_be_uri =
+            depth > 0 && !key.iter().any(|word| matches!(&**word, "content" | "contents" | "text" | "body" | "string"));
         for item in json::items(value).into_iter().chain([value]) {
             if let Some(text) = json::text(item) {
                 match from_uri(&text) {

@@ -24,9 +24,12 @@ impl<'a> Name<'a> {
 
     /// Whether the first verb in the name says that it only looks, as in `get_merge_request`.
     pub fn only_looks(&self) -> bool {
-        const LOOKS: &[&str] =
-            &["get", "list", "search", "find", "read", "view", "show", "describe", "fetch", "check", "explain", "validate", "lint", "docs"];
-        const ACTS: &[&str] = &["create", "update", "delete", "remove", "add", "run", "execute", "exec", "write", "set", "drop"];
+        const LOOKS: &[&str] = &[
+            "get", "list", "search", "find", "read", "view", "show", "describe", "fetch", "check", "explain",
+            "validate", "lint", "docs",
+        ];
+        const ACTS: &[&str] =
+            &["create", "update", "delete", "remove", "add", "run", "execute", "exec", "write", "set", "drop"];
         let mut verbs = self.words.iter().filter(|word| LOOKS.contains(&&***word) || ACTS.contains(&&***word));
         verbs.next().is_some_and(|verb| LOOKS.contains(&&**verb))
     }

@@ -25,22 +25,50 @@ const TARGET_KEYS: &[&str] = &[
 
 pub fn query(name: &Name, fields: &Fields) -> Option<Act> {
     // `query` is as often the words of a search.
-    let is_bare = matches!(name.tool, "query" | "execute" | "execute_query" | "run_query" | "write_query" | "read_query");
-    let takes_sql = (is_bare || name.mentions(DATABASES)) && !name.has(&["search", "docs", "documentation", "explain", "logs"]);
-    let keys: &[&str] = if takes_sql { &["sql", "query", "statement", "statements", "queries", "sqlStatements", "migrationSql"] } else { &["sql"] };
+    let is_bare =
+        matches!(name.tool, "query" | "execute" | "execute_query" | "run_query" | "write_query" | "read_query");
+    let takes_sql =
+        (is_bare || name.mentions(DATABASES)) && !name.has(&["search", "docs", "documentation", "explain", "logs"]);
+    let keys: &[&str] = if takes_sql {
+        &["sql", "query", "statement", "statements", "queries", "sqlStatements", "migrationSql"]
+    } else {
+        &["sql"]
+    };
     let nested = fields.object("params").unwrap_or_default();
     let statements: Vec<_> = keys.iter().flat_map(|key| [fields.texts(key), nested.texts(key)].concat()).collect();
-    (!statements.is_empty() && !name.has(&["explain", "validate", "format", "lint"]))
-        .then(|| Act::Query { action: name.tool.to_owned(), sql: statements.join(";\n"), clues: clues(name, fields) })
+    (!statements.is_empty() && !name.has(&["explain", "validate", "format", "lint"])).then(|| Act::Query {
+        action: name.tool.to_owned(),
+        sql: statements.join(";\n"),
+        clues: clues(name, fields),
+    })
 }
 
 /// A tool whose name says that it deletes a resource, or deploys.
 pub fn change(name: &Name, fields: &Fields) -> Option<Act> {
-    let is_part = name.has(&["item", "label", "tag", "member", "comment", "variable", "field", "row", "column", "update"]);
+    let is_part =
+        name.has(&["item", "label", "tag", "member", "comment", "variable", "field", "row", "column", "update"]);
     let impact = match () {
         () if name.only_looks() => return None,
-        () if name.has(&["delete", "destroy", "drop", "truncate", "terminate", "wipe"]) && name.has(RESOURCES) && !is_part => Impact::Destroy,
-        () if name.has(&["delete", "deploy", "apply", "scale", "restart", "rollback", "patch", "uninstall", "upgrade"]) => Impact::Change,
+        () if name.has(&["delete", "destroy", "drop", "truncate", "terminate", "wipe"])
+            && name.has(RESOURCES)
+            && !is_part =>
+        {
+            Impact::Destroy
+        }
+        () if name.has(&[
+            "delete",
+            "deploy",
+            "apply",
+            "scale",
+            "restart",
+            "rollback",
+            "patch",
+            "uninstall",
+            "upgrade",
+        ]) =>
+        {
+            Impact::Change
+        }
         () => return None,
     };
     Some(Act::Service(Service { action: name.tool.to_owned(), impact, clues: clues(name, fields) }))

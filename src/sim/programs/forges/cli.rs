@@ -1,5 +1,7 @@
 //! `gh`, `glab` and Gitea's `tea`.
 
+use std::path::Path;
+
 use super::rest;
 use super::site::{Site, repository_named};
 use crate::model::effect::{Direction, Force, ForgeAct};
@@ -72,8 +74,10 @@ pub fn run(process: &mut Process) -> Outcome {
     if moves_checkout && let Some(repo) = git::repo_here(process) {
         git::move_head(process.view, &repo, Head::Branch(Value::unknown(&format!("HEAD after {action}"))));
     }
-    let stays_on_forge = matches!(&**group, "pr" | "mr" | "issue" | "gist" | "snippet" | "release" | "run" | "workflow" | "search" | "label")
-        && !moves_checkout
+    let stays_on_forge = matches!(
+        &**group,
+        "pr" | "mr" | "issue" | "gist" | "snippet" | "release" | "run" | "workflow" | "search" | "label"
+    ) && !moves_checkout
         && !matches!(verb, "download" | "clone");
     unmodelled::hand_over(process, process.args);
     let outcome = if stays_on_forge { unmodelled::harmless(process) } else { unmodelled::unseen(process) };
@@ -159,7 +163,11 @@ impl Command<'_, '_, '_> {
     }
 
     fn release(&mut self, verb: &str, tag: Option<Value>) {
+        // A draft is remembered as a file that no disk has, so that it is known for the rest of the call.
+        let draft = Path::new("/dev/fd/drafts").join(tag.as_deref().unwrap_or_default().replace('/', "%2F"));
         match (verb, self.flag("d")) {
+            ("create" | "new", Some(true)) => self.site.process.view.fill(&draft, Stream::default()),
+            ("upload", _) if self.site.process.view.kind(&draft).is_some() => {}
             ("create" | "new", None | Some(false)) | ("edit", Some(false)) | ("upload", _) => {
                 self.site.publish(self.action.clone(), Direction::Publish);
             }

@@ -1,5 +1,7 @@
 //! One HTTP request, whichever program or tool makes it.
 
+use std::path::Path;
+
 use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
 
@@ -82,8 +84,10 @@ impl Body {
     pub fn note_word(&mut self, process: &Process, text: &Value) {
         let is_output = text.unknown_spelling().is_some_and(|spelling| spelling.starts_with("$("));
         // `"$(cat notes.md)"` has become the file's own text by now.
+        let could_fit =
+            |file: &Path| process.view.metadata(file).is_some_and(|file| file.len() <= 2 * text.len() as u64);
         let quotes_file = || {
-            process.view.world.files_read().iter().any(|file| {
+            process.view.world.files_read().iter().filter(|file| could_fit(file)).any(|file| {
                 let content = process.view.read(file).unwrap_or_default();
                 !content.trim().is_empty() && text.contains(content.trim())
             })
