@@ -43,9 +43,7 @@ static DISPOSABLE: Key<Names> = Key {
 
 fn check(context: &GuardContext) -> Vec<Finding> {
     let on_host = |step: &Step| match &step.effect {
-        Effect::Elsewhere { machine, effect } if machine.kind == MachineKind::Host => {
-            judge(context, step, machine, effect)
-        }
+        Effect::Elsewhere { machine, effect } => judge(context, step, machine, effect),
         _ => None,
     };
     context.steps().filter_map(on_host).collect()
@@ -54,12 +52,12 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect) -> Option<Finding> {
     let policy = context.policies.here();
     let finding = |action: Action, reason: Message| Finding::new(GUARD, action.min(policy.action(GUARD)), reason);
-    let host = &machine.name;
+    let host = &step.before.host()?.name;
     match effect {
         Effect::Read { target, .. }
         | Effect::Search { target, .. }
         | Effect::Delete { target, naming: Naming::One, .. }
-            if is_secret(context.policies, &context.before(step), &target.path) =>
+            if stands_for_secret(context, step, &target.path) =>
         {
             let reason = if matches!(effect, Effect::Delete { .. }) {
                 m::deletes_secret(shown(target), host)
@@ -70,8 +68,11 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
                 if matches!(effect, Effect::Read { how: Reading::Sourced, .. }) { Action::Ask } else { Action::Deny };
             Some(finding(policy.action(secret_paths::GUARD).min(most), reason).instead(m::ask_the_user()))
         }
+        _ if machine.kind == MachineKind::Container => None,
         _ if DISPOSABLE.get(policy).iter().any(|name| pattern::matches_ignoring_case(name, host)) => None,
-        Effect::Delete { target, naming, .. } if *naming != Naming::One && !is_disposable(target) => {
+        Effect::Delete { target, naming, .. }
+            if (*naming != Naming::One || target.path.ends_with("*")) && !is_disposable(target) =>
+        {
             Some(if target.is_certain() && is_vital(&target.path, *naming) {
                 finding(policy.action(system_paths::SYSTEM), m::removes_system(shown(target), host))
                     .instead(m::name_the_folder())
@@ -85,6 +86,17 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
         Effect::Discard { .. } => Some(finding(unsaved(policy), m::discards(host)).instead(m::stash_first())),
         _ => None,
     }
+}
+
+/// Whether a path is a secret file, a folder of keys, or a glob that is meant to match such files.
+fn stands_for_secret(context: &GuardContext, step: &Step, path: &Path) -> bool {
+    const USUAL_NAMES: [&str; 4] = [".env", ".env.production", "id_rsa", "id_ed25519"];
+    const KEY_FOLDERS: [&str; 3] = [".ssh", ".aws", ".gnupg"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_aimed = pattern::has_wildcard(&name) && !name.starts_with('*');
+    is_secret(context.policies, &context.before(step), path)
+        || KEY_FOLDERS.iter().any(|folder| without_star(path).ends_with(folder))
+        || (is_aimed && USUAL_NAMES.iter().any(|usual| pattern::matches(&name, usual)))
 }
 
 /// What `data_loss` does about work that cannot be backed up.

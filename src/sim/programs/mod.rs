@@ -52,7 +52,7 @@ pub use producers::{format, sequence, unescape};
 pub use services::sql_service;
 pub use test::evaluate as evaluate_test;
 
-use crate::model::effect::{Effect, MachineKind};
+use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 
@@ -85,7 +85,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
     services::note_given_databases(process, first_step);
     flow::follow(process, first_step)?;
     http::downloads::pass_on(process);
-    if process.elsewhere.is_some_and(|machine| machine.kind == MachineKind::Host) && !services::describes(process) {
+    if process.view.overlay.host().is_some() && !services::describes(process) {
         hosts::commands::note(process, first_step);
     }
     match outcome {

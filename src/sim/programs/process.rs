@@ -253,7 +253,7 @@ impl Process<'_, '_> {
     ) {
         let (overlay, cwd) = (self.view.overlay.clone(), self.cwd.clone());
         let produce = move |world: &_| Ok(terminated(&list(&View::new(world, overlay.clone()), &cwd)?, end).listed());
-        let is_on_host = self.elsewhere.is_some_and(|machine| machine.kind == MachineKind::Host);
+        let is_on_host = self.view.overlay.host().is_some();
         self.stdout =
             if self.cwd.is_known() && !is_on_host { Stream::deferred(produce) } else { Stream::unknown(self.name) };
     }

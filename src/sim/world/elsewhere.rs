@@ -29,12 +29,18 @@ impl Overlay {
     pub fn machine(&self) -> Option<&Rc<Machine>> {
         self.visit.as_ref().map(|visit| &visit.machine)
     }
+
+    /// The other host that these files are on, perhaps in a container there.
+    pub fn host(&self) -> Option<&Machine> {
+        let mut visits = std::iter::successors(self.visit.as_deref(), |visit| visit.outer.visit.as_deref());
+        visits.find(|visit| visit.machine.kind == MachineKind::Host).map(|visit| &*visit.machine)
+    }
 }
 
 impl Trace {
     /// Records that a host is changed by a change to its files, which matters if it is production.
     pub(super) fn record_change_of_host(&mut self, view: &mut View, effect: &Effect) {
-        if view.overlay.machine().is_some_and(|machine| machine.kind == MachineKind::Host)
+        if view.overlay.host().is_some()
             && let Some(change) = effect.changes().next()
         {
             let verb = if change.removes { "delete" } else { "write" };
@@ -83,9 +89,15 @@ fn through_mounts(machine: &Machine, effect: &Effect) -> Vec<Effect> {
 }
 
 /// An effect on another machine, in a form that no guard can take for one on this disk.
-pub(super) fn placed(machine: &Rc<Machine>, mut effect: Effect) -> Effect {
+pub(super) fn placed(files: &Overlay, mut effect: Effect) -> Effect {
+    let Some(machine) = files.machine() else { return effect };
     match &mut effect {
-        Effect::Service(service) => service.clues.extend(machine.all_clues()),
+        Effect::Service(service) => {
+            service.clues.extend(machine.all_clues());
+            if machine.kind == MachineKind::Container {
+                service.clues.extend(files.host().into_iter().flat_map(Machine::all_clues));
+            }
+        }
         // The remote is the same from anywhere, but the branch that is checked out there is not known.
         Effect::Push(Push { repo, updates, .. }) => {
             *repo = None;

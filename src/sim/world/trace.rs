@@ -94,10 +94,7 @@ impl Trace {
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);
         }
-        let effect = match before.machine() {
-            Some(machine) => super::elsewhere::placed(machine, effect),
-            None => effect,
-        };
+        let effect = super::elsewhere::placed(&before, effect);
         let started_by = self.running;
         if matches!(effect, Effect::Run { .. }) && std::mem::take(&mut self.is_starting_command) {
             self.running = Some(self.steps.len());
@@ -301,7 +298,10 @@ impl View<'_> {
                 self.fill(path, whole);
             }
             (Writing::InPlace { .. }, None) => {}
-            (Writing::Edit | Writing::InPlace { .. } | Writing::Overwrite { .. }, _) => self.fill(path, unknown()),
+            (Writing::Edit | Writing::InPlace { .. }, _) => {
+                self.fill(path, unknown().downloaded_from(self.content(path).unwrap_or_default().download()));
+            }
+            (Writing::Overwrite { .. }, _) => self.fill(path, unknown()),
         }
         Ok(())
     }

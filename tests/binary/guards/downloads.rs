@@ -29,6 +29,7 @@ fn a_download_that_is_run_is_asked_about() {
             "s=$(curl URL); echo \"$s\" | bash",
             "curl -O URL && chmod +x i.sh && ./i.sh",
             "wget URL; bash i.sh",
+            "wget URL; sed -i.bak s/a/b/ i.sh; sh i.sh",
             "wget -P /tmp URL && sh /tmp/i.sh",
             "curl URL > a; cp a b; . ./b",
             "curl -o a URL; sed s/a/b/ a | sh",

@@ -100,6 +100,7 @@ fn dry_runs_drafts_and_local_registries_pass() {
             "goreleaser check",
             "goreleaser --skip=publish,sign",
             "docker push localhost:5000/a",
+            "docker push kind-registry:5000/a",
             "docker build -t team/a .",
             "docker run a push",
             "skopeo copy docker://a/b dir:out",

@@ -112,7 +112,7 @@ fn interpret(process: &mut Process, language: Language, pieces: Vec<Value>, oper
     };
     reader::follow(process, language, &code)?;
     unmodelled::hand_over(process, operands);
-    process.view.world.allow_for_unseen_changes();
+    process.note_unseen_work();
     process.print_unknown();
     Ok(Status::Unknown)
 }

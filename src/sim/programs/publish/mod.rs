@@ -25,12 +25,18 @@ pub fn note(process: &mut Process, typed: &Value) {
         return;
     };
     let asks_for_help = words.iter().any(|word| matches!(&**word, "--help" | "-h"));
-    let mut registries = registries.iter().map(|address| address.as_deref().map(Url::parse));
-    if !asks_for_help && let Some(registry) = registries.find(|url| !url.is_some_and(|url| url.is_local())) {
-        let registry = registry.map(|url| url.host.replace(WILDCARD, "…"));
+    let mut registries = registries.iter().map(Option::as_deref);
+    if !asks_for_help && let Some(registry) = registries.find(|address| !address.is_some_and(is_local)) {
+        let registry = registry.map(|address| Url::parse(address).host.replace(WILDCARD, "…"));
         let action = format!("{name} {verb}").trim_end().to_owned();
         process.record(Effect::Publish(Publication { action, direction, registry }));
     }
+}
+
+/// A bare name with a port, such as `verdaccio:4873`, is a container next door.
+fn is_local(address: &str) -> bool {
+    let url = Url::parse(address);
+    url.is_local() || (!url.host.contains(['.', ':', WILDCARD]) && address.contains(&format!("{}:", url.host)))
 }
 
 /// The tool in `python -m twine`, `python setup.py` or `pnpm lerna`, with its words.
