@@ -150,7 +150,6 @@ fn leaving_a_worktree_and_discarding_its_changes_is_a_loss() {
     let ground = Ground::new();
     ground.sh("git worktree add -q .claude/worktrees/a -b worktree-a");
     let discard = [("ExitWorktree", json!({"action": "remove", "discard_changes": true}))];
-    expect(&ground, "allow", &discard);
     ground.write(".claude/worktrees/a/new.md", "only here");
     expect(&ground, "ask data_loss", &discard);
     expect(

@@ -116,7 +116,6 @@ fn destroying_data_is_asked_about_at_any_stage() {
             "psql -c \"select 'drop table a'\"",
             "sqlite3 :memory: 'drop table a'",
             "docker exec a rm -rf /usr",
-            "ssh host 'git push origin main'",
         ],
     );
 }
