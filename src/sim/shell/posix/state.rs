@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::{Scope, Variable};
+use crate::model::marks::Marks;
 use crate::model::value::{Value, WILDCARD};
 use crate::sim::context::{End, Start};
 use crate::sim::programs::Status;
@@ -183,5 +184,15 @@ fn either_output(one: &Stream, other: &Stream, world: &World) -> Stream {
         let text = if stream.is_spelled_out() { stream.short_and_certain(world)? } else { return None };
         (!text.trim_end().contains(char::is_whitespace)).then_some(text)
     };
-    line(one).zip(line(other)).map_or_else(|| Stream::unknown("…"), |(one, other)| one.either(&other, "$(…)").into())
+    if let Some((one, other)) = line(one).zip(line(other)) {
+        return one.either(&other, "$(…)").into();
+    }
+    // Text that may be secret stays in the stream, so that a filter further on is still seen to show it.
+    let mut either = Stream::from(Value::unknown("$(…)").followed_by("\n"));
+    let marked: Vec<_> = [one, other].into_iter().filter(|stream| stream.marks() != Marks::default()).collect();
+    for stream in &marked {
+        // Past the limit on bytes, the next expansion is refused and the call is asked about.
+        _ = either.append(world, stream);
+    }
+    if marked.is_empty() { Stream::unknown("…") } else { either }
 }
