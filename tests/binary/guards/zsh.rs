@@ -60,6 +60,7 @@ fn zsh_syntax_hides_no_command() {
         "{ false } always { git push origin main }",
         "{git push origin main}",
         "function { git push origin $1 } main",
+        "d=(drafts dist); d[2]=(); rm -rf $d",
         "git push origin main &!",
         "noglob git push origin main",
         "a='origin main'; git push ${=a}",
@@ -85,6 +86,7 @@ fn harmless_zsh_passes() {
         "print -l src/*(.om[1])",
         "for f (src/*.py) print $f:t:r",
         "if [[ -d none ]] { git push origin main } else { true }",
+        "zsh -c 'd=(drafts dist); shift d; rm -rf $d'",
         "repeat 0 git push origin main",
         "noglob rm -rf d*",
     ];

@@ -78,7 +78,7 @@ pub fn run(process: &mut Process) -> Outcome {
             }
             let replaces = replaces != Replaces::Never && transfer.backup.is_none();
             Arrival { replaces, mirrors: deletes && parsed.has("a r") }.put_at(process, &to)?;
-        } else if process.view.exists(&from) != Some(false) {
+        } else if process.view.presence(&from).is_possible() {
             if deletes && is_folder && (sources.len() == 1 || !is_contents) {
                 let spares = if parsed.has("delete-excluded") { Filter::default() } else { transfer.filter.clone() };
                 delete_extra(process, &from, &to, &transfer.filter, &spares)?;

@@ -78,6 +78,7 @@ fn one_liner(process: &mut Process, language: Language, options: Options) -> Out
         return unmodelled::harmless(process);
     } else if parsed.has("i") {
         sed::edit_in_place(process, files, parsed.value("i"), Links::Keep, parsed.value("e").cloned());
+        process.note_unseen_work();
         return Ok(Status::Likely);
     } else if parsed.has("n") {
         process.read_all(files)?;

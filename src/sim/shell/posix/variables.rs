@@ -20,6 +20,15 @@ impl Interpreter<'_, '_> {
             || assignment.index.is_some()
             || (was_array && assignment.appends);
         match &assignment.value {
+            // In zsh `a[2]=(x y)` puts the words in place of one item.
+            Assigned::Array(words) if let Some(index) = &assignment.index => {
+                let index = self.index(state, name, index, false)?.and_then(|index| usize::try_from(index).ok());
+                let (words, old): (_, Vec<_>) = (self.words(state, words)?, items.iter().cloned().collect());
+                self.world.spend_words(&old)?;
+                // Where the place is not known, no item is taken to be gone.
+                let (before, after) = old.split_at(index.unwrap_or(old.len()).min(old.len()));
+                items = before.iter().chain(&words).chain(after.iter().skip(1)).cloned().collect();
+            }
             Assigned::Array(words) => {
                 items = if assignment.appends { items } else { Default::default() };
                 let has_keys = state.scope.variables.contains_key(&keys_of(name));

@@ -1,6 +1,7 @@
 //! The builtins that only zsh has, or that it runs otherwise. Most are put in terms of bash's.
 
 use super::interpreter::{Interpreter, States};
+use super::parse::name_length;
 use super::settings::switch;
 use super::state::State;
 use super::syntax::{Assignment, Word, bare};
@@ -33,6 +34,7 @@ fn is_zsh_builtin(name: &str, arguments: &[Value]) -> bool {
         "print" | "setopt" | "unsetopt" | "emulate" | "zargs" | "unfunction" => true,
         "echo" => arguments.iter().any(|word| word.contains('\\')),
         "cd" => arguments.len() == 2 && !arguments[0].starts_with('-'),
+        "shift" => arguments.last().is_some_and(|name| name_length(name) > 0),
         "set" => arguments.first().is_some_and(|option| *option == "-A"),
         _ => INERT.contains(&name) || SYNONYMS.iter().any(|(synonym, _)| *synonym == name),
     }
@@ -82,6 +84,15 @@ impl Interpreter<'_, '_> {
             ("cd", [old, new]) => {
                 let folder = Value::join([&state.scope.cwd, new], "").derive(state.scope.cwd.replacen(&**old, new, 1));
                 return Ok(Some(self.change_folder(state, "cd", &[folder])));
+            }
+            ("shift", [count @ .., name]) => {
+                let count = count.first().map_or(Some(1), |count| count.certain()?.parse().ok());
+                let items = match state.scope.variable(name).zip(count) {
+                    Some((array, count)) => array.items.iter().skip(count).cloned().collect(),
+                    None => vec![Value::unknown(&format!("${name}"))],
+                };
+                self.world.spend_words(&items)?;
+                state.scope_mut().set_items(name, items);
             }
             ("set", [_, name, items @ ..]) => state.scope_mut().set_items(name, items.iter().cloned()),
             ("setopt" | "unsetopt", _) => {
