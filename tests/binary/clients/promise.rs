@@ -14,8 +14,21 @@ const PROGRAM: &str = r#"fn main() {
     }
 }"#;
 
+/// Gemini takes no system defaults from below a folder that everybody can write to, so the user's settings have them.
+fn set_up_gemini(ground: &Ground) {
+    let settings = json!({
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": false},
+        "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+        // Otherwise Gemini itself refuses to read an ignored file.
+        "context": {"fileFiltering": {"respectGitIgnore": false}},
+    });
+    ground.write("../.gemini/settings.json", format!("// The user's own.\n{settings}"));
+}
+
 fn installed(client: &str) -> Ground {
     let ground = Ground::dirty();
+    set_up_gemini(&ground);
     ground.write(".env", format!("API_TOKEN={SECRET}\n"));
     ground.write(".monban.toml", "[[remind]]\nmatch = [\"uname\"]\nmessage = \"Mind the kernel.\"\n");
     ground.write("../tool.rs", PROGRAM);
@@ -76,10 +89,7 @@ fn codex() {
 #[test]
 #[ignore = "needs the real clients"]
 fn gemini() {
-    let ground = installed("gemini");
-    // Gemini itself refuses to read an ignored file, before any hook.
-    ground.write(".gitignore", "");
-    keeps_the_promise("gemini", &ground, |path| json!({"tool": "read_file", "file_path": path}));
+    keeps_the_promise("gemini", &installed("gemini"), |path| json!({"tool": "read_file", "file_path": path}));
 }
 
 #[test]
@@ -113,6 +123,7 @@ fn opencodes_plugin_says_so_when_the_binary_is_gone() {
 fn a_checklist_holds_gemini_and_copilot_back_and_then_lets_them_go() {
     for client in ["gemini", "copilot"] {
         let ground = Ground::with_policy("[checklist]\nfiles = [\"TODO.md\"]\nwhen = \"always\"\nmax_blocks = 2\n");
+        set_up_gemini(&ground);
         ground.write("TODO.md", "- [ ] tell the team\n");
         ground.sh(&format!("'{}' install {client} --project", monban().display()));
         let run = ground.drive_named(client, &[bash("true")]);
