@@ -1,7 +1,7 @@
 //! Links the release binary statically on Linux, where loading glibc would cost more than judging a call.
 //!
 //! `-C target-feature=+crt-static` is the usual way, but a crate cannot ask for it, so it would not reach
-//! anybody who uses `cargo install`. Set `MONBAN_LINK=dynamic` to link as usual.
+//! anybody who uses `cargo install`. Set `MONBAN_LINK=dynamic` to link as usual, or `static` for any profile.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +13,7 @@ const SHARED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 pub fn choose() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=MONBAN_LINK");
     let variable = |name| env::var(name).unwrap_or_default();
-    let is_wanted = variable("PROFILE") == "release"
+    let is_wanted = (variable("PROFILE") == "release" || variable("MONBAN_LINK") == "static")
         && variable("TARGET").ends_with("-linux-gnu")
         && variable("TARGET") == variable("HOST")
         && variable("MONBAN_LINK") != "dynamic"

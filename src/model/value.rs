@@ -9,6 +9,7 @@ use crate::model::marks::Marks;
 use crate::model::message::{Argument, Language};
 use crate::model::pattern;
 use crate::platform::names;
+use crate::platform::path::{Notation, SpelledPath, System};
 
 /// Stands for any text at all, the empty one included. Unicode reserves it for such inner uses.
 pub const WILDCARD: char = '\u{ffff}';
@@ -259,13 +260,18 @@ impl Value {
 
     /// `path` as seen from this folder. A path that starts with an unknown part may be absolute.
     pub fn descend(&self, path: &Self) -> Self {
-        if path.starts_with(['/', WILDCARD]) {
+        if path.starts_with(WILDCARD) || SpelledPath::read(path, Notation::HERE).has_root() {
             return path.clone();
         }
         let mut joined = self.derive(self.trim_end_matches('/')).followed_by("/");
         joined.origin.is_listed = false;
         joined.push(path);
         joined
+    }
+
+    /// This path in normal form, as a program with that notation means it in the folder `cwd`.
+    pub fn normal_path(&self, notation: Notation, cwd: &Self) -> Self {
+        self.derive(SpelledPath::read(self, notation).seen_from(cwd, System::HERE).normal(System::HERE))
     }
 
     /// The last name in this path.

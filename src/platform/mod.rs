@@ -3,6 +3,7 @@
 pub mod command_line;
 pub mod files;
 pub mod names;
+pub mod path;
 pub mod places;
 pub mod process;
 pub mod replace;
