@@ -20,6 +20,7 @@ const EXAMPLES: &str = "Examples:
   monban install                         register in each client found
   monban doctor                          prove that the hook runs
   monban check 'git push origin main'    see what a command would do
+  monban report                          see what happened while you were away
   monban undo                            put back what the last call destroyed";
 
 /// A guard hook for coding agents that judges what a tool call would really do.

@@ -29,9 +29,9 @@ It covers `git reset --hard`, `checkout`, `restore`, `switch -f`, `clean`, `rm`,
 A commit, stash or copy earlier in the call counts.
 
 - Spared: build output, temporary folders (unless the project, a worktree or the home folder is there), empty files,
-  copies of a tracked file, a stash that is already applied, and untracked files born since the session began.
-- `rm` of files named one by one in the project, and `> file`, are [backed up](state.md#backups) and passed. They are
-  asked about only when an only copy cannot be saved.",
+  copies of a tracked file, and a stash that is already applied.
+- `rm` of files named one by one in the project, `> file`, and deleting untracked files born since the session began are
+  [backed up](safety-net.md#before-a-call) and passed. They are asked about only when an only copy cannot be saved.",
     examples: &[Example::asks("git reset --hard").after("echo edit >> src/app.py").safe_way("git stash -u && git reset --hard"), Example::passes("rm -rf dist")],
 };
 
@@ -63,7 +63,13 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         });
         for file in &losses.files {
             let is_agents_own = file.only_copy != Some(OnlyCopy::Edited) && context.is_born_in_session(&file.path);
-            if let Some(kind) = file.only_copy.filter(|_| !is_agents_own && seen.insert((&file.path, action))) {
+            // The agent's own files pass because they are saved, unless the user has turned that off.
+            let is_saved = context.policies.here().backup().enabled && !matches!(way, Way::Guess(_) | Way::Shred);
+            let action = if is_agents_own { action.min(Action::Backup) } else { action };
+            if let Some(kind) = file.only_copy
+                && (!is_agents_own || (is_saved && action == Action::Backup))
+                && seen.insert((&file.path, action))
+            {
                 lost.push(((way, action), (kind, file.path.clone())));
             }
         }

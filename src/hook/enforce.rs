@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::backup::Plan;
-use super::{CallReply, stop_record};
+use super::{CallReply, net, stop_record};
 use crate::guards::{self, GuardContext, claims, gate};
 use crate::model::call::ToolCall;
 use crate::model::credentials;
@@ -42,6 +42,7 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
         plan.carry_out(context, &call);
         verdict.findings.extend(covered.into_iter().filter(|finding| !plan.covers(finding)));
     }
+    plan.explain(context, &mut verdict.findings);
 
     let is_approved = is_granted(&verdict) && approvals.take(&call);
     verdict.findings.retain(|finding| finding.decision().stops() || is_news(context, &call, finding));
@@ -74,6 +75,8 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
     verdict.findings.retain(|finding| !(is_approved && finding.decision().stops()));
     if !verdict.decision().stops() || (verdict.decision() == Decision::Ask && can_ask) {
         note_writes(context);
+        let passing = net::Passing { backup: plan.backup, needs_approval: is_approved || verdict.decision().stops() };
+        net::before_call(context, event, &call, passing);
     }
     CallReply { verdict, language, code }
 }

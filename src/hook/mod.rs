@@ -16,6 +16,7 @@ pub mod wording;
 use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
+pub use net::{accept_restored, catch_up, project_of};
 pub use respond::{Share, respond};
 
 use crate::guards::{self, GuardContext, secret_paths};
@@ -69,9 +70,14 @@ pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
     let judge = || {
         let case = Case::new(event, call, policies);
         let (walked, mut findings) = case.examine();
-        let plan = backup::Plan::new(&case.context(&walked));
-        findings.retain(|finding| !plan.covers(finding));
-        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved: plan.paths() }
+        let saved = {
+            let context = case.context(&walked);
+            let plan = backup::Plan::new(&context);
+            findings.retain(|finding| !plan.covers(finding));
+            plan.explain(&context, &mut findings);
+            plan.paths()
+        };
+        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved }
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
         world: World::new(&event.cwd, None),

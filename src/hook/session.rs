@@ -30,11 +30,14 @@ pub fn session_start(event: &Event, has_compacted: bool) -> Reply {
     if has_compacted {
         let _ = sessions.forget_told(&event.agent);
     }
-    let _ = sessions.tidy();
+    if sessions.tidy().unwrap_or(true) {
+        let _ = Store::locate().running().tidy();
+    }
     super::trust_notice::at_start(event, &Store::locate())
 }
 
 pub fn session_end(event: &Event) {
+    let _ = Store::locate().running().forget(&event.agent);
     let _ = Store::locate()
         .claims()
         .release(|agent| agent.client == event.agent.client && agent.session == event.agent.session);
@@ -65,33 +68,38 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
     let max_blocks = firm.iter().map(|demand| demand.terms.max_blocks).max().unwrap_or(0);
     let [firm, mild] = [firm, mild].map(|demands| checklist::read(&world, &policies, demands));
     let mut notices = [firm.faults, mild.faults].concat();
-    notices.extend((!mild.items.is_empty()).then(|| m::left_unchecked(mild.items.len(), listed(&mild.items))));
-
     let (mut block, language) = (None, policies.here().language);
+    if !mild.items.is_empty() {
+        let text = m::left_unchecked(mild.items.len(), listed(&mild.items));
+        if sessions.tell_once(&event.agent, text.text(language)).unwrap_or(true) {
+            log(event, store, &world, Decision::Context, text.text(language));
+        }
+        notices.push(text);
+    }
     let attempt = sessions::Stop::new(stop.is_continued, &stop.last_message, event.transcript.as_deref());
     if firm.items.is_empty() {
         let _ = sessions.end_blocks(&event.agent);
     } else {
         // Where blocks cannot be counted, one is all that can safely be given.
         let uncounted = sessions::StopCount { blocks: !stop.is_continued, repeated: false };
-        let ruling = sessions.count_stop(&event.agent, &attempt, firm.items.len(), max_blocks).unwrap_or(uncounted);
-        let text = if ruling.blocks {
+        let count = sessions.count_stop(&event.agent, &attempt, firm.items.len(), max_blocks).unwrap_or(uncounted);
+        let text = if count.blocks {
             m::unchecked(firm.items.len(), listed(&firm.items))
         } else {
             m::let_go(max_blocks, firm.items.len(), listed(&firm.items))
         };
-        if !ruling.repeated {
+        if !count.repeated {
             log(
                 event,
                 store,
                 &world,
-                if ruling.blocks { Decision::Deny } else { Decision::Context },
+                if count.blocks { Decision::Deny } else { Decision::Context },
                 text.text(language),
             );
         }
-        match ruling.blocks {
+        match count.blocks {
             true => block = Some(text),
-            false => notices.extend((!ruling.repeated).then_some(text)),
+            false => notices.extend((!count.repeated).then_some(text)),
         }
     }
     let shown = |text: Message, language: Language| {

@@ -7,3 +7,5 @@ pub mod path;
 pub mod places;
 pub mod process;
 pub mod replace;
+pub mod repository;
+pub mod stamp;

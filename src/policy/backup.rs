@@ -9,25 +9,65 @@ use crate::state::backups::Caps;
 pub static TABLE: Table = Table::new(
     "backup",
     "The copies that `monban undo` restores.",
-    Shape::keys(&[&ENABLED, &MAX_CALL_MB, &MAX_TOTAL_MB, &KEEP_DAYS]),
+    Shape::keys(&[
+        &ENABLED,
+        &CHECKPOINTS,
+        &SECRETS,
+        &MAX_CALL_MB,
+        &MAX_TOTAL_MB,
+        &MAX_CHECKPOINT_MB,
+        &MAX_CHECKPOINT_FILES,
+        &MAX_IGNORED_MB,
+        &KEEP_DAYS,
+    ]),
 );
 
 static ENABLED: Key<Single<bool>> = Key {
     name: "backup.enabled",
-    doc: "Whether files are saved before a call replaces or deletes them. They are by default.",
+    doc: "Whether anything is saved for `monban undo`. It is by default.",
+    kind: Single { default: true, needs_trust: NeedsTrust::ToChange },
+};
+
+static CHECKPOINTS: Key<Single<bool>> = Key {
+    name: "backup.checkpoints",
+    doc: "Whether the project's only copies are saved ahead, and their loss is told after a call. They are by default.",
+    kind: Single { default: true, needs_trust: NeedsTrust::ToChange },
+};
+
+static SECRETS: Key<Single<bool>> = Key {
+    name: "backup.secrets",
+    doc: "Whether secret files, such as .env, are saved too. They are by default.",
     kind: Single { default: true, needs_trust: NeedsTrust::ToChange },
 };
 
 static MAX_CALL_MB: Key<Single<u32>> = Key {
     name: "backup.max_call_mb",
-    doc: "The most that one call may save, in MB. The default is 50.",
+    doc: "The most that is saved before one call, and the largest file in a checkpoint, in MB. The default is 50.",
     kind: Single { default: 50, needs_trust: NeedsTrust::ToChange },
 };
 
 static MAX_TOTAL_MB: Key<Single<u32>> = Key {
     name: "backup.max_total_mb",
-    doc: "The most that is kept in all, in MB. The default is 1024.",
+    doc: "The most that is kept for one project, in MB. The default is 1024.",
     kind: Single { default: 1024, needs_trust: NeedsTrust::ToChange },
+};
+
+static MAX_CHECKPOINT_MB: Key<Single<u32>> = Key {
+    name: "backup.max_checkpoint_mb",
+    doc: "The most that a project's checkpoint holds, in MB. The default is 256.",
+    kind: Single { default: 256, needs_trust: NeedsTrust::ToChange },
+};
+
+static MAX_CHECKPOINT_FILES: Key<Single<u32>> = Key {
+    name: "backup.max_checkpoint_files",
+    doc: "The most files that a project's checkpoint holds. The default is 10000.",
+    kind: Single { default: 10_000, needs_trust: NeedsTrust::ToChange },
+};
+
+static MAX_IGNORED_MB: Key<Single<u32>> = Key {
+    name: "backup.max_ignored_mb",
+    doc: "The largest ignored file in a checkpoint, in MB. The default is 16.",
+    kind: Single { default: 16, needs_trust: NeedsTrust::ToChange },
 };
 
 static KEEP_DAYS: Key<Single<u32>> = Key {
@@ -41,6 +81,11 @@ impl Policy {
         let bytes = |megabytes: u32| u64::from(megabytes) << 20;
         Caps {
             enabled: ENABLED.get(self),
+            checkpoints: CHECKPOINTS.get(self),
+            secrets: SECRETS.get(self),
+            checkpoint_bytes: bytes(MAX_CHECKPOINT_MB.get(self)),
+            checkpoint_files: MAX_CHECKPOINT_FILES.get(self),
+            ignored_bytes: bytes(MAX_IGNORED_MB.get(self)),
             call_bytes: bytes(MAX_CALL_MB.get(self)),
             total_bytes: bytes(MAX_TOTAL_MB.get(self)),
             days: KEEP_DAYS.get(self),

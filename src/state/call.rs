@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::digest;
 use crate::model::agent::{Agent, CallId};
 use crate::model::credentials::{self, Masker, Secret};
+use crate::model::digest::digest;
 use crate::platform::names;
 
 /// A tool call, as far as the store must know it.
@@ -61,6 +61,11 @@ impl<'a> Call<'a> {
         if kept.len() < masked.len() || start.len() < self.input.len() { kept + "…" } else { kept }
     }
 
+    /// Whether this is a patch inside a shell call, for which the hook has fired already.
+    pub fn is_part_of_another(&self) -> bool {
+        matches!(self.id, CallId::Parent(_))
+    }
+
     /// `None` for a call that no later firing can be matched with.
     pub(super) fn stamp(&self) -> Option<Stamp> {
         Some(Stamp { id: self.scoped_id()?, digest: self.digest().to_owned() })
@@ -69,7 +74,7 @@ impl<'a> Call<'a> {
     /// Whether the hook has fired for this call before, and left `earlier`.
     pub(super) fn repeats(&self, earlier: Option<&Stamp>) -> bool {
         // A patch inside a shell call has its own input and folder, so only the id can match.
-        let is_part = matches!(self.id, CallId::Parent(_));
+        let is_part = self.is_part_of_another();
         earlier.is_some_and(|earlier| {
             (is_part || earlier.digest == self.digest()) && self.scoped_id().is_some_and(|id| id == earlier.id)
         })

@@ -8,8 +8,10 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, digest, record};
+use super::folder::Folder;
+use super::record;
 use crate::model::agent::Agent;
+use crate::model::digest::digest;
 use crate::platform::names;
 
 const LASTS: SignedDuration = SignedDuration::from_mins(10);
@@ -45,7 +47,7 @@ impl Claims {
     /// Ends the claims of the agents that have stopped, and removes old records.
     pub fn release(&self, has_stopped: impl Fn(&Agent) -> bool) -> io::Result<()> {
         for name in self.0.names() {
-            if self.0.modified(&name).and_then(|time| time.elapsed().ok()).is_some_and(|age| age > REMOVED_AFTER) {
+            if self.0.is_older(&name, REMOVED_AFTER) {
                 self.0.remove(&name)?;
             } else if self.read(&name).iter().any(|claim| has_stopped(&claim.agent)) {
                 self.change(&name, |claims| claims.retain(|claim| !has_stopped(&claim.agent)))?;

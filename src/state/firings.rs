@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::call::Stamp;
-use super::{Call, Folder, digest};
+use super::call::{Call, Stamp};
+use super::folder::Folder;
+use crate::model::digest::digest;
 
 /// The firings of one call come within moments of each other.
 const KEPT: usize = 128;

@@ -1,9 +1,9 @@
 //! One folder of the store, and the few ways in which its files are read and written.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +14,8 @@ use crate::platform::files;
 /// Far above any record that monban writes.
 const RECORD_BYTES: usize = 256 << 20;
 const LOCK: &str = "lock";
+/// How the name of a file starts until it is renamed into place.
+const DRAFT_PREFIX: &str = ".tmp";
 
 /// Is created by the first write to it.
 #[derive(Clone, Debug)]
@@ -32,6 +34,14 @@ impl Folder {
         self.0.as_deref().ok_or_else(|| io::Error::other(m::no_state_folder()))
     }
 
+    pub fn inside(&self, name: &str) -> Self {
+        Self(self.0.as_ref().map(|root| root.join(name)))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.root().is_ok_and(Path::exists)
+    }
+
     pub fn path(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.root()?.join(name))
     }
@@ -42,6 +52,11 @@ impl Folder {
 
     pub fn modified(&self, name: &str) -> Option<SystemTime> {
         self.path(name).ok()?.metadata().ok()?.modified().ok()
+    }
+
+    /// Whether the file was last written longer ago than `age`.
+    pub fn is_older(&self, name: &str, age: Duration) -> bool {
+        self.modified(name).and_then(|time| time.elapsed().ok()).is_some_and(|elapsed| elapsed > age)
     }
 
     /// The names of the files here, in no order.
@@ -56,6 +71,17 @@ impl Folder {
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         record::decode(&self.bytes(name).ok()?)
+    }
+
+    /// The records of all files here that were renamed into place.
+    pub fn read_all<T: DeserializeOwned>(&self) -> Vec<T> {
+        self.names().iter().filter(|name| !name.starts_with(DRAFT_PREFIX)).filter_map(|name| self.read(name)).collect()
+    }
+
+    pub fn first_line(&self, name: &str) -> io::Result<Vec<u8>> {
+        let (file, mut line) = (files::open_regular(&self.path(name)?)?, Vec::new());
+        BufReader::new(file.take(RECORD_BYTES as u64)).read_until(b'\n', &mut line)?;
+        Ok(line)
     }
 
     /// Runs `create`, and once more after making this folder if that is what it lacked.
@@ -77,7 +103,7 @@ impl Folder {
 
     /// Puts a file in place whole or not at all.
     pub fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut draft = self.creating(|root| tempfile::NamedTempFile::new_in(root))?;
+        let mut draft = self.creating(|root| tempfile::NamedTempFile::with_prefix_in(DRAFT_PREFIX, root))?;
         draft.write_all(bytes)?;
         draft.persist(self.path(name)?)?;
         Ok(())
@@ -114,12 +140,30 @@ impl Folder {
         Ok(Lock(file))
     }
 
+    /// Returns once no process holds the lock. It creates nothing.
+    pub fn wait_for_writer(&self) {
+        let _ = self.path(LOCK).and_then(|path| files::private_file().read(true).open(path)?.lock_shared());
+    }
+
+    /// Removes what killed processes left half written. The caller holds the lock.
+    pub fn remove_drafts(&self) -> io::Result<()> {
+        self.names().iter().filter(|name| name.starts_with(DRAFT_PREFIX)).try_for_each(|name| self.remove(name))
+    }
+
+    pub fn remove_folder(&self, name: &str) -> io::Result<()> {
+        unless_missing(fs::remove_dir_all(self.path(name)?))
+    }
+
     /// Succeeds if the file is gone afterwards, whoever removed it.
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        match fs::remove_file(self.path(name)?) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-            _ => Ok(()),
-        }
+        unless_missing(fs::remove_file(self.path(name)?))
+    }
+}
+
+fn unless_missing(removal: io::Result<()>) -> io::Result<()> {
+    match removal {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
     }
 }
 

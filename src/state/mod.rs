@@ -13,6 +13,7 @@ pub mod gates;
 pub mod log;
 mod originals;
 mod record;
+pub mod running;
 pub mod secret_files;
 pub mod sessions;
 pub mod stops;
@@ -24,6 +25,7 @@ use std::path::PathBuf;
 
 pub use call::Call;
 use folder::Folder;
+pub use record::ExactPath;
 
 pub use crate::model::digest::digest;
 use crate::platform::places;
@@ -51,7 +53,7 @@ impl Store {
     }
 
     pub fn backups(&self) -> backups::Backups {
-        backups::Backups { calls: self.folder("backups/calls"), objects: self.folder("backups/objects") }
+        backups::Backups::new(&Folder::new(self.root.clone()))
     }
 
     pub fn claims(&self) -> claims::Claims {
@@ -76,6 +78,10 @@ impl Store {
 
     pub fn originals(&self) -> originals::Originals {
         originals::Originals(self.folder("originals"))
+    }
+
+    pub fn running(&self) -> running::Running {
+        running::Running(self.folder("running"))
     }
 
     pub fn sessions(&self) -> sessions::Sessions {

@@ -28,7 +28,7 @@ pub fn encode<T: Serialize>(record: &T) -> io::Result<Vec<u8>> {
 
 /// The record, unless it is damaged or of another version.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    version(bytes).filter(|&version| version == VERSION).and_then(|_| serde_json::from_slice(bytes).ok())
+    if version(bytes)? == VERSION { serde_json::from_slice(bytes).ok() } else { None }
 }
 
 /// The records of a file that has one on each line.
@@ -42,8 +42,16 @@ pub fn is_newer(bytes: &[u8]) -> bool {
 }
 
 fn version(bytes: &[u8]) -> Option<u32> {
+    // What monban wrote itself need not be parsed twice.
+    if bytes.starts_with(br#"{"v":1,"#) {
+        return Some(1);
+    }
     serde_json::from_slice(bytes).ok().map(|Version { v }| v)
 }
+
+/// A path in a list, stored as [`exact_path`] does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExactPath(#[serde(with = "exact_path")] pub std::path::PathBuf);
 
 /// Stores a path as a string, or as an array of its bytes where it is not UTF-8.
 pub mod exact_path {

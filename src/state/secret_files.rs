@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::digest;
 use super::folder::Folder;
+use crate::model::digest::digest;
 use crate::platform::names;
 
 const OUTPUTS: &str = "outputs.json";

@@ -9,8 +9,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::call::agent_key;
-use super::{Folder, digest};
+use super::folder::Folder;
 use crate::model::agent::Agent;
+use crate::model::digest::digest;
 
 const DAY: Duration = Duration::from_hours(24);
 /// As long as the clients keep a session to resume.
@@ -61,7 +62,7 @@ impl Stop {
 pub struct StopCount {
     /// False once the agent is to be let go.
     pub blocks: bool,
-    /// The hook has fired for this stop already, and that firing got the same ruling.
+    /// The hook has fired for this stop already, and that firing got the same answer.
     pub repeated: bool,
 }
 
@@ -125,7 +126,7 @@ impl Sessions {
         self.change_if_known(agent, |session| session.told.clear())
     }
 
-    /// Counts a stop with `unchecked` items left, and rules on it. Fewer items than last time, or a
+    /// Counts a stop with `unchecked` items left, and says whether to block it. Fewer items than last time, or a
     /// new turn, start the count again.
     pub fn count_stop(&self, agent: &Agent, stop: &Stop, unchecked: usize, max_blocks: u32) -> io::Result<StopCount> {
         self.0.update(&file_name(agent), |session: &mut Session| {
@@ -139,10 +140,15 @@ impl Sessions {
                 None => (1, false),
             };
             // Only one repeat is excused, so the count rises even if the transcript does not.
-            let id = stop.id.clone().filter(|_| !repeated);
+            let id = if repeated { None } else { stop.id.clone() };
             session.blocks = Some(Blocks { count, unchecked, continued: stop.continued, stop: id });
             StopCount { blocks: count <= max_blocks, repeated }
         })
+    }
+
+    /// Whether the agent's last stop was blocked, or let through with items still unchecked.
+    pub fn is_held_back(&self, agent: &Agent) -> bool {
+        self.0.read::<Session>(&file_name(agent)).is_some_and(|session| session.blocks.is_some())
     }
 
     /// Ends a row of blocks, because nothing is left unchecked.
@@ -150,15 +156,14 @@ impl Sessions {
         self.change_if_known(agent, |session| session.blocks = None)
     }
 
-    /// Removes what is left of old sessions, at most once a day.
-    pub fn tidy(&self) -> io::Result<()> {
-        let age = |name: &str| self.0.modified(name).and_then(|time| time.elapsed().ok());
-        if age(TIDIED).is_some_and(|age| age < DAY) {
-            return Ok(());
+    /// Removes what is left of old sessions, at most once a day. False if that was not due.
+    pub fn tidy(&self) -> io::Result<bool> {
+        if self.0.holds(TIDIED) && !self.0.is_older(TIDIED, DAY) {
+            return Ok(false);
         }
         self.0.replace(TIDIED, b"")?;
-        let mut old = self.0.names().into_iter().filter(|name| age(name).is_some_and(|age| age > KEPT));
-        old.try_for_each(|name| self.0.remove(&name))
+        let mut old = self.0.names().into_iter().filter(|name| self.0.is_older(name, KEPT));
+        old.try_for_each(|name| self.0.remove(&name)).map(|()| true)
     }
 
     fn change_if_known(&self, agent: &Agent, change: impl FnOnce(&mut Session)) -> io::Result<()> {
@@ -241,8 +246,8 @@ mod tests {
             let rule = |text: &str| {
                 let stop =
                     Stop { id: Some(text[..1].to_owned()).filter(|id| id != "-"), continued: &text[1..2] == "+" };
-                let ruling = sessions.count_stop(&agent(None), &stop, text[2..].parse().unwrap(), 3).unwrap();
-                if ruling.blocks { 'B' } else { '.' }
+                let count = sessions.count_stop(&agent(None), &stop, text[2..].parse().unwrap(), 3).unwrap();
+                if count.blocks { 'B' } else { '.' }
             };
             assert_eq!(stops.split(' ').map(rule).collect::<String>(), expected, "{stops}");
         }

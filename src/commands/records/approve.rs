@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail};
 
-use super::{Here, age, brief, exceptions};
+use super::exceptions;
+use super::here::{Here, age, brief};
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::Message;

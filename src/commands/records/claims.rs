@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use super::{Here, age};
+use super::here::{Here, age};
+use super::json;
 use crate::commands::terminal::{self, DIM};
 use crate::model::message::Argument;
 
@@ -18,7 +19,8 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     let mut claims = here.store.claims().all();
     claims.sort_by(|a, b| (&a.path, a.time).cmp(&(&b.path, b.time)));
     if options.json {
-        return terminal::print_json(&claims).map(|()| ExitCode::SUCCESS);
+        let claims = claims.iter().map(|claim| json::with_agent(claim, Some(&claim.agent)));
+        return terminal::print_json(&claims.collect::<Result<Vec<_>, _>>()?).map(|()| ExitCode::SUCCESS);
     }
     let mut out = terminal::stdout();
     for claim in &claims {

@@ -5,16 +5,16 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
-use jiff::tz::TimeZone;
-use jiff::{Span, ZonedDateTime};
+use jiff::Timestamp;
 
-use super::{Here, brief};
+use super::here::{Here, brief};
+use super::{json, since};
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::guards;
 use crate::model::message::{Argument, Message, printable};
 use crate::model::verdict::Decision;
-use crate::state::log::Entry;
+use crate::state::log::{Entry, Line};
 
 pub const EXAMPLES: &str = "Examples:
   monban log --here --since 2h
@@ -38,9 +38,8 @@ pub struct Options {
     /// Only the project that you are in
     #[arg(long)]
     here: bool,
-    /// Only since this long ago, such as 30m, 2h or 7d
-    #[arg(long, value_name = "AGE")]
-    since: Option<Span>,
+    #[arg(long, value_name = "WHEN", value_parser = since::parse, help = since::HELP)]
+    since: Option<Timestamp>,
     /// Only the latest so many [default: 50, or all with --json or --summary]
     #[arg(short = 'n', long, value_name = "COUNT")]
     limit: Option<usize>,
@@ -53,37 +52,29 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
-    let start = options
-        .since
-        .map(|span| ZonedDateTime::now().checked_sub(span.abs()))
-        .transpose()?
-        .map(|start| start.timestamp());
-    let mut entries = here.store.log().entries();
-    entries.retain(|entry| {
+    let mut lines = here.store.log().lines();
+    lines.retain(|Line { entry, .. }| {
         options.guard.as_ref().is_none_or(|guard| entry.guards.contains(guard))
             && options.verdict.is_none_or(|verdict| entry.decision == verdict)
             && options.agent.is_none_or(|client| entry.agent.client.as_str() == client.profile().name)
             && options.session.as_ref().is_none_or(|id| entry.agent.session.contains(id))
-            && start.is_none_or(|start| entry.time >= start)
+            && options.since.is_none_or(|start| entry.time >= start)
             && (!options.here || here.is_in(&entry.project))
     });
     let limit = options.limit.unwrap_or(if options.json || options.summary { usize::MAX } else { 50 });
-    entries.drain(..entries.len().saturating_sub(limit));
+    lines.drain(..lines.len().saturating_sub(limit));
+    let entries: Vec<_> = lines.iter().map(|line| line.entry.clone()).collect();
     match (options.summary, options.json) {
         (true, true) => terminal::print_json(&counts(&entries))?,
-        (false, true) => terminal::print_json(&entries.iter().map(as_json).collect::<Result<Vec<_>, _>>()?)?,
+        (false, true) => {
+            let lines = lines.iter().map(|line| json::with_agent(line, Some(&line.entry.agent)));
+            terminal::print_json(&lines.collect::<Result<Vec<_>, _>>()?)?;
+        }
         _ if entries.is_empty() => writeln!(terminal::stdout(), "{}", here.say(m::empty_log()))?,
         (true, false) => print_summary(&entries)?,
         (false, false) => entries.iter().try_for_each(|entry| print_entry(entry, here))?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The entry with its agent as it is, and not as it is stored.
-fn as_json(entry: &Entry) -> serde_json::Result<serde_json::Value> {
-    let (mut json, agent) = (serde_json::to_value(entry)?, &entry.agent);
-    json["agent"] = serde_json::json!({"client": agent.client, "session": agent.session, "subagent": agent.subagent});
-    Ok(json)
 }
 
 fn counts(entries: &[Entry]) -> BTreeMap<&str, BTreeMap<Decision, usize>> {
@@ -114,7 +105,7 @@ fn print_summary(entries: &[Entry]) -> std::io::Result<()> {
 
 fn print_entry(entry: &Entry, here: &Here) -> std::io::Result<()> {
     let (mut out, style) = (terminal::stdout(), terminal::style_of(entry.decision));
-    let time = entry.time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
+    let time = since::clock(entry.time, "%Y-%m-%d %H:%M:%S");
     let guards = printable(&entry.guards.join(", "));
     let approved = if entry.approved { format!(" ({})", here.say(shared::approved())) } else { String::new() };
     let (agent, project) = (here.say(entry.agent.describe()), here.world.shown(&entry.project).render(here.language));

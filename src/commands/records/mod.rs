@@ -3,25 +3,25 @@
 mod approve;
 mod claims;
 mod exceptions;
+mod here;
+mod json;
 mod log;
+mod report;
 mod shared_messages;
+mod since;
 mod undo;
 mod why;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use jiff::Timestamp;
-
-use crate::guards;
-use crate::model::message::{Language, Message};
-use crate::policy::Policy;
-use crate::sim::world::World;
-use crate::state::Store;
-use crate::state::backups::Caps;
+use here::Here;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Show what happened, by session: what was destroyed, stopped, masked or left waiting
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::Options),
     /// Show what was stopped, asked about or reminded of
     #[command(after_help = log::EXAMPLES)]
     Log(log::Options),
@@ -31,19 +31,11 @@ pub enum Command {
     /// Let one stopped call through once, or list those that wait
     #[command(after_help = approve::EXAMPLES)]
     Approve(approve::Options),
-    /// Put back the files that a call changed or deleted
+    /// Put back the files, branches and stashes that a call changed or deleted
     #[command(after_help = undo::EXAMPLES)]
     Undo(undo::Options),
     /// Show which running agent is writing which file
     Claims(claims::Options),
-}
-
-/// Where the user is standing.
-struct Here {
-    store: Store,
-    world: World,
-    language: Language,
-    caps: Caps,
 }
 
 impl Command {
@@ -51,14 +43,9 @@ impl Command {
         // The folder may be the very thing that was deleted. The shell still knows its name.
         let folder =
             super::working_folder().or_else(|error| std::env::var_os("PWD").map(PathBuf::from).ok_or(error))?;
-        let policy = Policy::load(&folder, guards::tables);
-        let here = Here {
-            store: Store::locate(),
-            world: World::new(&folder, None),
-            language: policy.language,
-            caps: policy.backup(),
-        };
+        let here = Here::at(folder);
         match self {
+            Self::Report(options) => report::run(&options, &here),
             Self::Log(options) => log::run(&options, &here),
             Self::Why(options) => why::run(&options, &here),
             Self::Approve(options) => approve::run(&options, &here),
@@ -66,28 +53,4 @@ impl Command {
             Self::Claims(options) => claims::run(&options, &here),
         }
     }
-}
-
-impl Here {
-    fn say(&self, message: Message) -> String {
-        message.text(self.language).to_owned()
-    }
-
-    /// With no repository to mark its top, the project may be a folder above this one.
-    fn is_in(&self, project: &std::path::Path) -> bool {
-        let own = &self.world.project;
-        project == own || (self.world.kind(&own.join(".git")).is_none() && own.starts_with(project))
-    }
-}
-
-fn age(time: Timestamp) -> Message {
-    crate::model::age::ago(Timestamp::now().duration_since(time))
-}
-
-/// A call on one line.
-fn brief(call: &str) -> String {
-    crate::model::message::printable(&crate::model::message::shortened(
-        &call.split_whitespace().collect::<Vec<_>>().join(" "),
-        100,
-    ))
 }

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use serde_json::json;
 
-use super::{Here, age, brief, exceptions};
+use super::exceptions;
+use super::here::{Here, age, brief};
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::{Argument, Message, printable};
 use crate::state::stops::{Objection, Stop};

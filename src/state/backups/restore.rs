@@ -1,94 +1,192 @@
-//! Puts saved files back.
+//! Puts back what backups hold. Nothing is replaced that was not saved or set aside first.
 
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
+use super::all::Backups;
+use super::backup::{Backup, Origin, SavedFile, SavedRef};
+use super::caps::Caps;
+use super::history;
+use super::objects::Objects;
+use super::version::Version;
 
-use super::{Backup, Backups, Caps, SavedFile, Version, file_name, short_id};
-use crate::platform::files;
+/// One thing to bring back, with the backup that holds it.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub backup: &'a Backup,
+    pub part: Part<'a>,
+}
 
-/// How an undo went.
-pub struct Undone {
-    /// The backup of what it replaced.
-    pub id: String,
-    pub files: Vec<(PathBuf, io::Result<()>)>,
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Repository,
+    File(&'a SavedFile),
+    Staged(&'a SavedFile),
+    Ref(&'a SavedRef),
+}
+
+/// How one item came back.
+pub enum Restored {
+    InPlace,
+    /// What stood in its place could not be saved, and was moved to this path.
+    SettingAside(PathBuf),
+    /// A ref, under this full name.
+    Named(String),
+}
+
+pub struct Undone<'a> {
+    /// The backup of what the undo replaced, if there is one.
+    pub id: Option<String>,
+    pub items: Vec<(Item<'a>, anyhow::Result<Restored>)>,
 }
 
 impl Backup {
-    /// The files that are no longer as they were.
-    pub fn changed(&self) -> impl Iterator<Item = &SavedFile> {
-        self.files.iter().filter(|file| Version::of(&file.path).map_or(true, |now| now != file.was))
+    /// All that it holds, in the order in which it must come back.
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let parts = (self.repository.iter().map(|_| Part::Repository))
+            .chain(self.files.iter().map(Part::File))
+            .chain(self.staged.iter().map(Part::Staged))
+            // The oldest stash is listed last, and must be pushed first.
+            .chain(self.refs.iter().rev().map(Part::Ref));
+        parts.map(|part| Item { backup: self, part })
+    }
+}
+
+impl<'a> Item<'a> {
+    /// The file, unless this is a ref or a repository.
+    pub fn file(&self) -> Option<&'a SavedFile> {
+        match self.part {
+            Part::File(file) | Part::Staged(file) => Some(file),
+            Part::Repository | Part::Ref(_) => None,
+        }
     }
 }
 
 impl Backups {
-    pub fn content(&self, sha256: &str) -> io::Result<Vec<u8>> {
-        self.objects.bytes(sha256)
-    }
-
-    /// Restores what has changed. Nothing is replaced that could not be saved first.
-    pub fn undo(&self, backup: &Backup, caps: Caps) -> io::Result<Undone> {
-        let _lock = self.calls.lock()?;
-        let mut added = 0;
-        let changed: Vec<_> = backup.changed().map(|file| (file, self.keep(&file.path, &mut added))).collect();
-        let replaced = changed.iter().filter_map(|(file, now)| {
-            Some(SavedFile { path: file.path.clone(), was: now.as_ref().ok()?.clone(), in_git: false })
-        });
-        let time = Timestamp::now();
-        let id = short_id([backup.id.clone(), time.to_string()]);
-        let call = format!("monban undo {}", backup.id);
-        self.calls.write(
-            &file_name(&id),
-            &Backup {
-                id: id.clone(),
-                time,
-                agent: None,
-                project: backup.project.clone(),
-                call,
-                files: replaced.collect(),
-            },
-        )?;
-        let files = changed
-            .into_iter()
-            .map(|(file, saved)| (file.path.clone(), saved.and_then(|_| self.put_back(file))))
-            .collect();
-        let _ = self.account(added, caps);
-        Ok(Undone { id, files })
-    }
-
-    fn put_back(&self, file: &SavedFile) -> io::Result<()> {
-        let folder = file.path.parent().ok_or(ErrorKind::InvalidInput)?;
-        // The path had no link in it. Through one that has come since, some other file would be replaced.
-        if let Some(link) = folder.ancestors().find(|folder| folder.is_symlink()) {
-            return Err(io::Error::other(m::link_in_the_way(link)));
-        }
-        let make = |draft: &Path| match &file.was {
-            Version::File { sha256, mode, .. } => {
-                reflink_copy::reflink_or_copy(self.objects.path(sha256)?, draft)?;
-                fs::set_permissions(draft, files::permissions(*mode))
+    /// Whether restoring the item would change anything.
+    pub fn is_missing(&self, item: &Item) -> bool {
+        match item.part {
+            Part::Repository => {
+                item.backup.repository.as_ref().is_some_and(|saved| saved.is_missing(&item.backup.project))
             }
-            Version::Link { target } => files::symlink(target, draft),
-            Version::Absent => Ok(()),
-        };
-        if file.was == Version::Absent {
-            return fs::remove_file(&file.path);
+            Part::File(file) => file.has_changed(),
+            Part::Staged(file) => !history::is_staged(file, &self.objects(item.backup)),
+            Part::Ref(saved) => saved.is_missing(),
         }
-        if let Version::File { sha256, .. } = &file.was
-            && !matches!(Version::of(&self.objects.path(sha256)?)?, Version::File { sha256: actual, .. } if actual == *sha256)
-        {
-            return Err(io::Error::other(m::copy_is_damaged()));
-        }
-        fs::create_dir_all(folder)?;
-        tempfile::Builder::new().make_in(folder, make)?.persist(&file.path)?;
-        Ok(())
     }
+
+    /// Restores items in their places, and keeps what they replace as a backup of `project` named `title`.
+    pub fn restore<'a>(&self, items: &[Item<'a>], project: &Path, title: String, caps: Caps) -> Undone<'a> {
+        self.shared.remove_draft();
+        let store = self.of(project);
+        let (mut writer, mut replaced) = (store.writer_at_any_cost(), Backup::new(project, Origin::Undo, None, title));
+        for item in items {
+            if let Part::File(file) = item.part
+                && let Ok(now) = writer.save(&file.path, file.secret)
+            {
+                let left = Some(file.was.clone());
+                replaced.files.push(SavedFile { was: now, in_git: false, left, fate: None, ..file.clone() });
+            }
+        }
+        if !replaced.is_empty() && writer.write(&replaced).is_err() {
+            replaced.files.clear();
+        }
+        let saved: std::collections::BTreeSet<_> = replaced.files.iter().map(|file| &file.path).collect();
+        let aside = format!("before-undo-{}", replaced.id);
+        let restore = |item: &Item| -> anyhow::Result<Restored> {
+            let (objects, project) = (self.objects(item.backup), &item.backup.project);
+            match item.part {
+                Part::File(file) => {
+                    let aside = (!saved.contains(&file.path)).then_some(&*aside);
+                    Ok(put(&objects, &file.was, &file.path, aside)?)
+                }
+                Part::Staged(file) => history::stage(file, &objects).map(|()| Restored::InPlace),
+                Part::Ref(saved) => saved.restore(&objects).map(Restored::Named),
+                Part::Repository => {
+                    let was_there = project.join(".git").symlink_metadata().is_ok();
+                    history::restore_repository(
+                        &self.of(project).repositories().path(&item.backup.id)?,
+                        project,
+                        &aside,
+                    )?;
+                    Ok(if was_there {
+                        Restored::SettingAside(project.join(".git").join(&aside))
+                    } else {
+                        Restored::InPlace
+                    })
+                }
+            }
+        };
+        let mut items: Vec<_> = items.iter().map(|item| (*item, restore(item))).collect();
+        // The saved files are back first, so that the checkout adds only what git alone can give.
+        for (item, outcome) in &mut items {
+            if matches!(item.part, Part::Repository)
+                && outcome.is_ok()
+                && let Err(cause) = history::check_out_missing(&item.backup.project)
+            {
+                *outcome = Err(cause.context(m::not_checked_out()));
+            }
+        }
+        // The files are back whether or not old backups can be cleared away.
+        let _ = writer.account(caps);
+        Undone { id: (!replaced.is_empty()).then_some(replaced.id.clone()), items }
+    }
+
+    /// Writes a saved file to another path, at which nothing may stand.
+    pub fn restore_to(&self, backup: &Backup, file: &SavedFile, target: &Path) -> io::Result<()> {
+        match target.symlink_metadata() {
+            Ok(_) if file.was.is_at(target) => Ok(()),
+            Ok(_) => Err(io::Error::other(m::exists(target))),
+            Err(_) => put(&self.objects(backup), &file.was, target, None).map(drop),
+        }
+    }
+}
+
+/// With `aside`, whatever stands at the path is kept under its name and that ending.
+fn put(objects: &Objects, version: &Version, path: &Path, aside: Option<&str>) -> io::Result<Restored> {
+    let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
+    // The path had no link in it. Through one that has come since, some other file would be replaced.
+    if let Some(link) = folder.ancestors().find(|folder| folder.is_symlink()) {
+        return Err(io::Error::other(m::link_in_the_way(link)));
+    }
+    let draft = if *version == Version::Absent {
+        None
+    } else {
+        fs::create_dir_all(folder)?;
+        let copy_out = |draft: &Path| {
+            let copied = objects.copy_out(version, draft);
+            if copied.as_ref().is_err_and(|error| error.kind() != ErrorKind::AlreadyExists) {
+                let _ = fs::remove_file(draft);
+            }
+            copied
+        };
+        Some(tempfile::Builder::new().make_in(folder, copy_out)?)
+    };
+    let holds_something = path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file() || metadata.len() > 0);
+    let restored = match aside {
+        Some(ending) if holds_something => {
+            let moved = path.with_added_extension(ending);
+            fs::rename(path, &moved)?;
+            Restored::SettingAside(moved)
+        }
+        _ => Restored::InPlace,
+    };
+    match (draft, &restored) {
+        (Some(draft), _) => draft.persist(path)?,
+        (None, Restored::InPlace) => fs::remove_file(path)?,
+        (None, _) => {}
+    }
+    Ok(restored)
 }
 
 mod m {
     crate::messages! {
         link_in_the_way(link) { en: "{link} is now a symbolic link", ja: "{link} がシンボリックリンクに変わっています" }
-        copy_is_damaged() { en: "the saved copy is missing or damaged", ja: "保存したコピーが見つからないか、壊れています" }
+        exists(path) { en: "{path} exists already", ja: "{path} はすでに存在します" }
+        not_checked_out() {
+            en: "the repository is back, but its files could not be checked out; `git status` lists them",
+            ja: "リポジトリは復元しましたが、ファイルをチェックアウトできませんでした。`git status` で確認してください",
+        }
     }
 }

@@ -100,7 +100,7 @@ fn undo_takes_the_latest_call_that_changed_something_and_can_be_undone() {
     ground.prints(&["undo", &first[..6]]);
     assert_eq!(ground.read("drafts/plan.md"), "the only copy\n");
     ground.prints(&["undo", "--purge"]);
-    assert_eq!(ground.sh("find ~/.local/state/monban/backups/objects -type f"), "");
+    assert_eq!(ground.sh("find ~/.local/state/monban/projects/*/objects -type f"), "");
     assert_eq!(ground.monban(&["undo"]).status.code(), Some(1));
 }
 
@@ -141,10 +141,10 @@ fn what_cannot_be_saved_is_asked_about() {
 }
 
 #[test]
-fn secrets_build_output_and_shredded_files_are_never_saved() {
-    let ground = backing_up("[secret_paths]\naction = \"remind\"\n");
+fn build_output_and_shredded_files_are_never_saved() {
+    let ground = backing_up("");
     ground.write("../../tmp/a", "temporary");
-    ground.bash("rm -r .env dist \"$TMPDIR/a\"; shred README.md");
+    ground.bash("rm -r dist \"$TMPDIR/a\"; shred README.md");
     assert_eq!(ground.count(LIST), 0);
 }
 
@@ -159,5 +159,5 @@ fn what_git_holds_is_evicted_first() {
         listed.as_array().unwrap().iter().map(|backup| &backup["call"]).collect::<Vec<_>>(),
         ["rm 2.bin", "rm 0.bin"]
     );
-    assert_eq!(ground.sh("ls ~/.local/state/monban/backups/objects").lines().count(), 2);
+    assert_eq!(ground.sh("ls ~/.local/state/monban/projects/*/objects").lines().count(), 2);
 }

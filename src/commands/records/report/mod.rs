@@ -1,0 +1,42 @@
+//! `monban report`: what happened while you were away, by session.
+
+mod gather;
+mod print;
+
+use std::process::ExitCode;
+
+use jiff::Timestamp;
+
+use super::here::Here;
+use super::{json, since};
+use crate::commands::terminal;
+
+pub const EXAMPLES: &str = "Examples:
+  monban report                    the last 24 hours in this project
+  monban report --since 22:00      since ten last night
+  monban report --all --json";
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(long, value_name = "WHEN", default_value = "24h", value_parser = since::parse, help = since::HELP)]
+    since: Timestamp,
+    /// Take in every project, not just this one
+    #[arg(long)]
+    all: bool,
+    /// Print JSON, with nothing left out
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
+    let sessions = gather::sessions(options.since, options.all, here);
+    if options.json {
+        let sessions = sessions.iter().map(|session| json::with_agent(session, session.agent.as_ref()));
+        terminal::print_json(
+            &serde_json::json!({"since": options.since, "sessions": sessions.collect::<Result<Vec<_>, _>>()?}),
+        )?;
+    } else {
+        print::report(&mut terminal::stdout(), &sessions, options.since, here)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

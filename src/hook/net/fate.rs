@@ -1,0 +1,258 @@
+//! Works out what became of a file's content: lost, merely rewritten, or kept somewhere else.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use git2::{ObjectType, Oid, Repository};
+
+use super::site::Site;
+use super::{likeness, repositories};
+use crate::model::limits;
+use crate::platform::{files, repository, stamp};
+use crate::state::backups::checkpoint::{Held, HeldFile, HeldRepository};
+use crate::state::backups::{Fate, SavedFile, Version};
+
+/// The entries around the project among which a file that has left it is sought.
+const NEARBY_ENTRIES: usize = 20_000;
+/// The new files that are read to see whether one has taken in a vanished file.
+const READ_NEW_FILES: usize = 16;
+/// The latest entries of HEAD's reflog whose commits may hold a file.
+const RECENT_COMMITS: usize = 8;
+/// With fewer added words than this, their going is more likely an edit than a rollback.
+const TELLING_WORDS: usize = 3;
+
+pub struct Judge<'a> {
+    site: &'a Site,
+    before: &'a Held,
+    repositories: Vec<OpenRepository<'a>>,
+    /// The contents that the checkpoint now has.
+    contents: BTreeSet<&'a str>,
+    /// The files that are new or have changed.
+    written: Vec<&'a HeldFile>,
+    nearby: OnceCell<BTreeMap<u64, PathBuf>>,
+}
+
+struct OpenRepository<'a> {
+    before: &'a HeldRepository,
+    repository: OnceCell<Option<Repository>>,
+    /// The trees in which work may have been committed or stashed.
+    trees: OnceCell<Vec<Oid>>,
+    indexed: OnceCell<BTreeSet<Oid>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(site: &'a Site, before: &'a Held, now: &'a Held) -> Self {
+        let was: BTreeMap<_, _> = before.files.iter().map(|file| (&file.path, &file.saved)).collect();
+        let open = |before| OpenRepository {
+            before,
+            repository: OnceCell::new(),
+            trees: OnceCell::new(),
+            indexed: OnceCell::new(),
+        };
+        Self {
+            site,
+            before,
+            repositories: before.repositories.iter().map(open).collect(),
+            contents: now.files.iter().filter_map(|file| file.saved.as_ref()?.sha256()).collect(),
+            written: now.files.iter().filter(|file| was.get(&file.path) != Some(&&file.saved)).collect(),
+            nearby: OnceCell::new(),
+        }
+    }
+
+    /// `file.was` is the content before, and the file on disk is what came of it. `is_thorough` also asks git,
+    /// and looks for a file that was moved out of the project.
+    pub fn fate(&self, file: &SavedFile, inode: Option<u64>, is_thorough: bool) -> Fate {
+        let is_small = |size| size <= limits::FILE_BYTES as u64;
+        let old = is_small(file.was.size()).then(|| self.site.store.objects().read(&file.was).ok()).flatten();
+        let fate = match (file.path.symlink_metadata().ok().filter(fs::Metadata::is_file), &old) {
+            (None, _) if file.path.is_file() => Fate::Replaced,
+            (None, _) => Fate::Deleted,
+            (Some(_), _) if file.was.size() == 0 => Fate::Rewritten,
+            (Some(now), _) if now.len() == 0 => Fate::Emptied,
+            (Some(now), Some(old)) if is_small(now.len()) => self.by_content(file, old, is_thorough),
+            (Some(now), _) if now.len() < file.was.size() / 2 => Fate::Replaced,
+            (Some(_), _) => Fate::Rewritten,
+        };
+        let is_kept = || self.is_copied(file) || (is_thorough && self.is_kept_elsewhere(file, old.as_deref(), inode));
+        if fate.is_loss() && is_kept() { Fate::Kept } else { fate }
+    }
+
+    /// The same for a version that the index no longer has.
+    pub fn fate_of_staged(&self, file: &SavedFile) -> Fate {
+        let on_disk = files::read_regular(&file.path, limits::FILE_BYTES).unwrap_or_default();
+        let Some((git, relative)) = self.repository_of(&file.path) else { return Fate::Deleted };
+        let committed = git.committed_before(relative).unwrap_or_default();
+        // Staging the file again is the usual way in which a staged version ends.
+        let is_superseded =
+            || !on_disk.is_empty() && !is_same_text(&committed, &on_disk) && git.holds(relative, &on_disk, None);
+        if self.is_copied(file) || self.git_holds(file) || is_superseded() {
+            return Fate::Kept;
+        }
+        let (added, kept) =
+            likeness::added_words(&committed, &self.site.store.objects().read(&file.was).unwrap_or_default(), &on_disk);
+        if 2 * kept >= added { Fate::Rewritten } else { Fate::Deleted }
+    }
+
+    fn is_copied(&self, file: &SavedFile) -> bool {
+        file.was.sha256().is_some_and(|sha256| self.contents.contains(sha256))
+    }
+
+    fn by_content(&self, file: &SavedFile, old: &[u8], asks_git: bool) -> Fate {
+        let Ok(new) = files::read_regular(&file.path, limits::FILE_BYTES) else { return Fate::Rewritten };
+        if asks_git
+            && let Some((git, relative)) = self.repository_of(&file.path)
+            && let Some(committed) = git.committed_before(relative)
+        {
+            let (added, kept) = likeness::added_words(&committed, old, &new);
+            if is_same_text(&committed, &new) || (kept == 0 && (added >= TELLING_WORDS || (added > 0 && git.has(&new))))
+            {
+                return if new.is_empty() || likeness::is_related(&committed, &new) {
+                    Fate::Reverted
+                } else {
+                    Fate::Replaced
+                };
+            }
+        }
+        let lost_values = file.secret && likeness::lost_its_values(old, &new);
+        if !lost_values && likeness::is_related(old, &new) { Fate::Rewritten } else { Fate::Replaced }
+    }
+
+    fn is_kept_elsewhere(&self, file: &SavedFile, old: Option<&[u8]>, inode: Option<u64>) -> bool {
+        let is_moved_away = || {
+            let moved = inode.and_then(|inode| self.find_nearby(inode));
+            moved.is_some_and(|path| Version::of(path).is_ok_and(|there| there.has_content_of(&file.was)))
+        };
+        self.git_holds(file) || old.is_some_and(|old| self.is_taken_in(file, old, inode)) || is_moved_away()
+    }
+
+    /// Whether the index, a commit or a stash has the saved content.
+    fn git_holds(&self, file: &SavedFile) -> bool {
+        self.repository_of(&file.path).is_some_and(|(git, relative)| {
+            let content = self.site.store.objects().read(&file.was);
+            content.is_ok_and(|content| git.holds(relative, &content, file.was.sha256()))
+        })
+    }
+
+    /// Whether a new file has all of the old text, or is the old file renamed and then edited.
+    fn is_taken_in(&self, file: &SavedFile, old: &[u8], inode: Option<u64>) -> bool {
+        let others = || self.written.iter().filter(|other| other.path != file.path);
+        let read = |other: &&HeldFile| files::read_regular(&other.path, limits::FILE_BYTES).ok();
+        let is_namesake =
+            |other: &&&HeldFile| Some(other.inode) == inode || other.path.file_stem() == file.path.file_stem();
+        let has_all_words = |new: &[u8]| {
+            let (words, kept) = likeness::added_words(b"", old, new);
+            10 * kept >= 9 * words && likeness::is_related(old, new)
+        };
+        let contains_text = |new: Vec<u8>| {
+            str::from_utf8(old).is_ok_and(|old| !old.is_empty() && String::from_utf8_lossy(&new).contains(old))
+        };
+        others().filter(is_namesake).take(READ_NEW_FILES).filter_map(read).any(|new| has_all_words(&new))
+            || (self.written.len() <= READ_NEW_FILES && others().filter_map(read).any(contains_text))
+    }
+
+    /// Where the file or folder with this inode is, if it is in the project's build output or not far outside.
+    pub fn find_nearby(&self, inode: u64) -> Option<&PathBuf> {
+        self.nearby.get_or_init(|| self.list_nearby()).get(&inode)
+    }
+
+    /// A listing gives each entry's inode, so nothing needs a `stat`.
+    fn list_nearby(&self) -> BTreeMap<u64, PathBuf> {
+        let files = self.before.files.iter().map(|file| file.inode);
+        let wanted: BTreeSet<_> = files.chain(self.before.repositories.iter().map(|held| held.inode)).collect();
+        let around =
+            [self.site.project.parent(), self.site.world.home.as_deref()].into_iter().flatten().map(Path::to_owned);
+        let mut pending: VecDeque<_> =
+            [self.site.project.clone(), std::env::temp_dir()].into_iter().chain(around).collect();
+        let (mut found, mut seen, mut left) = (BTreeMap::new(), BTreeSet::new(), NEARBY_ENTRIES);
+        while let Some(folder) = pending.pop_front() {
+            if !seen.insert(folder.clone()) {
+                continue;
+            }
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(left) {
+                left -= 1;
+                let (inode, is_folder) =
+                    (stamp::listed_inode(&entry), entry.file_type().is_ok_and(|kind| kind.is_dir()));
+                if wanted.contains(&inode) {
+                    found.entry(inode).or_insert_with(|| entry.path());
+                }
+                // Hidden folders are git's, monban's own and other programs'. `Library` makes macOS ask the user.
+                let name = entry.file_name();
+                if is_folder && left > 0 && !name.as_encoded_bytes().starts_with(b".") && name != "Library" {
+                    pending.push_back(entry.path());
+                }
+            }
+        }
+        found
+    }
+
+    fn repository_of<'p>(&self, path: &'p Path) -> Option<(&OpenRepository<'a>, &'p Path)> {
+        let holders = self.repositories.iter().filter_map(|git| Some((git, path.strip_prefix(&git.before.top).ok()?)));
+        holders.min_by_key(|(_, relative)| relative.as_os_str().len())
+    }
+}
+
+impl OpenRepository<'_> {
+    fn open(&self) -> Option<&Repository> {
+        self.repository.get_or_init(|| repository::open(&self.before.git_dir)).as_ref()
+    }
+
+    fn committed_before(&self, relative: &Path) -> Option<Vec<u8>> {
+        let repository = self.open()?;
+        let tree = repositories::find_commit(repository, self.before.head.as_ref()?)?.tree().ok()?;
+        Some(repository.find_blob(tree.get_path(relative).ok()?.id()).ok()?.content().to_vec())
+    }
+
+    /// Whether git has ever stored this content, though nothing may lead to it now.
+    fn has(&self, content: &[u8]) -> bool {
+        let id = Oid::hash_object(ObjectType::Blob, content).ok();
+        self.open().zip(id).is_some_and(|(repository, id)| repository.odb().is_ok_and(|database| database.exists(id)))
+    }
+
+    fn holds(&self, relative: &Path, content: &[u8], sha256: Option<&str>) -> bool {
+        let (Some(repository), Ok(id)) = (self.open(), Oid::hash_object(ObjectType::Blob, content)) else {
+            return false;
+        };
+        // Git may have stored the file with other line ends, or as an LFS pointer, which names its SHA-256.
+        let is_it = |stored: Oid| {
+            let is_filtered = |blob: git2::Blob| {
+                is_same_text(blob.content(), content)
+                    || (blob.size() < 1024
+                        && sha256.is_some_and(|sha256| String::from_utf8_lossy(blob.content()).contains(sha256)))
+            };
+            stored == id || repository.find_blob(stored).is_ok_and(is_filtered)
+        };
+        let trees = self.trees.get_or_init(|| recent_trees(repository, self.before));
+        let at_path =
+            trees.iter().filter_map(|&tree| Some(repository.find_tree(tree).ok()?.get_path(relative).ok()?.id()));
+        let read_index =
+            || repository.index().map(|index| index.iter().map(|entry| entry.id).collect()).unwrap_or_default();
+        BTreeSet::from_iter(at_path).into_iter().any(is_it)
+            || (self.has(content) && self.indexed.get_or_init(read_index).contains(&id))
+    }
+}
+
+fn recent_trees(repository: &Repository, before: &HeldRepository) -> Vec<Oid> {
+    const MOST: usize = 64;
+    let known: BTreeSet<Oid> = before.branches.values().filter_map(|id| id.parse().ok()).collect();
+    let moved =
+        repositories::tips(repository, |name| !name.starts_with("refs/remotes/") && !name.starts_with("refs/tags/"));
+    let moved = moved.into_iter().filter(|tip| !known.contains(tip));
+    let recent = repository
+        .refname_to_id("HEAD")
+        .into_iter()
+        .chain(repositories::visited(repository).into_iter().take(RECENT_COMMITS));
+    // A stash's second parent is its index, and its third has the untracked files.
+    let stashes = repositories::stashes(repository)
+        .into_iter()
+        .filter_map(|stash| repositories::find_commit(repository, &stash.commit));
+    let stashed = stashes.flat_map(|stash| Vec::from_iter([stash.id()].into_iter().chain(stash.parent_ids().skip(1))));
+    let commits = recent.chain(stashed.take(MOST)).chain(moved.take(MOST));
+    Vec::from_iter(BTreeSet::from_iter(commits.filter_map(|id| Some(repository.find_commit(id).ok()?.tree_id()))))
+}
+
+/// Equal but for carriage returns.
+fn is_same_text(one: &[u8], other: &[u8]) -> bool {
+    one.iter().filter(|&&byte| byte != b'\r').eq(other.iter().filter(|&&byte| byte != b'\r'))
+}

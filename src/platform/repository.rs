@@ -1,0 +1,24 @@
+//! Opening a git repository through libgit2 without the risk of waiting for ever.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use git2::{Repository, RepositoryOpenFlags};
+
+use super::places;
+
+/// Opens exactly this git folder, or the one that a `.git` file names.
+pub fn open(git_dir: &Path) -> Option<Repository> {
+    // libgit2 would wait for ever on a FIFO.
+    let is_special = |name| git_dir.join(name).metadata().is_ok_and(|metadata| !metadata.is_file());
+    if ["HEAD", "config", "index", "packed-refs"].into_iter().any(is_special) {
+        return None;
+    }
+    Repository::open_ext(git_dir, RepositoryOpenFlags::NO_SEARCH, std::iter::empty::<&OsStr>()).ok()
+}
+
+/// The repository whose checkout has this path, and the path from its top.
+pub fn holding(path: &Path) -> Option<(Repository, &Path)> {
+    let top = places::checkout_top(path.parent()?)?;
+    Some((open(&top.join(".git"))?, path.strip_prefix(top).ok()?))
+}
