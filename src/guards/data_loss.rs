@@ -75,6 +75,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         }
         let history = losses.history.iter().filter_map(|history| describe(context, history));
         findings.extend(history.map(|(reason, instead)| Finding::new(GUARD, action, reason).instead(instead)));
+        let is_named = losses.files.iter().any(|file| file.only_copy == Some(OnlyCopy::Unchecked));
+        if let Some(cause) = losses.doubt.as_ref().filter(|_| way != Way::Everyday || !is_named) {
+            let reason = m::cannot_tell(context.world.shown(place), cause.describe(|path| context.world.shown(path)));
+            findings.push(Finding::new(GUARD, action.min(Action::Ask), reason).instead(m::move_aside()));
+        }
         findings.extend(losses.limit.filter(|_| action >= Action::Backup).map(super::limit::past));
     }
     grouped(lost)
@@ -108,6 +113,7 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
             OnlyCopy::Edited => m::with_edits(files, names),
             OnlyCopy::Untracked => m::not_tracked(files, names),
             OnlyCopy::OutsideGit => m::outside_git(files, names),
+            OnlyCopy::Unchecked => m::not_checked(files, names),
         }
     }));
     let (reason, instead) = match way {
@@ -121,13 +127,23 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
     Finding::new(GUARD, action, reason).instead(instead).risking(at_risk)
 }
 
+fn stash_names(positions: &[usize]) -> Message {
+    Message::list(positions.iter().take(8).map(|position| format!("stash@{{{position}}}")))
+}
+
 fn describe(context: &GuardContext, history: &History) -> Option<(Message, Message)> {
     Some(match history {
-        History::Stashes(positions) => {
-            let names = Message::list(positions.iter().take(8).map(|position| format!("stash@{{{position}}}")));
-            (m::drops_stash(names), m::keep_stash())
+        History::Stashes { positions, .. } => (m::drops_stash(stash_names(positions)), m::keep_stash()),
+        History::Popped(positions) => (m::discards_popped(stash_names(positions)), m::apply_stash()),
+        History::Ref { name, commits } => match name.strip_prefix("refs/tags/") {
+            Some(tag) => (m::deletes_tag(tag, commits), m::keep_on_branch()),
+            None => (m::deletes_branch(name.trim_start_matches("refs/heads/"), commits), m::keep_commits()),
+        },
+        History::Detached { top, commits } => {
+            (m::deletes_detached(context.world.shown(top), commits), m::keep_on_branch())
         }
-        History::Branch { name, commits } => (m::deletes_branch(name, commits), m::keep_commits()),
+        History::Rewritten(top) => (m::rewrites_history(context.world.shown(top)), m::rewrite_a_clone()),
+        History::GitFile(path) => (m::deletes_git_file(context.world.shown(path)), m::move_aside()),
         History::Reflogs { commits } => (m::expires_reflog(commits), m::keep_commits()),
         // A scratch repository of the agent's own making.
         History::Repository { git_dir, .. }
@@ -139,7 +155,6 @@ fn describe(context: &GuardContext, history: &History) -> Option<(Message, Messa
             (m::deletes_repository(context.world.shown(git_dir), commits, stashes), m::move_aside())
         }
         History::Staged(path) => (m::drops_staged(context.world.shown(path)), m::stash_first()),
-        History::Unreadable(top) => (m::unreadable_repository(context.world.shown(top)), m::move_aside()),
     })
 }
 
@@ -184,9 +199,33 @@ mod m {
             en: "This would discard the staged version of {file}, which is nowhere else.",
             ja: "{file} のステージ済みの内容を破棄しようとしています。この内容はほかのどこにも残っていません。",
         }
-        unreadable_repository(folder) {
-            en: "The repository at {folder} cannot be read, so what this would destroy is not known.",
-            ja: "{folder} のリポジトリを読み取れないため、何が失われるか判断できません。",
+        not_checked(files, names) { en: "{files} that git could not be asked about: {names}", ja: "git で確認できなかったファイル {files}（{names}）" }
+        cannot_tell(place, cause) {
+            en: "What this would destroy in {place} is not known, because {cause}.",
+            ja: "{cause}ため、{place} で何が失われるか判断できません。",
+        }
+        discards_popped(names) {
+            en: "This would pop {names} and then destroy its changes, which are nowhere else.",
+            ja: "{names} を pop した後、その変更を破棄しようとしています。この変更はほかのどこにも残りません。",
+        }
+        apply_stash() { en: "Use `git stash apply`, which keeps the stash.", ja: "stash が残る `git stash apply` を使ってください。" }
+        deletes_tag(name, commits) {
+            en: "This would remove the tag {name} from commits that nothing else holds ({commits}).",
+            ja: "タグ {name} がなくなると、ほかのどこにもないコミット {commits} 件が失われます。",
+        }
+        deletes_detached(folder, commits) {
+            en: "This would remove the worktree {folder}, with commits that are on no branch ({commits}).",
+            ja: "worktree {folder} を削除すると、どのブランチにもないコミット {commits} 件が失われます。",
+        }
+        keep_on_branch() { en: "Put them on a branch first.", ja: "先にそのコミットを指すブランチを作成してください。" }
+        rewrites_history(folder) {
+            en: "This would rewrite every commit in {folder}, and purge the old ones with the reflog.",
+            ja: "{folder} のすべてのコミットを書き換え、元のコミットを reflog ごと消去しようとしています。",
+        }
+        rewrite_a_clone() { en: "Run it without force, in a fresh clone.", ja: "新しい clone の中で、強制せずに実行してください。" }
+        deletes_git_file(file) {
+            en: "This would delete {file}, which git needs and cannot make again.",
+            ja: "git が必要とし、作り直すこともできない {file} を削除しようとしています。",
         }
         deed() { en: "discard uncommitted or untracked work", ja: "未コミットの変更や未追跡のファイルを破棄する" }
         why() { en: "It may be the only copy: commit or stash it first.", ja: "ほかに控えがない場合があるため、先にコミットか stash をしてください。" }

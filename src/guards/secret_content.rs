@@ -11,7 +11,7 @@ use crate::model::effect::Effect;
 use crate::model::marks::Marks;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
-use crate::sim::world::{Arrival, Holder, Sink, View};
+use crate::sim::world::{Arrival, Sink, View};
 
 pub const GUARD: Guard = Guard::new("secret_content", Action::Deny);
 
@@ -50,21 +50,25 @@ fn check(context: &GuardContext) -> Vec<Finding> {
                     continue;
                 }
                 // Like a search, this passes at a limit.
-                let _ = view.commit_additions(repo, paths, |added| {
+                for added in view.commit_additions(repo, paths).unwrap_or_default() {
+                    let mut content = Vec::new();
+                    if let Some(file) = view.open_addition(repo, &added) {
+                        let _ = std::io::Read::read_to_end(&mut std::io::Read::take(file, 8 << 20), &mut content);
+                    }
                     let shown = context.world.shown(&added.path);
-                    if added.holder == Some(Holder::Index) && is_secret(context.policies, &view, &added.path) {
+                    if added.is_staged && is_secret(context.policies, &view, &added.path) {
                         let reason = m::commits_secret(&shown);
                         findings.push(
                             Finding::new(super::secret_paths::GUARD, policy.action(super::secret_paths::GUARD), reason)
                                 .instead(m::unstage(&shown)),
                         );
-                    } else if let Some(found) = first_new(&added.content, || view.committed_content(&added.path))
-                        .filter(|_| !is_exempt(&added.path))
+                    } else if let Some(found) =
+                        first_new(&content, || view.committed_content(&added.path)).filter(|_| !is_exempt(&added.path))
                     {
                         let reason = m::commits_credential(found.kind.describe(), &shown, found.line);
                         findings.push(Finding::new(GUARD, policy.action(GUARD), reason).instead(m::use_variable()));
                     }
-                });
+                }
             }
             _ => {}
         }

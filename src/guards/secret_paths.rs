@@ -287,18 +287,11 @@ impl<'a> Look<'_, 'a> {
     }
 
     fn staged(&self, stage: &Stage) -> Vec<Target> {
-        let is_large = self.view.is_large(&stage.repo);
-        let named: Vec<_> = stage.paths.literal_paths().map(|relative| stage.repo.top.join(relative)).collect();
-        let is_all_named = !named.is_empty() && named.len() == stage.paths.included.len();
-        // In a large repository, secrets are looked for only where they are kept: at the top.
-        let whole = (!is_all_named).then(|| (stage.repo.top.clone(), is_large.then_some(1)));
-        let roots = named.into_iter().map(|path| (path, None)).chain(whole);
-        let found = roots.flat_map(|(root, max_depth)| {
-            let is_wanted =
-                |file: &Target| self.is_secret_at(&file.path) && self.view.kind(&file.path) == Some(Kind::File);
-            self.view.reach(&Target::at(root), &Filter { max_depth, ..Filter::default() }, &is_wanted).files
-        });
-        found.filter(|file| self.view.would_stage(stage, &file.path)).collect()
+        let files = self.view.staged_by(stage).unwrap_or_default().into_iter();
+        files
+            .filter(|file| self.is_secret_at(file) && self.view.kind(file) == Some(Kind::File))
+            .map(Target::at)
+            .collect()
     }
 }
 

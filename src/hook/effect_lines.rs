@@ -33,7 +33,7 @@ pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
     let name = |target: &Target| world.shown(&target.path).to_string_lossy().into_owned();
     let on = |kind, target: &Target| Line { unknown: target.unknown_value().map(redact), ..line(kind, &name(target)) };
     let selection = |paths: &Pathspec| {
-        Some(paths.included.join(" ")).filter(|listed| !listed.is_empty()).unwrap_or_else(|| ".".to_owned())
+        Some(paths.included().join(" ")).filter(|listed| !listed.is_empty()).unwrap_or_else(|| ".".to_owned())
     };
     vec![match effect {
         Effect::Read { target, how } => on(if *how == Reading::Sourced { "source" } else { "read" }, target),
@@ -57,6 +57,9 @@ pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
             line("drop-stash", &position.map_or("*".to_owned(), |position| position.to_string()))
         }
         Effect::Discard { what: Discard::Branch(name), .. } => line("delete-branch", &name.to_string()),
+        Effect::Discard { what: Discard::Tag(name), .. } => line("delete-tag", &name.to_string()),
+        Effect::Discard { what: Discard::Merge, .. } => line("discard", "merge"),
+        Effect::Discard { what: Discard::History, .. } => line("discard", "history"),
         Effect::Discard { what: Discard::Reflogs, .. } => line("discard", "reflog"),
         Effect::Push(push) => {
             let update = |update: &crate::model::effect::RefUpdate| {

@@ -40,12 +40,16 @@ pub const TREE_ENTRIES: usize = 40_000;
 pub const LOOP_TURNS: usize = 1000;
 /// Files that are saved before a call whose targets could not all be listed.
 pub const PARTIAL_BACKUP_FILES: usize = 1000;
-/// Tracked files above which a commit's content is no longer compared in full.
-pub const COMMIT_SCAN_FILES: usize = 20_000;
 /// Files of statements that one run of a database client is followed through, counting those that they include.
 pub const QUERY_FILES: usize = 1000;
 /// Keys and values in one YAML file of a tool's settings, counting an alias as all that it stands for.
 pub const SETTINGS_NODES: usize = 200_000;
+/// Entries of indexes, folders and trees, and refs, that all questions to git together may go through.
+pub const GIT_ENTRIES: usize = 20_000_000;
+/// Commits that all walks of the history together may read.
+pub const GIT_COMMITS: usize = 300_000;
+/// Bytes of files that may be read to compare them with what git holds.
+pub const HASHED_BYTES: usize = 2000 * MB;
 
 /// A limit that a call ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +67,9 @@ pub enum Limit {
     Entries,
     TreeEntries,
     QueryFiles,
+    GitEntries,
+    GitCommits,
+    HashedBytes,
 }
 
 impl Limit {
@@ -80,6 +87,9 @@ impl Limit {
             Self::Words => m::limit_words(WORDS),
             Self::ExpansionBytes => m::limit_expansion(EXPANSION_BYTES / MB),
             Self::Entries => m::limit_entries(ENTRIES),
+            Self::GitEntries => m::limit_git_entries(GIT_ENTRIES),
+            Self::GitCommits => m::limit_commits(GIT_COMMITS),
+            Self::HashedBytes => m::limit_hashed(HASHED_BYTES / MB),
             Self::TreeEntries => m::limit_entries(TREE_ENTRIES),
         }
     }
@@ -101,6 +111,9 @@ mod m {
         limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }
         limit_words(n) { en: "{n} expanded words", ja: "展開後の単語 {n} 個" }
         limit_expansion(n) { en: "{n} MB of expanded text", ja: "展開後のテキスト {n} MB" }
+        limit_git_entries(n) { en: "{n} files and refs in git", ja: "git のファイルと ref {n} 件" }
+        limit_commits(n) { en: "{n} commits", ja: "コミット {n} 件" }
+        limit_hashed(n) { en: "{n} MB of files to compare with git", ja: "git と比較するファイル {n} MB" }
         limit_entries(n) { en: "{n} folder entries", ja: "フォルダー内の項目 {n} 件" }
     }
 }

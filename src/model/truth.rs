@@ -24,6 +24,10 @@ pub enum Cause {
     Unreadable(PathBuf),
     /// monban cannot read all of the repository whose top folder this is.
     Repository(PathBuf),
+    /// This file or folder of git's is damaged, or in a form that monban does not know.
+    GitFile(PathBuf),
+    /// The repository uses this extension of git's, which monban does not know.
+    GitExtension(String),
     /// The answer depends on a value that only the running call has, spelled here as the call spells it.
     UnknownValue(String),
     /// An earlier program in the call may have changed the answer.
@@ -100,12 +104,22 @@ impl From<Limit> for Cause {
 }
 
 impl Cause {
+    /// Why one of git's own files could not be read.
+    pub fn of_git_file(path: &std::path::Path, error: &std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::PermissionDenied => Self::Unreadable(path.to_owned()),
+            _ => Self::GitFile(path.to_owned()),
+        }
+    }
+
     /// A clause that can follow "because". `shown` shortens a path.
     pub fn describe(&self, shown: impl Fn(&std::path::Path) -> PathBuf) -> Message {
         match self {
             Self::Limit(limit) => m::limit(limit.describe()),
             Self::Unreadable(path) => m::unreadable(shown(path)),
             Self::Repository(top) => m::repository(shown(top)),
+            Self::GitFile(path) => m::git_file(shown(path)),
+            Self::GitExtension(name) => m::git_extension(name.as_str()),
             Self::UnknownValue(spelling) => m::unknown_value(spelling.as_str()),
             Self::EarlierProgram => m::earlier_program(),
         }
@@ -119,6 +133,14 @@ mod m {
         repository(path) {
             en: "monban cannot read all of the repository at {path}",
             ja: "{path} のリポジトリに monban が読み取れない部分がある"
+        }
+        git_file(path) {
+            en: "{path} is damaged, or in a form that monban cannot read",
+            ja: "{path} が壊れているか、monban が読み取れない形式である"
+        }
+        git_extension(name) {
+            en: "the repository uses the git extension {name}, which monban does not know",
+            ja: "リポジトリが monban の知らない git の拡張 {name} を使っている"
         }
         unknown_value(value) { en: "the value of {value} is not known", ja: "{value} の値が分からない" }
         earlier_program() {

@@ -59,11 +59,6 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
-/// The inode number and the time of the last write, in the 32 bits each that git's index keeps.
-pub fn index_stamp(metadata: &Metadata) -> (u32, i32, u32) {
-    (metadata.ino() as u32, metadata.mtime() as i32, metadata.mtime_nsec() as u32)
-}
-
 /// The numbers that say which file this is, and whose.
 pub struct Identity {
     pub inode: u64,

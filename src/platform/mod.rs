@@ -2,6 +2,7 @@
 
 pub mod command_line;
 pub mod files;
+pub mod folder;
 pub mod names;
 pub mod path;
 pub mod places;

@@ -1,6 +1,7 @@
 //! What is left of the work that judging one call may take. [`limits`] has the amounts.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use crate::model::limits::{self, Limit};
 
@@ -44,12 +45,19 @@ pub struct Budget {
     pub deleted_entries: Allowance,
     /// Folder entries that recursive searches visit.
     pub searched_entries: Allowance,
+    /// Entries, commits and bytes that questions to git go through. Each open repository shares these.
+    pub git_entries: Rc<Allowance>,
+    pub git_commits: Rc<Allowance>,
+    pub hashed_bytes: Rc<Allowance>,
 }
 
 impl Budget {
     pub fn refill(&self) {
-        let Self { steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries } = self;
-        for allowance in [steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries] {
+        let Self { steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries, .. } = self;
+        let of_git = [&*self.git_entries, &*self.git_commits, &*self.hashed_bytes];
+        for allowance in
+            [steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries].into_iter().chain(of_git)
+        {
             allowance.left.set(allowance.whole);
         }
     }
@@ -64,6 +72,9 @@ impl Default for Budget {
             bytes: Allowance::new(limits::EXPANSION_BYTES, Limit::ExpansionBytes),
             entries: Allowance::new(limits::ENTRIES, Limit::Entries),
             deleted_entries: Allowance::new(limits::TREE_ENTRIES, Limit::TreeEntries),
+            git_entries: Rc::new(Allowance::new(limits::GIT_ENTRIES, Limit::GitEntries)),
+            git_commits: Rc::new(Allowance::new(limits::GIT_COMMITS, Limit::GitCommits)),
+            hashed_bytes: Rc::new(Allowance::new(limits::HASHED_BYTES, Limit::HashedBytes)),
             searched_entries: Allowance::new(limits::ENTRIES, Limit::Entries),
         }
     }

@@ -1,8 +1,8 @@
 //! What a call does to a repository.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::model::pattern;
+use super::pathspec::Pathspec;
 use crate::model::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,7 +31,12 @@ pub enum Discard {
     },
     /// The stash at this position, or every one.
     Stash(Option<usize>),
+    /// What giving up an unfinished merge resets: all that is staged or in conflict.
+    Merge,
     Branch(Value),
+    Tag(Value),
+    /// Every commit is replaced, and the old ones are purged.
+    History,
     /// The reflogs, and with them the commits that nothing else holds.
     Reflogs,
 }
@@ -68,41 +73,4 @@ pub enum Force {
     No,
     WithLease,
     Always,
-}
-
-/// Git's way of selecting files, by patterns from the top of the checkout. The default selects all.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pathspec {
-    pub included: Vec<String>,
-    pub excluded: Vec<String>,
-}
-
-impl Pathspec {
-    pub fn selects(&self, relative: &Path) -> bool {
-        if self.included.is_empty() && self.excluded.is_empty() {
-            return true;
-        }
-        let path = Value::from_path(relative);
-        let names = |spec: &String| {
-            let below = path.strip_prefix(spec.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-            spec.is_empty() || below || (pattern::has_wildcard(spec) && pattern::matches(spec, &path))
-        };
-        (self.included.is_empty() || self.included.iter().any(names)) && !self.excluded.iter().any(names)
-    }
-
-    /// Whether anything inside this folder could be selected.
-    pub fn reaches_into(&self, folder: &Path) -> bool {
-        let folder = Value::from_path(folder);
-        self.included.is_empty()
-            || self.included.iter().any(|spec| {
-                let fixed = spec.split(['*', '?', '[']).next().unwrap_or_default();
-                fixed.starts_with(&*folder) || folder.starts_with(fixed)
-            })
-    }
-
-    /// The paths that were given whole, with no wildcard.
-    pub fn literal_paths(&self) -> impl Iterator<Item = PathBuf> {
-        let literal = |spec: &&String| !spec.is_empty() && !pattern::has_wildcard(spec);
-        self.included.iter().filter(literal).map(|spec| Value::from(spec.as_str()).to_path())
-    }
 }

@@ -3,6 +3,7 @@
 mod forge;
 mod git;
 mod machine;
+mod pathspec;
 mod publication;
 mod search;
 mod service;
@@ -11,8 +12,9 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub use forge::{Forge, ForgeAct, Posted, Repository};
-pub use git::{Discard, Force, Pathspec, Push, RefUpdate, Repo, Stage};
+pub use git::{Discard, Force, Push, RefUpdate, Repo, Stage};
 pub use machine::{FOREIGN_HOME, Machine, MachineKind, Mount};
+pub use pathspec::Pathspec;
 pub use publication::{Direction, Publication};
 pub use search::{Filter, Needle, Syntax};
 pub use service::{Clue, Impact, Service};

@@ -12,7 +12,7 @@ use crate::model::value::Value;
 use crate::sim::world::Stream;
 
 const TAR: Options = Options::new(
-    "c|create r|append u|update x|extract|get t|list f|file= C|directory|cd= exclude= X|exclude-from= T|files-from= h|dereference
+    "c|create r|append u|update x|extract|get k|keep-old-files|skip-old-files t|list f|file= C|directory|cd= exclude= X|exclude-from= T|files-from= h|dereference
      no-recursion exclude-vcs-ignores remove-files O|to-stdout b|blocking-factor= F|info-script|new-volume-script= g|listed-incremental= H|format=
      I|use-compress-program= K|starting-file= L|tape-length= N|newer|after-date= V|label= owner= group= mode= mtime= sort= transform|xform=
      strip-components= warning= add-file= exclude-ignore= exclude-ignore-recursive= exclude-tag= exclude-tag-all= exclude-tag-under=
@@ -30,6 +30,13 @@ pub fn tar(process: &mut Process) -> Outcome {
             && !parsed.has("O")
         {
             process.write(folder, Writing::Folder);
+        }
+        if parsed.has("x") && !parsed.has("O k strip-components") {
+            let file = parsed.value("f").filter(|file| **file != "-");
+            let archive = file
+                .map_or_else(|| Some(process.stdin.clone()), |file| process.view.content(&process.target(file).path));
+            let folder = parsed.value("C").cloned().unwrap_or_else(|| ".".into());
+            super::git::unpack_archive(process, &archive.unwrap_or_default(), &folder);
         }
         if !parsed.has("t") {
             process.note_unseen_work();

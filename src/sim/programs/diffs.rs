@@ -9,7 +9,7 @@ use crate::model::value::Value;
 
 const OPTIONS: Options = Options::new(
     "p|strip= i|input= o|output= d|directory= r|reject-file= F|fuzz= D|ifdef= B|prefix= Y|basename-prefix= z|suffix=
-     V|version-control= g|get= quoting-style= reject-format= read-only= dry-run|C|check",
+     V|version-control= g|get= quoting-style= reject-format= read-only= dry-run|C|check R|reverse",
 );
 
 pub fn patch(process: &mut Process) -> Outcome {
@@ -19,7 +19,7 @@ pub fn patch(process: &mut Process) -> Outcome {
     }
     let diff = process.read_all(parsed.value("i").or(parsed.operands.get(1)).cloned().as_slice())?;
     match parsed.value("o").or(parsed.operands.first()) {
-        _ if parsed.has("dry-run") => {}
+        _ if parsed.has("dry-run") || (parsed.has("R") && super::git::reverse_patch(process, &diff)) => {}
         Some(file) => process.write(file, Writing::Edit),
         None => apply(process, &process.text_of(&diff)?, parsed.value("p").and_then(|count| count.parse().ok()))?,
     }

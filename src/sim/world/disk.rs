@@ -33,7 +33,7 @@ pub struct World {
     pub(super) has_unseen_changes: Cell<bool>,
     pub(super) has_cut_listing: Cell<bool>,
     pub(super) disposable: disposable::Cache,
-    pub(super) checkouts: git::Checkouts,
+    pub(super) checkouts: git::opened::Checkouts,
 }
 
 impl World {
@@ -52,7 +52,7 @@ impl World {
             has_unseen_changes: Cell::new(false),
             has_cut_listing: Cell::new(false),
             disposable: disposable::Cache::default(),
-            checkouts: git::Checkouts::default(),
+            checkouts: git::opened::Checkouts::default(),
         }
     }
 

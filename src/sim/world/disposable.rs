@@ -96,12 +96,16 @@ impl World {
 
     /// Whether a path is build output or lies inside some.
     pub fn is_build_output(&self, path: &Path) -> bool {
-        let is_compiled = path.extension().is_some_and(|extension| extension == "pyc");
-        is_compiled
+        self.is_generated_file(path)
             || path
                 .ancestors()
                 .take_while(|folder| !self.project.starts_with(folder))
                 .any(|folder| self.is_output_folder(folder))
+    }
+
+    /// Whether a file is build output by its own name, wherever it is.
+    pub(super) fn is_generated_file(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension == "pyc")
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {

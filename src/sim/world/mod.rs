@@ -17,10 +17,12 @@ mod view;
 pub use disk::World;
 pub use disposable::is_disposable_by_name;
 pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
-pub use git::{Head, Holder, RemoteBranch, Saving, config_key};
+#[allow(unused_imports)]
+pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
+pub use git::{ConfigFiles, GitOutput, Head, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
 pub use glob::Globbing;
 pub use kind::Kind;
-pub use losses::{History, Losses, OnlyCopy};
+pub use losses::{History, Losses, LostRef, OnlyCopy};
 pub use overlay::Overlay;
 pub use stream::Stream;
 pub use trace::{Step, Trace};

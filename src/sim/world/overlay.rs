@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap};
 
 use super::disk::World;
-use super::git::RepoChanges;
+use super::git::changes::RepoChanges;
 use super::stream::Stream;
 use crate::model::effect::Machine;
 use crate::platform::names;

@@ -135,6 +135,12 @@ impl Stream {
         Ok(())
     }
 
+    /// Whether this holds the very output that [`Self::deferred`] made `other` for.
+    pub fn contains(&self, other: &Self) -> bool {
+        const FEW: usize = 16;
+        other.pieces.first().is_some_and(|wanted| self.pieces.iter().take(FEW).any(|piece| piece == wanted))
+    }
+
     /// Whether both are surely the same, without comparing much.
     pub fn is(&self, other: &Self) -> bool {
         const FEW: usize = 16;

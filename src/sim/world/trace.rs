@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use super::flows::{Arrival, Flows, Sink};
-use super::git::Saving;
+use super::git::changes::{GitOutput, Saving};
 use super::kind::Kind;
-use super::losses::Losses;
+use super::losses::lost::Losses;
 use super::overlay::{Node, Overlay};
 use super::stream::Stream;
 use super::view::View;
@@ -45,6 +45,8 @@ pub struct Trace {
     pub flows: Flows,
     running: Option<usize>,
     is_starting_command: bool,
+    /// The patches and archives that git has printed, by which a later command that is given one knows it.
+    pub git_outputs: Vec<(Stream, GitOutput)>,
     limits_met: Vec<Limit>,
     weight: usize,
 }

@@ -1,12 +1,12 @@
-//! The subcommands that stage, commit, discard and remove files.
+//! The subcommands that stage, commit, discard, move and remove tracked files.
 
-use super::Git;
+use super::invocation::Git;
 use crate::model::effect::{Copying, Discard, Effect, Naming, Pathspec, Repo, Stage, Target};
 use crate::model::value::Value;
 use crate::sim::programs::copy::{self, Replaces, Transfer};
 use crate::sim::programs::options::ParsedArgs;
-use crate::sim::programs::{Halt, Outcome, Status, diffs};
-use crate::sim::world::{Kind, Links, Saving};
+use crate::sim::programs::process::{Halt, Outcome, Status};
+use crate::sim::world::{Links, Saving, is_true};
 
 const ADD: &str =
     "n|dry-run v|verbose i|interactive p|patch e|edit f|force u|update renormalize N|intent-to-add A|all ignore-removal
@@ -19,7 +19,6 @@ const RESET: &str = "q|quiet refresh mixed soft hard merge keep recurse-submodul
 const RESTORE: &str =
     "s|source= S|staged W|worktree ignore-unmerged overlay q|quiet recurse-submodules=? progress m|merge conflict=
     2|ours 3|theirs p|patch ignore-skip-worktree-bits pathspec-from-file= pathspec-file-nul";
-const CLEAN: &str = "q|quiet n|dry-run f|force i|interactive d e|exclude= x X";
 const RM: &str = "n|dry-run q|quiet cached f|force r ignore-unmatch sparse pathspec-from-file= pathspec-file-nul";
 
 impl Git<'_, '_, '_> {
@@ -57,18 +56,66 @@ impl Git<'_, '_, '_> {
         let paths = if parsed.has("i") { Pathspec::default() } else { named };
         self.process.record(Effect::Commit { repo: repo.clone(), paths: paths.clone() });
         self.process.view.note_saving(&repo, Saving::Commit(paths));
+        self.run_hooks(if parsed.has("n") { &["post-commit"] } else { &["pre-commit", "commit-msg", "post-commit"] });
         Ok(Status::Likely)
     }
 
     /// Puts files back as the index has them, or with `staged` as `source` or the last commit has.
     pub(super) fn discard(&mut self, words: &[Value], staged: bool, source: Option<Value>) -> Result<(), Halt> {
         let repo = self.repo_at_stake()?;
-        let (paths, source) = (self.pathspec(&repo, words), source.filter(|source| *source != "HEAD"));
+        let paths = self.pathspec(&repo, words);
+        self.discard_in(repo, paths, staged, source);
+        Ok(())
+    }
+
+    pub(super) fn discard_in(&mut self, repo: Repo, paths: Pathspec, staged: bool, source: Option<Value>) {
+        let source = source.filter(|source| *source != "HEAD");
         if source.is_some() {
             self.process.view.world.allow_for_unseen_changes();
         }
-        self.process.record(Effect::Discard { repo, what: Discard::Edits { paths, staged, source } });
+        self.count_saved_patches(&repo);
+        let what = Discard::Edits { paths: paths.clone(), staged, source };
+        self.process.record(Effect::Discard { repo: repo.clone(), what });
+        self.process.view.note_saving(&repo, Saving::Discard { paths, staged });
+    }
+
+    /// The same, and then in each selected submodule if the options or the settings say so.
+    pub(super) fn discard_recursively(
+        &mut self,
+        parsed: &ParsedArgs,
+        words: &[Value],
+        staged: bool,
+        source: Option<Value>,
+    ) -> Result<(), Halt> {
+        self.discard(words, staged, source)?;
+        let is_refused = self.args.iter().any(|word| *word == "--no-recurse-submodules");
+        let recurses = match parsed.value("recurse-submodules") {
+            Some(answer) => is_true(answer),
+            None => parsed.has("recurse-submodules") || (!is_refused && self.is_on("submodule.recurse") == Some(true)),
+        };
+        if recurses {
+            let repo = self.repo_at_stake()?;
+            self.discard_in_submodules(&repo, &self.pathspec(&repo, words), true);
+        }
         Ok(())
+    }
+
+    /// Resets the selected submodules, and if `nested` those inside them.
+    pub(super) fn discard_in_submodules(&mut self, repo: &Repo, paths: &Pathspec, nested: bool) {
+        for inner in self.submodules(repo, paths, nested) {
+            self.discard_in(inner, Pathspec::default(), true, None);
+        }
+    }
+
+    pub(super) fn submodules(&self, repo: &Repo, paths: &Pathspec, nested: bool) -> Vec<Repo> {
+        const MOST: usize = 1000;
+        let own = self.process.view.submodules(repo).into_iter().filter(|(folder, _)| paths.selects(folder));
+        let mut found: Vec<_> = own.map(|(_, inner)| inner).collect();
+        for next in 0..if nested { MOST } else { 0 } {
+            let Some(outer) = found.get(next) else { break };
+            found.extend(self.process.view.submodules(outer).into_iter().map(|(_, inner)| inner));
+        }
+        found
     }
 
     /// Whether the command asks about each change, with nobody there to say yes.
@@ -83,15 +130,16 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn reset(&mut self) -> Outcome {
-        let (parsed, repo) = (self.parse(RESET)?, self.needs_repo()?);
-        let first = parsed.operands.first().filter(|_| parsed.before_dashes != Some(0));
+        let (parsed, repo) = (self.parse(RESET)?, self.repo_at_stake()?);
+        let first = if parsed.before_dashes == Some(0) { None } else { parsed.operands.first() };
         let revision = first
             .filter(|word| self.process.view.kind(&self.process.entry(word).path).is_none() || parsed.has("hard"))
             .cloned();
         let words = self.given_paths(&parsed, parsed.after(usize::from(revision.is_some())))?;
         match parsed.last_of("mixed soft hard merge keep p") {
             Some("hard") if !words.is_empty() => return Err(Halt::FAILS),
-            Some("hard") => self.discard(&[], true, revision.clone())?,
+            Some("hard") => self.discard_recursively(&parsed, &[], true, revision.clone())?,
+            Some("merge") => self.process.record(Effect::Discard { repo: repo.clone(), what: Discard::Merge }),
             Some("mixed") | None => self.unstage(&words)?,
             Some(_) => {}
         }
@@ -107,54 +155,29 @@ impl Git<'_, '_, '_> {
         match (parsed.has("S"), parsed.has("W")) {
             _ if self.is_unanswered(&parsed) || (words.is_empty() && !parsed.has("p")) => {}
             (true, false) => self.unstage(&words)?,
-            (staged, _) => self.discard(&words, staged, parsed.value("s").cloned())?,
+            (staged, _) => self.discard_recursively(&parsed, &words, staged, parsed.value("s").cloned())?,
         }
         Ok(Status::Likely)
     }
 
     pub(super) fn plumbing_checkout(&mut self) -> Outcome {
-        let parsed = self.parse_some("f|force a|all u reset prefix= n|dry-run")?;
+        let parsed = self.parse_some(
+            "f|force a|all u m reset empty prefix= n|dry-run|no-create stdin z temp recurse-submodules=?",
+        )?;
         if parsed.has("reset") && parsed.has("u") && !parsed.has("n") {
-            self.discard(&[], true, parsed.operands.first().cloned())?;
-        } else if parsed.has("f") && !parsed.has("prefix") && (parsed.has("a") || !parsed.operands.is_empty()) {
-            self.discard(&parsed.operands, false, None)?;
-        }
-        Ok(Status::Likely)
-    }
-
-    pub(super) fn clean(&mut self) -> Outcome {
-        let (parsed, repo) = (self.parse(CLEAN)?, self.repo_at_stake()?);
-        if parsed.has("n i") || (!parsed.has("f") && self.is_on("clean.requireForce") != Some(false)) {
-            return Ok(Status::Likely);
-        }
-        let is_named = !parsed.operands.is_empty();
-        let paths = self.pathspec(&repo, &if is_named { parsed.operands.clone() } else { vec![".".into()] });
-        let patterns = parsed.values("e");
-        let (excluded, view, mut doomed) = (
-            crate::model::pattern::PathRules::new(patterns.iter().map(|rule| &**rule)),
-            &self.process.view,
-            Vec::new(),
-        );
-        view.walk_untracked(&repo, &paths, |entry, is_ignored| {
-            let is_folder = entry.kind == Kind::Folder;
-            let is_ignored = excluded.ruling(&entry.relative, is_folder).unwrap_or(is_ignored && !parsed.has("x"));
-            let is_repository = is_folder && view.kind(&entry.path.join(".git")).is_some();
-            let goes = is_ignored == parsed.has("X") && paths.selects(&entry.relative);
-            if !is_folder {
-                doomed.extend(goes.then(|| (entry.path.clone(), Naming::Listed)));
-                return false;
+            self.discard_recursively(&parsed, &[], true, parsed.operands.last().cloned())?;
+        } else if parsed.has("f") && !parsed.has("prefix temp") {
+            let listed =
+                if parsed.has("stdin") { self.process.text_of(&self.process.stdin)? } else { Value::default() };
+            let mut words = parsed.operands.clone();
+            words.extend(listed.split_terminator(['\n', '\0']).map(|line| listed.derive(line)));
+            words.extend(parsed.has("a").then(|| ".".into()));
+            if !words.is_empty() {
+                self.discard(&words, false, None)?;
             }
-            let takes_folders = parsed.has("d") || is_named;
-            // Nothing inside these can be told apart, so they go whole or not at all.
-            if is_repository || is_ignored || view.world.is_build_output(&entry.path) {
-                let may_go = takes_folders && (!is_repository || parsed.count("f") > 1);
-                doomed.extend((goes && may_go).then(|| (entry.path.clone(), Naming::Recursive)));
-                return !is_repository && !paths.selects(&entry.relative);
-            }
-            takes_folders || parsed.has("X")
-        })?;
-        for (path, naming) in doomed {
-            self.process.record(Effect::Delete { target: Target::at(path), naming, shred: false });
+        } else if !parsed.has("n f a u stdin") {
+            // `git read-tree` alone replaces the index.
+            self.unstage(&[])?;
         }
         Ok(Status::Likely)
     }
@@ -165,8 +188,11 @@ impl Git<'_, '_, '_> {
         let paths = self.pathspec(&repo, &words);
         if parsed.has("n") || words.is_empty() {
             return Ok(Status::Likely);
-        } else if !parsed.has("r") && words.iter().any(|word| self.process.is_folder(word)) {
-            return Err(Halt::FAILS);
+        }
+        let is_plain_folder =
+            |word| self.process.is_folder(word) && self.process.view.repo_at(&self.process.target(word).path).is_none();
+        if !parsed.has("r") && words.iter().any(is_plain_folder) {
+            return Err(self.fails());
         } else if !parsed.has("cached") {
             self.remove_tracked(&repo, &words, &paths, parsed.has("f"))?;
         }
@@ -179,17 +205,36 @@ impl Git<'_, '_, '_> {
             self.discard(words, true, None)?;
         }
         // Unless it is forced, git removes nothing that has changes.
-        let kept = if is_forced { Default::default() } else { self.process.view.changed_files(repo, paths, true) };
-        for relative in
-            self.process.view.tracked_files(repo, paths)?.into_iter().filter(|relative| !kept.contains(relative))
+        let view = &self.process.view;
+        let kept = if is_forced { Ok(Default::default()) } else { view.changed_files(repo, paths, true) };
+        let lists = kept.and_then(|kept| Ok((kept, view.tracked_files(repo, paths)?)));
+        let (kept, tracked) = self.or_doubt(repo, lists)?;
+        for path in
+            tracked.into_iter().filter(|relative| !kept.contains(relative)).map(|relative| repo.top.join(relative))
         {
-            self.process.record(Effect::Delete {
-                target: Target::at(repo.top.join(relative)),
-                naming: Naming::Listed,
-                shred: false,
-            });
+            let naming = match self.process.view.repo_at(&path) {
+                None => Naming::Listed,
+                // A submodule goes whole, with its ignored files.
+                Some(inner) if is_forced || self.is_clean(&inner) => Naming::Recursive,
+                Some(_) => continue,
+            };
+            self.process.record(Effect::Delete { target: Target::at(path), naming, shred: false });
         }
         Ok(())
+    }
+
+    /// Whether `git status` would show nothing. Where that cannot be told, it might.
+    pub(super) fn is_clean(&self, repo: &Repo) -> bool {
+        let (view, paths) = (&self.process.view, Pathspec::default());
+        // What the call has staged, stashed or discarded there may have cleaned it.
+        view.repo_changes(repo).has_savings()
+            || view.overlay.size() > 0
+            || view.world.has_unseen_changes()
+            || (view.changed_files(repo, &paths, true).unwrap_or_default().is_empty()
+                && view
+                    .untracked_files(&Stage { repo: repo.clone(), paths, untracked: true, ignored: false })
+                    .unwrap_or_default()
+                    .is_empty())
     }
 
     pub(super) fn mv(&mut self) -> Outcome {
@@ -207,29 +252,5 @@ impl Git<'_, '_, '_> {
             true,
         )?;
         Ok(if status == Status::Success { Status::Likely } else { status })
-    }
-
-    pub(super) fn apply(&mut self) -> Outcome {
-        let parsed = self.parse_some(
-            "R|reverse p= C= check|stat|numstat|summary cached apply directory= exclude= include= whitespace=",
-        )?;
-        let diff = self.process.read_all(&parsed.operands)?;
-        if parsed.has("apply") || !parsed.has("check cached") {
-            let diff = self.process.text_of(&diff).unwrap_or_default();
-            if parsed.has("R") && diff.unknown_spelling() == Some("$(git …)") {
-                // `git diff | git apply -R`
-                self.discard(&[], false, None)?;
-            }
-            if let Some(repo) = self.repo().filter(|_| diff.contains("diff --git ")) {
-                self.process.cwd = Value::from_path(repo.top);
-            }
-            parsed.value("directory").into_iter().for_each(|folder| self.process.change_folder(folder));
-            diffs::apply(
-                self.process,
-                &diff,
-                Some(parsed.value("p").and_then(|count| count.parse().ok()).unwrap_or(1)),
-            )?;
-        }
-        Ok(Status::Likely)
     }
 }

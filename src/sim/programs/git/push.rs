@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::Git;
-use crate::model::effect::{Effect, Force, Push, RefUpdate};
+use super::invocation::Git;
+use crate::model::effect::{Effect, Force, Push, RefUpdate, Repo};
 use crate::model::value::{Value, WILDCARD};
+use crate::sim::programs::options::Options;
 use crate::sim::programs::options::ParsedArgs;
-use crate::sim::programs::{Options, Outcome, Status};
+use crate::sim::programs::process::{Outcome, Status};
 
 pub const OPTIONS: Options = Options::new(
     "v|verbose q|quiet repo= all|branches mirror d|delete tags n|dry-run porcelain f|force force-with-lease=?
@@ -46,8 +47,62 @@ impl Git<'_, '_, '_> {
         let skips_hook = parsed.last_of("verify no-verify") == Some("no-verify")
             || self.settings("core.hooksPath")
                 != self.process.view.world.untouched().config(self.repo().as_ref(), "core.hooksPath");
-        self.process.record(Effect::Push(Push { repo: self.repo(), remote, updates, force, skips_hook }));
+        let push = Push { repo: self.repo(), remote, updates, force, skips_hook };
+        self.process.record(Effect::Push(push.clone()));
+        self.note_pushed(&push);
         Ok(Status::Likely)
+    }
+
+    /// The remote holds what is pushed, and no longer what is deleted.
+    fn note_pushed(&mut self, push: &Push) {
+        let Some(repo) = &push.repo else { return };
+        for update in &push.updates {
+            let name = format!("refs/remotes/{}/{}", push.remote, update.reference.trim_start_matches(HEADS));
+            match &update.source {
+                Some(source) => self.process.view.note_kept(repo, &name, Some(source)),
+                None => self.process.view.note_deleted(repo, &name),
+            }
+        }
+    }
+
+    pub(super) fn fetch(&mut self) -> Outcome {
+        let parsed =
+            self.parse_some("f|force dry-run depth= deepen= j|jobs= upload-pack= refmap= filter= o|server-option=")?;
+        self.process.view.world.allow_for_unseen_changes();
+        for refspec in if parsed.has("dry-run") { &[] } else { parsed.after(1) } {
+            if let (Some((from, to)), Some(repo)) = (refspec.split_once(':'), self.repo()) {
+                let force = if parsed.has("f") || from.starts_with('+') { Force::Always } else { Force::No };
+                let name = match refspec.derive(to) {
+                    name if name.contains('*') => Value::unknown(refspec).after(HEADS),
+                    name if name.starts_with("refs/") => name,
+                    name => name.after(HEADS),
+                };
+                if !to.is_empty() && !to.starts_with("refs/remotes/") {
+                    self.change_remote_here(&repo, &name, Some(refspec.derive(from.trim_start_matches('+'))), force);
+                }
+            }
+        }
+        Ok(Status::Likely)
+    }
+
+    /// Changing a ref inside a bare repository that is one of the project's remotes is a push by other means.
+    pub(super) fn change_remote_here(&mut self, repo: &Repo, reference: &Value, source: Option<Value>, force: Force) {
+        let view = &self.process.view;
+        if !view.is_folder(&repo.git_dir) || view.repo_at(&repo.top).is_some_and(|own| own.git_dir == repo.git_dir) {
+            return;
+        }
+        let Some(project) = view.repo_at(&view.world.project) else { return };
+        let is_this = |url: &str| view.world.real(&project.top.join(url.trim_start_matches("file://"))) == repo.git_dir;
+        if let Some((remote, _)) = view.remote_urls(&project).into_iter().find(|(_, url)| is_this(url)) {
+            let updates = vec![RefUpdate { reference: reference.clone(), source, force }];
+            self.process.record(Effect::Push(Push {
+                repo: Some(project),
+                remote: remote.into(),
+                updates,
+                force,
+                skips_hook: false,
+            }));
+        }
     }
 
     pub(super) fn subtree(&mut self) -> Outcome {
@@ -145,7 +200,8 @@ impl Plan<'_, '_, '_, '_> {
     fn by_default(&mut self) {
         let (configured, view) = (self.configured(), &self.git.process.view);
         let is_rewritten = |file: &std::path::Path| view.kind(file).is_some() && view.original(file).is_none();
-        if self.git.repo().is_some_and(|repo| is_rewritten(&repo.git_dir.join("config"))) {
+        let is_unknown = |repo: Repo| is_rewritten(&repo.git_dir.join("config")) || view.has_unreadable_settings(&repo);
+        if self.git.repo().is_some_and(is_unknown) {
             return self.update(Some("HEAD".into()), Value::unknown(".git/config").after(HEADS), self.force);
         } else if !configured.is_empty() {
             return configured.iter().for_each(|refspec| self.refspec(refspec));
@@ -154,10 +210,11 @@ impl Plan<'_, '_, '_, '_> {
         if mode == "matching" {
             return self.refspec(&":".into());
         }
-        let Some(branch) = self.git.branch_here().filter(|_| mode != "nothing") else { return };
+        let (Some(branch), false) = (self.git.branch_here(), mode == "nothing") else { return };
         let own = branch.after(HEADS);
         let is_its_remote = self.git.branch_setting(&branch, "remote").is_some_and(|remote| remote == self.remote);
-        match (self.git.branch_setting(&branch, "merge").filter(|_| is_its_remote), &*mode) {
+        let upstream = if is_its_remote { self.git.branch_setting(&branch, "merge") } else { None };
+        match (upstream, &*mode) {
             (Some(upstream), "upstream" | "tracking") => self.update(Some(own), upstream, self.force),
             // Git refuses, to spare people this very mistake.
             (Some(upstream), "simple") if upstream != own => {}
@@ -178,8 +235,10 @@ impl Plan<'_, '_, '_, '_> {
             Some(Value::join([&source, &to.into()], ":").after(if refspec.starts_with('+') { "+" } else { sign }))
         });
         let by_upstream = || {
-            let branch =
-                source.derive(source.strip_prefix(HEADS).filter(|_| matches!(&*self.mode(), "upstream" | "tracking"))?);
+            if !matches!(&*self.mode(), "upstream" | "tracking") {
+                return None;
+            }
+            let branch = source.derive(source.strip_prefix(HEADS)?);
             Some(Value::join([&source, &self.git.branch_setting(&branch, "merge")?], ":").after(sign))
         };
         by_remote.or_else(by_upstream).unwrap_or_else(|| word.clone())
@@ -228,8 +287,8 @@ impl Plan<'_, '_, '_, '_> {
     fn local_refs(&self, prefix: &str) -> Vec<Value> {
         let view = &self.git.process.view;
         let Some(repo) = self.git.repo() else { return Vec::new() };
-        let mut names: Vec<Value> =
-            view.refs_under(&repo, prefix).iter().map(|rest| format!("{prefix}{rest}").into()).collect();
+        let Ok(listed) = view.refs_under(&repo, prefix) else { return vec![Value::unknown(prefix).after(prefix)] };
+        let mut names: Vec<Value> = listed.iter().map(|rest| format!("{prefix}{rest}").into()).collect();
         let current = self.git.branch_here().map(|branch| branch.after(HEADS));
         names.extend(current.filter(|current| current.starts_with(prefix) && !names.contains(current)));
         names
@@ -240,7 +299,7 @@ impl Plan<'_, '_, '_, '_> {
         let listed = self
             .git
             .repo()
-            .map(|repo| self.git.process.view.refs_under(&repo, &format!("refs/remotes/{}/", self.remote)));
+            .and_then(|repo| self.git.process.view.refs_under(&repo, &format!("refs/remotes/{}/", self.remote)).ok());
         listed.iter().flatten().filter(|name| *name != "HEAD").map(|name| format!("{HEADS}{name}").into()).collect()
     }
 

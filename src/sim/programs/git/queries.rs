@@ -1,19 +1,30 @@
 //! The subcommands that only print: the ones whose output is worked out, and the ones that show files.
 
-use super::Git;
+use super::invocation::Git;
 use crate::model::effect::{Filter, Stage, Syntax, Writing};
+use crate::model::limits::Limit;
 use crate::model::pattern;
+use crate::model::truth::Cause;
 use crate::model::value::Value;
 use crate::sim::programs::grep::Search;
-use crate::sim::programs::{Halt, Outcome, Status};
-use crate::sim::world::{Head, View};
+use crate::sim::programs::options::ParsedArgs;
+use crate::sim::programs::process::{Halt, Outcome, Status};
+use crate::sim::world::{GitOutput, Head, Printed, View};
 
 const GREP: &str = "e= f= i|ignore-case w|word-regexp v|invert-match F|fixed-strings E|extended-regexp P|perl-regexp G|basic-regexp
     l|files-with-matches|name-only L|files-without-match c|count q|quiet z|null A|after-context= B|before-context= C|context= m|max-count=
     max-depth= threads= untracked no-index no-exclude-standard exclude-standard";
 
-const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|t
+const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|t cached|staged binary
     name-only|name-status|numstat|shortstat|quiet|s|no-patch";
+
+/// What stands for a list that cannot be made.
+fn unknown_list(cause: Cause) -> Result<Vec<Value>, Limit> {
+    match cause {
+        Cause::Limit(limit) => Err(limit),
+        _ => Ok(vec![Value::unknown("$(git …)")]),
+    }
+}
 
 impl Git<'_, '_, '_> {
     pub(super) fn rev_parse(&mut self) -> Outcome {
@@ -44,7 +55,7 @@ impl Git<'_, '_, '_> {
             [name] if *name == "HEAD" => self.branch_here().ok_or(Halt::FAILS)?.after("refs/heads/"),
             [name] => self.process.view.symbolic_ref(&repo, name).ok_or(Halt::Ends(Status::Unknown))?,
             [name, target] if *name == "HEAD" => {
-                super::move_head(
+                super::switch::move_head(
                     self.process.view,
                     &repo,
                     Head::Branch(target.derive(target.trim_start_matches("refs/heads/"))),
@@ -53,16 +64,20 @@ impl Git<'_, '_, '_> {
             }
             _ => return Ok(Status::Unknown),
         };
-        let short =
-            full.strip_prefix("refs/heads/").or(full.strip_prefix("refs/remotes/")).filter(|_| parsed.has("short"));
+        let short = if parsed.has("short") {
+            full.strip_prefix("refs/heads/").or(full.strip_prefix("refs/remotes/"))
+        } else {
+            None
+        };
         self.process.print_lines(&[full.derive(short.unwrap_or(&full))]);
         Ok(Status::Success)
     }
 
     pub(super) fn for_each_ref(&mut self) -> Outcome {
         let parsed = self.parse_some("format= sort=")?;
-        if let Some(format) =
-            parsed.value("format").filter(|_| parsed.unknown.is_empty() && !parsed.operands.is_empty())
+        if let Some(format) = parsed.value("format")
+            && parsed.unknown.is_empty()
+            && !parsed.operands.is_empty()
         {
             self.print_refs(&parsed.operands, Some(format))?;
         }
@@ -87,12 +102,11 @@ impl Git<'_, '_, '_> {
                 });
                 if line.contains("%(") { Value::unknown("$(git …)") } else { line.into() }
             };
-            let known = view
-                .refs_under(&repo, "refs/")
-                .into_iter()
-                .map(|rest| format!("refs/{rest}"))
-                .filter(is_chosen)
-                .map(line);
+            let names = match view.refs_under(&repo, "refs/") {
+                Ok(names) => names,
+                Err(cause) => return unknown_list(cause),
+            };
+            let known = names.into_iter().map(|rest| format!("refs/{rest}")).filter(is_chosen).map(line);
             // The branch that a program has moved to may be one more.
             Ok(known
                 .chain(
@@ -115,11 +129,12 @@ impl Git<'_, '_, '_> {
             self.process.target(&".".into()).path,
             if parsed.has("error-unmatch") { Status::Unknown } else { Status::Success },
         );
-        self.process.print_later(if parsed.has("z") { "\0" } else { "\n" }, move |view, _| {
+        let end = if parsed.has("z") { "\0" } else { "\n" };
+        let list = move |view: &View| {
             let mut files =
                 if parsed.has("c") || !parsed.has("o m") { view.tracked_files(&repo, &paths)? } else { Vec::new() };
             if parsed.has("m") {
-                files.extend(view.changed_files(&repo, &paths, false));
+                files.extend(view.changed_files(&repo, &paths, false)?);
             }
             if parsed.has("o") {
                 let ignored = parsed.has("i") || !parsed.has("exclude-standard");
@@ -135,7 +150,8 @@ impl Git<'_, '_, '_> {
                 .map(|relative| repo.top.join(relative))
                 .filter(|path| !parsed.has("i") || view.is_ignored(path));
             Ok(whole.map(|path| Value::from_path(path.strip_prefix(&here).unwrap_or(&path))).collect())
-        });
+        };
+        self.process.print_later(end, move |view, _| list(view).or_else(unknown_list));
         Ok(status)
     }
 
@@ -165,6 +181,23 @@ impl Git<'_, '_, '_> {
         operands.len() == 2 && operands.iter().any(is_outside)
     }
 
+    /// A `git diff` of the work tree against the index or the last commit is a patch of its edits.
+    fn print_edits(&mut self, parsed: &ParsedArgs) {
+        let staged = parsed.operands.first().is_some_and(|first| *first == "HEAD");
+        let words = parsed.after(usize::from(staged));
+        let is_path = |word| self.process.view.kind(&self.process.entry(word).path).is_some();
+        let are_paths =
+            parsed.before_dashes.map_or_else(|| words.iter().all(is_path), |count| count == usize::from(staged));
+        if are_paths
+            && !parsed.has("cached")
+            && let Some(repo) = self.repo()
+        {
+            let (paths, content) =
+                (self.pathspec(&repo, words), Printed::Edits { staged, binary: parsed.has("binary") });
+            self.print_output(GitOutput { repo, paths, content }, parsed.value("output"));
+        }
+    }
+
     /// The subcommands that may print a file that they are given.
     pub(super) fn show(&mut self, subcommand: &str) -> Outcome {
         let parsed = self.parse_some(SHOW)?;
@@ -178,23 +211,31 @@ impl Git<'_, '_, '_> {
             && is_all_paths
             && parsed.unknown.is_empty()
             && self.args.iter().any(|word| *word == "--name-only");
-        if let Some(repo) =
-            lists_edits.then(|| self.repo()).flatten().filter(|_| !self.process.view.world.has_unseen_changes())
+        if lists_edits
+            && !self.process.view.world.has_unseen_changes()
+            && let Some(repo) = self.repo()
         {
             let paths = self.pathspec(&repo, &parsed.operands);
             let list = move |view: &View, _: &Value| {
-                Ok(view.changed_files(&repo, &paths, false).iter().map(Value::from_path).collect())
+                view.changed_files(&repo, &paths, false)
+                    .map_or_else(unknown_list, |files| Ok(files.iter().map(Value::from_path).collect()))
             };
             self.process.print_later(if parsed.has("z") { "\0" } else { "\n" }, list);
         }
         let is_plain_diff = parsed.has("no-index") || (subcommand == "diff" && self.leaves_checkout(&parsed.operands));
-        for word in parsed.operands.iter().filter(|_| !is_quiet) {
+        if is_quiet {
+            return Ok(Status::Unknown);
+        } else if subcommand == "diff" && !is_plain_diff {
+            self.print_edits(&parsed);
+        }
+        for word in &parsed.operands {
             match word.split_once(':') {
                 Some((_, path))
                     if matches!(subcommand, "show" | "cat-file" | "diff")
                         && !path.starts_with(['!', '(', '^', '/']) =>
                 {
-                    let top = self.repo().filter(|_| !path.starts_with("./")).map(|repo| Value::from_path(repo.top));
+                    let top =
+                        if path.starts_with("./") { None } else { self.repo().map(|repo| Value::from_path(repo.top)) };
                     self.process.read(&top.unwrap_or_else(|| ".".into()).descend(&word.derive(path)));
                 }
                 _ if is_plain_diff || subcommand == "hash-object" => self.process.read_tree(word, Filter::default()),

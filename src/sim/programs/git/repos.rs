@@ -1,9 +1,14 @@
 //! The subcommands that make repositories and worktrees, and change their settings.
 
-use super::Git;
-use crate::model::effect::{Effect, Naming, Repo, Target, Writing};
+use std::path::PathBuf;
+
+use super::branches::Tracking;
+use super::invocation::Git;
+use crate::model::effect::{Doubt, Effect, Naming, Pathspec, Repo, Target, Writing};
 use crate::model::value::Value;
-use crate::sim::programs::{Halt, Outcome, Status, create};
+use crate::sim::programs::create;
+use crate::sim::programs::options::Options;
+use crate::sim::programs::process::{Halt, Outcome, Status};
 use crate::sim::world::{Head, config_key};
 
 const CLONE: &str =
@@ -44,7 +49,7 @@ impl Git<'_, '_, '_> {
         let folder =
             parsed.operands.get(1).cloned().or_else(|| parsed.operands.first().map(from_url)).ok_or(Halt::FAILS)?;
         if self.process.view.kind(&self.process.target(&folder).path.join(".git")).is_some() {
-            return Err(Halt::FAILS);
+            return Err(self.fails());
         }
         let branch = parsed.value("b").cloned().unwrap_or_else(|| Value::unknown("HEAD after git clone"));
         let url = parsed
@@ -73,7 +78,7 @@ impl Git<'_, '_, '_> {
                 if let Some(name) =
                     new.as_ref().filter(|name| parsed.has("b") || !self.has_ref(&name.after("refs/heads/")))
                 {
-                    self.create_branch(&repo, name, start.filter(|_| !parsed.has("no-track")), parsed.has("track"));
+                    self.create_branch(&repo, name, start, Tracking::of(&parsed));
                 }
                 let is_branch = |name: &&Value| {
                     !parsed.has("d")
@@ -87,54 +92,55 @@ impl Git<'_, '_, '_> {
                 });
                 self.process.view.world.allow_for_unseen_changes();
             }
-            // Unless it is forced, git removes only a worktree that has no changes.
-            "remove" if parsed.has("f") => {
-                let (named, all) = (self.process.target(folder), self.process.view.worktrees(&repo));
-                let is_meant = |path: &std::path::PathBuf| match folder.known() {
-                    Some(_) => *path == named.path || path.ends_with(folder.to_path()),
-                    None => folder.could_match(&Value::from_path(path)),
-                };
-                for path in
-                    all.iter().map(|path| self.process.view.world.real(path)).filter(is_meant).collect::<Vec<_>>()
-                {
-                    let doubt = (!folder.is_known()).then(|| crate::model::effect::Doubt::Guess(folder.clone()));
-                    self.process.record(Effect::Delete {
-                        target: Target { doubt, ..Target::at(path) },
-                        naming: Naming::Recursive,
-                        shred: false,
-                    });
-                }
-            }
+            "remove" => self.remove_worktree(&repo, folder, parsed.has("f")),
             _ => {}
         }
         Ok(Status::Likely)
+    }
+
+    /// Unless it is forced, git removes only a worktree that has no changes. Its ignored files go either way.
+    fn remove_worktree(&mut self, repo: &Repo, folder: &Value, is_forced: bool) {
+        let (view, named) = (&self.process.view, self.process.target(folder));
+        let is_meant = |path: &PathBuf| match folder.known() {
+            Some(_) => *path == named.path || path.ends_with(folder.to_path()),
+            None => folder.could_match(&Value::from_path(path)),
+        };
+        let goes = |path: &PathBuf| is_forced || view.repo_at(path).is_some_and(|worktree| self.is_clean(&worktree));
+        let all = view.worktrees(repo).into_iter().map(|path| view.world.real(&path));
+        for path in all.filter(is_meant).filter(goes).collect::<Vec<_>>() {
+            let doubt = (!folder.is_known()).then(|| Doubt::Guess(folder.clone()));
+            let target = Target { doubt, ..Target::at(path) };
+            self.process.record(Effect::Delete { target, naming: Naming::Recursive, shred: false });
+        }
     }
 
     pub(super) fn submodule(&mut self) -> Outcome {
         let verb =
             self.args.iter().position(|word| !word.starts_with('-')).and_then(|at| self.args.get(at..)?.split_first());
         let Some((verb, rest)) = verb else { return Ok(Status::Likely) };
-        let (repo, is_forced) = (self.needs_repo()?, rest.iter().any(|word| *word == "-f" || *word == "--force"));
-        let listing = self.process.view.read(&repo.top.join(".gitmodules")).unwrap_or_default();
-        let paths = listing.lines().filter_map(|line| line.split_once('=')).filter(|(key, _)| key.trim() == "path");
-        let operands: Vec<_> = rest.iter().skip_while(|word| word.starts_with('-')).cloned().collect();
-        for relative in paths.map(|(_, path)| Value::from(path.trim()).to_path()) {
-            let (top, is_chosen) = (repo.top.join(&relative), self.pathspec(&repo, &operands).selects(&relative));
-            match &**verb {
-                _ if self.process.view.repo_at(&top).is_none() => {}
-                "foreach" => self.process.start_shell(Value::join(&operands, " ")).cwd = Value::from_path(top),
-                "update" if is_forced && is_chosen => {
-                    self.process.start(["git", "checkout", "-f"].map(Value::from)).cwd = Value::from_path(top)
+        let options = Options::new("f|force recursive reference= depth= j|jobs= filter=");
+        let (repo, parsed) =
+            (self.needs_repo()?, if *verb == "foreach" { options.in_order() } else { options }.parse(rest));
+        let paths = if *verb == "foreach" { Pathspec::default() } else { self.pathspec(&repo, &parsed.operands) };
+        match &**verb {
+            "foreach" => {
+                for inner in self.submodules(&repo, &paths, parsed.has("recursive")) {
+                    self.process.start_shell(Value::join(&parsed.operands, " ")).cwd = Value::from_path(inner.top);
                 }
-                "deinit" if is_forced && is_chosen => {
-                    self.process.record(Effect::Delete {
-                        target: Target::at(top),
-                        naming: Naming::Recursive,
-                        shred: false,
-                    });
-                }
-                _ => {}
             }
+            "update" if parsed.has("f") => self.discard_in_submodules(&repo, &paths, parsed.has("recursive")),
+            "deinit" => {
+                for inner in self.submodules(&repo, &paths, false) {
+                    if parsed.has("f") || self.is_clean(&inner) {
+                        self.process.record(Effect::Delete {
+                            target: Target::at(inner.top),
+                            naming: Naming::Recursive,
+                            shred: false,
+                        });
+                    }
+                }
+            }
+            _ => {}
         }
         self.process.view.world.allow_for_unseen_changes();
         Ok(Status::Likely)
@@ -159,8 +165,9 @@ impl Git<'_, '_, '_> {
             }
         }
         let mut all = if parsed.has("add") { self.settings(key) } else { Vec::new() };
-        all.extend(values.first().filter(|_| !unsets).cloned());
-        self.process.view.set_config(self.repo().filter(|_| !parsed.has("global")).as_ref(), key, all);
+        all.extend(if unsets { None } else { values.first().cloned() });
+        let repo = if parsed.has("global") { None } else { self.repo() };
+        self.process.view.set_config(repo.as_ref(), key, all);
         Ok(Status::Likely)
     }
 

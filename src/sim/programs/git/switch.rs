@@ -1,10 +1,11 @@
 //! The subcommands that move HEAD.
 
-use super::Git;
+use super::branches::Tracking;
+use super::invocation::Git;
 use crate::model::effect::Repo;
 use crate::model::value::Value;
 use crate::sim::programs::options::ParsedArgs;
-use crate::sim::programs::{Halt, Outcome, Status};
+use crate::sim::programs::process::{Halt, Outcome, Status};
 use crate::sim::world::{Head, View};
 
 const CHECKOUT: &str = "b= B= l guess overlay q|quiet recurse-submodules=? progress m|merge conflict= d|detach t|track=? no-track f|force
@@ -16,13 +17,17 @@ pub fn move_head(view: &mut View, repo: &Repo, head: Head) {
     let previous = view.head(repo);
     // Another branch has other files.
     view.world.allow_for_unseen_changes();
+    // HEAD's reflog will hold the branch's commits.
+    if let Head::Branch(name) = &head {
+        view.note_kept(repo, "HEAD", Some(&name.after("refs/heads/")));
+    }
     view.change_repo(repo, |changes| (changes.head, changes.previous) = (Some(head), Some(previous)));
 }
 
 impl Git<'_, '_, '_> {
     pub(super) fn checkout(&mut self) -> Outcome {
         let (parsed, repo) = (self.parse(CHECKOUT)?, self.needs_repo()?);
-        let first = parsed.operands.first().filter(|_| parsed.before_dashes != Some(0));
+        let first = if parsed.before_dashes == Some(0) { None } else { parsed.operands.first() };
         let is_revision = |word: &&Value| {
             let is_file = || {
                 word.contains('*')
@@ -38,7 +43,7 @@ impl Git<'_, '_, '_> {
         } else if words.is_empty() && !parsed.has("p") {
             self.switch_to(&repo, &parsed, true)
         } else {
-            self.discard(&words, revision.is_some(), revision.cloned()).map(|()| Status::Likely)
+            self.discard_recursively(&parsed, &words, revision.is_some(), revision.cloned()).map(|()| Status::Likely)
         }
     }
 
@@ -47,29 +52,18 @@ impl Git<'_, '_, '_> {
         self.switch_to(&repo, &parsed, false)
     }
 
-    pub(super) fn rebase(&mut self) -> Outcome {
-        let parsed = self.parse_some("onto= x|exec= s|strategy= X|strategy-option= C= whitespace= empty= root")?;
-        if let Some((repo, branch)) = self.repo().zip(parsed.operands.get(usize::from(!parsed.has("root")))) {
-            let is_branch = !branch.is_known() || self.has_ref(&branch.after("refs/heads/"));
-            move_head(self.process.view, &repo, if is_branch { Head::Branch(branch.clone()) } else { Head::Detached });
-        }
-        parsed.values("x").into_iter().for_each(|command| _ = self.process.start_shell(command));
-        self.process.view.world.allow_for_unseen_changes();
-        Ok(Status::Likely)
-    }
-
     fn is_revision(&self, repo: &Repo, word: &Value) -> bool {
         *word == "-" || self.has_ref(&word.after("refs/heads/")) || self.process.view.is_revision(repo, word)
     }
 
     fn switch_to(&mut self, repo: &Repo, parsed: &ParsedArgs, may_detach: bool) -> Outcome {
         let start = parsed.operands.first();
-        let tracked = start
-            .filter(|_| parsed.has("t"))
-            .and_then(|start| Some(start.derive(start.trim_start_matches("remotes/").split_once('/')?.1)));
+        let without_remote =
+            |start: &Value| Some(start.derive(start.trim_start_matches("remotes/").split_once('/')?.1));
+        let tracked = if parsed.has("t") { start.and_then(without_remote) } else { None };
         let new = parsed.value("b B orphan").cloned().or(tracked);
         if parsed.has("b") && new.as_ref().is_some_and(|name| self.has_ref(&name.after("refs/heads/"))) {
-            return Err(Halt::FAILS);
+            return Err(self.fails());
         }
         let head = match (&new, start) {
             (Some(_), _) => None,
@@ -78,15 +72,14 @@ impl Git<'_, '_, '_> {
             (None, None) => None,
         };
         if parsed.has("f") {
-            self.discard(&[], true, start.cloned())?;
+            self.discard_recursively(parsed, &[], true, start.cloned())?;
         }
         match (new, head) {
-            (Some(name), _) => {
-                self.start_branch(&name, start.filter(|_| !parsed.has("no-track orphan")), parsed.has("t"))?
-            }
+            (Some(name), _) => self.start_branch(&name, start, Tracking::of(parsed))?,
             (None, Some(head)) => move_head(self.process.view, repo, head),
             (None, None) => {}
         }
+        self.run_hooks(&["post-checkout"]);
         Ok(Status::Likely)
     }
 
@@ -105,7 +98,7 @@ impl Git<'_, '_, '_> {
         let is_remote = |remote_ref: &String| remote_ref.split_once('/').is_some_and(|(_, branch)| branch == &**name);
         if view.world.has_unseen_changes()
             || view.is_unreadable(repo)
-            || view.refs_under(repo, "refs/remotes/").iter().any(is_remote)
+            || view.refs_under(repo, "refs/remotes/").map_or(true, |names| names.iter().any(is_remote))
         {
             self.process.view.change_repo(repo, |changes| changes.refs.insert_mut(format!("refs/heads/{name}"), true));
             return Ok(Head::Branch(name.clone()));
@@ -114,9 +107,9 @@ impl Git<'_, '_, '_> {
     }
 
     /// Creates a branch and moves to it.
-    pub(super) fn start_branch(&mut self, name: &Value, start: Option<&Value>, tracks: bool) -> Result<(), Halt> {
+    pub(super) fn start_branch(&mut self, name: &Value, start: Option<&Value>, tracking: Tracking) -> Result<(), Halt> {
         let repo = self.needs_repo()?;
-        self.create_branch(&repo, name, start, tracks);
+        self.create_branch(&repo, name, start, tracking);
         move_head(self.process.view, &repo, Head::Branch(name.clone()));
         Ok(())
     }

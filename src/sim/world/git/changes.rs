@@ -6,7 +6,6 @@ use rpds::{RedBlackTreeMap, Vector};
 
 use crate::model::effect::{Pathspec, Repo, Stage};
 use crate::model::value::Value;
-use crate::sim::world::View;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Head {
@@ -27,13 +26,43 @@ pub enum Saving {
     /// The stash at this position comes back to the files.
     ApplyStash(usize),
     DropStash(usize),
+    /// Files are put back as the index has them, or with `staged` as a commit does.
+    Discard {
+        paths: Pathspec,
+        staged: bool,
+    },
+    /// The edits of these files are in a patch that the call has written to a file.
+    Patch(Pathspec),
 }
 
 impl Saving {
     /// Whether this takes a file's staged change out of the next commit.
     pub(super) fn unstages(&self, relative: &Path) -> bool {
-        matches!(self, Self::Unstage(paths) | Self::Untrack(paths) | Self::Commit(paths) if paths.selects(relative))
+        match self {
+            Self::Unstage(paths)
+            | Self::Untrack(paths)
+            | Self::Commit(paths)
+            | Self::Discard { paths, staged: true }
+            | Self::Stash(Stage { paths, .. }) => paths.selects(relative),
+            _ => false,
+        }
     }
+}
+
+/// What git has printed about some files of a repository.
+#[derive(Clone)]
+pub struct GitOutput {
+    pub repo: Repo,
+    pub paths: Pathspec,
+    pub content: Printed,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Printed {
+    /// The files' edits, as a patch. `binary` says that it has those of binary files too.
+    Edits { staged: bool, binary: bool },
+    /// The files as this revision has them.
+    Archive(Value),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -53,6 +82,10 @@ pub struct RepoChanges {
 }
 
 impl RepoChanges {
+    pub fn has_savings(&self) -> bool {
+        !self.savings.is_empty()
+    }
+
     /// What can be relied on when either set of changes may have happened.
     pub(in crate::sim::world) fn merged(mut self, other: &Self) -> Self {
         if self.head != other.head {
@@ -69,27 +102,5 @@ impl RepoChanges {
             }
         }
         self
-    }
-}
-
-impl View<'_> {
-    pub fn repo_changes(&self, repo: &Repo) -> RepoChanges {
-        self.overlay.repos.get(&repo.git_dir).cloned().unwrap_or_default()
-    }
-
-    pub fn change_repo(&mut self, repo: &Repo, change: impl FnOnce(&mut RepoChanges)) {
-        let mut changes = self.repo_changes(repo);
-        change(&mut changes);
-        self.overlay.repos.insert_mut(repo.git_dir.clone(), changes);
-    }
-
-    pub fn note_saving(&mut self, repo: &Repo, saving: Saving) {
-        // Each question replays the list, so a loop must not make it long. Forgetting errs towards asking.
-        const REMEMBERED: usize = 256;
-        self.change_repo(repo, |changes| {
-            if changes.savings.len() < REMEMBERED {
-                changes.savings.push_back_mut(saving);
-            }
-        });
     }
 }

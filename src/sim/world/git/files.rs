@@ -3,10 +3,15 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use super::Saving;
+use super::changes::Saving;
+use super::opened::Opened;
+use super::store::{Comparison, Entry};
 use crate::model::effect::{Repo, Stage};
-use crate::model::pattern::PathRules;
-use crate::sim::world::View;
+use crate::model::truth::Cause;
+use crate::sim::world::view::View;
+
+/// The stashes in which a file's content is looked for.
+const STASHES_SEARCHED: usize = 8;
 
 /// Where git has the content that a file has on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +19,8 @@ pub enum Holder {
     Index,
     Commit,
     Stash(usize),
+    /// A file into which the call has written `git diff`.
+    Patch,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,13 +29,18 @@ pub struct Standing {
     pub holder: Option<Holder>,
     /// The index has a version that is neither the commit's nor the disk's.
     pub has_staged_version: bool,
+    /// The call has stashed or discarded the file, so the disk's content is no longer in it.
+    pub is_put_away: bool,
+    /// Git has been told not to look at the file, so it stages and stashes no edit of it.
+    is_hidden: bool,
     is_committed: bool,
 }
 
 impl Standing {
     fn after(mut self, saving: &Saving, relative: &Path, is_ignored: impl Fn() -> bool) -> Self {
         let takes = |stage: &Stage| {
-            stage.paths.selects(relative) && (self.is_tracked || (stage.untracked && (stage.ignored || !is_ignored())))
+            let is_seen = self.is_tracked || (stage.untracked && (stage.ignored || !is_ignored()));
+            !self.is_hidden && !self.is_put_away && stage.paths.selects(relative) && is_seen
         };
         let unless_indexed = self.holder.filter(|&holder| holder != Holder::Index);
         match saving {
@@ -51,14 +63,18 @@ impl Standing {
                 ..self
             },
             Saving::Stash(stage) => {
-                let is_taken = takes(stage);
+                let is_taken = takes(stage) && self.holder != Some(Holder::Commit);
                 self.has_staged_version &= !is_taken;
+                self.is_put_away |= is_taken;
                 self.holder = match self.holder {
+                    _ if is_taken => Some(Holder::Stash(0)),
                     Some(Holder::Stash(position)) => Some(Holder::Stash(position + 1)),
-                    None | Some(Holder::Index) if is_taken => Some(Holder::Stash(0)),
                     other => other,
                 };
                 self
+            }
+            &Saving::ApplyStash(position) if self.holder == Some(Holder::Stash(position)) => {
+                Self { is_put_away: false, ..self }
             }
             &Saving::DropStash(dropped) => match self.holder {
                 Some(Holder::Stash(position)) if position == dropped => Self { holder: None, ..self },
@@ -67,57 +83,94 @@ impl Standing {
                 }
                 _ => self,
             },
+            Saving::Discard { paths, staged } if self.is_tracked && paths.selects(relative) => {
+                let stays = self.holder == Some(Holder::Commit) || (self.holder == Some(Holder::Index) && !staged);
+                Self { is_put_away: self.is_put_away || !stays, ..self }
+            }
+            Saving::Patch(paths) if self.is_tracked && !self.is_hidden && paths.selects(relative) => {
+                Self { holder: unless_indexed.or(Some(Holder::Patch)), ..self }
+            }
             _ => self,
         }
     }
 }
 
+impl Opened {
+    pub(in crate::sim::world) fn comparison(&self, entry: &Entry) -> Result<Comparison, Cause> {
+        let relative = entry.path();
+        match self.differing.borrow().get(&relative) {
+            Some(&known) => Ok(known),
+            None if self.compared.borrow().iter().any(|paths| paths.selects(&relative)) => Ok(Comparison::Same),
+            None => self.compare_one(entry),
+        }
+    }
+
+    /// The position of a stash that has a file just as it is on disk.
+    fn stash_with(&self, relative: &Path) -> Result<Option<usize>, Cause> {
+        let content = LazyCell::new(|| self.hash(&self.top.join(relative)));
+        for (position, trees) in self.stash_trees()?.iter().take(STASHES_SEARCHED).enumerate() {
+            for tree in [trees.saved, trees.untracked] {
+                if self.objects.at(tree, relative)?.is_some_and(|id| Some(id) == *content) {
+                    return Ok(Some(position));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
 impl View<'_> {
-    /// The repository that holds a path at this moment, and the path from its top.
-    pub fn repo_of<'a>(&self, path: &'a Path) -> Option<(Repo, &'a Path)> {
-        let repo = path.ancestors().skip(1).find_map(|folder| self.repo_at(folder))?;
-        let relative = path.strip_prefix(&repo.top).ok()?;
-        Some((repo, relative))
-    }
-
+    /// Whether git is known to track a file.
     pub fn is_tracked(&self, path: &Path) -> bool {
-        self.repo_of(path).is_some_and(|(repo, relative)| self.tracks(&repo, relative))
+        self.repo_of(path).is_some_and(|(repo, relative)| self.tracks(&repo, relative) == Ok(true))
     }
 
-    pub(super) fn tracks(&self, repo: &Repo, relative: &Path) -> bool {
-        let is_tracked = self.checkout(repo).is_some_and(|checkout| checkout.entry(relative).is_some());
-        self.replayed(repo, relative, Standing { is_tracked, is_committed: is_tracked, ..Standing::default() })
-            .is_tracked
-    }
-
-    /// Like [`World::is_ignored`](crate::sim::world::World), with the lines that the call has added to a `.gitignore`.
-    pub fn is_ignored(&self, path: &Path) -> bool {
-        let by_the_call = path.ancestors().skip(1).find_map(|folder| {
-            let file = folder.join(".gitignore");
-            let text = self.original(&file).is_none().then(|| self.read(&file))??;
-            let is_covered = PathRules::new(text.lines()).covers(path.strip_prefix(folder).ok()?, self.is_folder(path));
-            is_covered.then_some(true)
-        });
-        by_the_call.unwrap_or_else(|| self.world.is_ignored(path))
+    pub(in crate::sim::world) fn tracks(&self, repo: &Repo, relative: &Path) -> Result<bool, Cause> {
+        let checkout = self.checkout(repo);
+        let is_tracked = !checkout.index.named(relative)?.is_empty();
+        let may_unstage = self.savings(repo).any(|saving| matches!(saving, Saving::Unstage(_)));
+        let is_committed = may_unstage && checkout.committed(relative)?.is_some();
+        Ok(self.replayed(repo, relative, Standing { is_tracked, is_committed, ..Standing::default() }).is_tracked)
     }
 
     /// How the content that the disk has at a path stands with git.
-    pub(in crate::sim::world) fn standing(&self, repo: &Repo, relative: &Path) -> Standing {
-        let on_disk = self.checkout(repo).and_then(|checkout| {
-            let (entry, committed) = (checkout.entry(relative)?, checkout.committed(relative));
-            let (is_edited, is_staged) = (checkout.is_edited(&repo.top, &entry), committed != Some(entry.id));
-            // `git add -N` and a conflict leave entries that are nobody's work.
-            let is_work = entry.file_size > 0;
-            Some(Standing {
+    pub(in crate::sim::world) fn standing(&self, repo: &Repo, relative: &Path) -> Result<Standing, Cause> {
+        let (checkout, mut standing) = (self.checkout(repo), Standing::default());
+        if let Some(entry) = checkout.index.named(relative)?.first() {
+            let (comparison, committed) = (checkout.comparison(entry)?, checkout.committed(relative)?);
+            // `git add -N` and a merge leave entries that are nobody's work.
+            let is_staged = committed != Some(entry.id)
+                && entry.stage == 0
+                && !entry.is_intent
+                && !checkout.is_from_merge(relative, entry.id);
+            standing = Standing {
                 is_tracked: true,
-                holder: (!is_edited).then_some(if is_staged && is_work { Holder::Index } else { Holder::Commit }),
-                has_staged_version: is_staged
-                    && is_work
-                    && (is_edited || self.world.kind(&repo.top.join(relative)).is_none()),
+                holder: (comparison != Comparison::Edited).then_some(if is_staged {
+                    Holder::Index
+                } else {
+                    Holder::Commit
+                }),
+                has_staged_version: is_staged && matches!(comparison, Comparison::Edited | Comparison::Missing),
+                is_hidden: entry.assumes_unchanged || checkout.skips(entry),
                 is_committed: committed.is_some(),
-            })
-        });
-        self.replayed(repo, relative, on_disk.unwrap_or_default())
+                is_put_away: false,
+            };
+        }
+        if standing.holder != Some(Holder::Commit) {
+            standing.holder = checkout.stash_with(relative)?.map(Holder::Stash).or(standing.holder);
+        }
+        Ok(self.replayed(repo, relative, standing))
+    }
+
+    /// The same from the index alone, which cannot tell a staged file from a committed one, and reads no object.
+    pub(in crate::sim::world) fn standing_in_index(&self, repo: &Repo, relative: &Path) -> Result<Standing, Cause> {
+        if self.savings(repo).next().is_some() {
+            return self.standing(repo, relative);
+        }
+        let checkout = self.checkout(repo);
+        let Some(entry) = checkout.index.named(relative)?.first().cloned() else { return Ok(Standing::default()) };
+        let holder = (checkout.comparison(&entry)? != Comparison::Edited).then_some(Holder::Index);
+        Ok(Standing { is_tracked: true, holder, ..Standing::default() })
     }
 
     /// Where git holds what the call has itself put at a path.
@@ -126,14 +179,8 @@ impl View<'_> {
         self.replayed(&repo, relative, Standing::default()).holder
     }
 
-    /// Whether some tracked file has the very content of this one.
-    pub(in crate::sim::world) fn has_tracked_twin(&self, repo: &Repo, path: &Path, size: u64) -> bool {
-        self.checkout(repo).is_some_and(|checkout| checkout.has_twin_of(path, size))
-    }
-
     fn replayed(&self, repo: &Repo, relative: &Path, start: Standing) -> Standing {
         let is_ignored = LazyCell::new(|| self.is_ignored(&repo.top.join(relative)));
-        let savings = self.overlay.repos.get(&repo.git_dir).into_iter().flat_map(|changes| &changes.savings);
-        savings.fold(start, |standing, saving| standing.after(saving, relative, || *is_ignored))
+        self.savings(repo).fold(start, |standing, saving| standing.after(saving, relative, || *is_ignored))
     }
 }

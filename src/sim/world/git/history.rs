@@ -1,123 +1,157 @@
-//! The commits and stashes that only one place holds.
+//! The commits that only one place holds.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::rc::Rc;
 
-use git2::{Oid, Revwalk};
+use git2::{ObjectType, Oid};
 
-use super::{Checkout, Saving};
+use super::opened::Opened;
+use super::store::{Pointer, Unheld};
 use crate::model::effect::Repo;
-use crate::sim::world::View;
+use crate::model::truth::Cause;
+use crate::sim::world::view::View;
 
-/// Counting further would not change anybody's mind.
-const COMMITS_COUNTED: usize = 1000;
+/// The branches on which a squashed commit is looked for, besides the one that is checked out.
+const USUAL_TARGETS: [&str; 7] = [
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/remotes/upstream/HEAD",
+    "refs/heads/main",
+    "refs/heads/master",
+    "refs/heads/develop",
+];
 
-/// One entry of the stash list at some moment of the call.
-#[derive(Clone, Copy)]
-struct Stash {
-    /// `None` for one that the call made.
-    commit: Option<Oid>,
-    is_applied: bool,
-}
-
-impl Checkout {
-    fn count(&self, choose: impl FnOnce(&mut Revwalk) -> Result<(), git2::Error>) -> usize {
-        let Ok(mut commits) = self.repository.revwalk() else { return 0 };
-        choose(&mut commits).map_or(0, |()| commits.flatten().take(COMMITS_COUNTED).count())
+impl Opened {
+    fn commits_of(&self, objects: impl IntoIterator<Item = Oid>) -> Result<Vec<Oid>, Cause> {
+        let peeled = objects.into_iter().map(|id| self.objects.peel(id, ObjectType::Commit));
+        // An object that is gone already cannot be lost.
+        peeled
+            .filter_map(|commit| {
+                commit.or_else(|cause| if matches!(cause, Cause::Limit(_)) { Err(cause) } else { Ok(None) }).transpose()
+            })
+            .collect()
     }
 
-    fn logged(&self, reference: &str) -> Vec<Oid> {
-        let exists = self.repository.reference_has_log(reference) == Ok(true);
-        let log = exists.then(|| self.repository.reflog(reference).ok()).flatten();
-        log.iter().flat_map(git2::Reflog::iter).map(|entry| entry.id_new()).collect()
+    pub(super) fn logged(&self, name: &str) -> Result<Vec<Oid>, Cause> {
+        Ok(self.refs.log(name)?.into_iter().map(|(id, _)| id).collect())
     }
 
-    /// Whether every file that a stash changes is on disk, or in the last commit, just as the stash has it.
-    fn has_all_of(&self, top: &Path, stash: Oid) -> bool {
-        let [saved, base, untracked] = ["", "^1", "^3"].map(|parent| self.tree(&format!("{stash}{parent}")));
-        let is_there = |file: git2::DiffFile| {
-            let has = |relative| {
-                self.hash(&top.join(relative)) == Some(file.id()) || self.committed(relative) == Some(file.id())
-            };
-            !file.exists() || file.path().is_some_and(has)
-        };
-        [(base, saved), (None, untracked)].iter().all(|(old, new)| {
-            let diff = self.repository.diff_tree_to_tree(old.as_ref(), new.as_ref(), None);
-            diff.is_ok_and(|diff| diff.deltas().all(|delta| is_there(delta.new_file())))
-        })
+    /// What the refs that pass `stays` lead to.
+    pub(super) fn tips(&self, stays: impl Fn(&str) -> bool) -> Result<HashSet<Oid>, Cause> {
+        // A remote's HEAD only names one of its branches.
+        let is_own = |name: &str| !(name.starts_with("refs/remotes/") && name.ends_with("/HEAD"));
+        Ok(self
+            .refs
+            .under("refs/")?
+            .into_iter()
+            .filter(|(name, _)| is_own(name) && stays(name))
+            .map(|(_, id)| id)
+            .collect())
+    }
+
+    pub(super) fn count_unheld(&self, doomed: &[Oid], held: &HashSet<Oid>) -> Result<usize, Cause> {
+        Ok(self.unheld(doomed, held)?.behind(doomed).0)
     }
 }
 
 impl View<'_> {
     /// The commits of local branches that no remote is known to have.
-    pub(in crate::sim::world) fn unpushed_commits(&self, repo: &Repo) -> usize {
-        let Some(checkout) = self.checkout(repo) else { return 0 };
-        checkout.count(|commits| {
-            // An unborn HEAD has nothing to add.
-            let _ = commits.push_head();
-            commits.push_glob("refs/heads/*")?;
-            commits.hide_glob("refs/remotes/*")
-        })
+    pub(in crate::sim::world) fn unpushed_commits(&self, repo: &Repo) -> Result<usize, Cause> {
+        let checkout = self.checkout(repo);
+        let local: Vec<_> =
+            checkout.refs.under("refs/heads/")?.into_values().chain(checkout.refs.target("HEAD")?).collect();
+        checkout.count_unheld(&local, &checkout.tips(|name| name.starts_with("refs/remotes/"))?)
     }
 
-    /// The commits that neither another ref nor a reflog would hold once this branch is gone.
-    pub(in crate::sim::world) fn commits_only_on(&self, repo: &Repo, branch: &str) -> usize {
-        let (Some(checkout), name) = (self.checkout(repo), format!("refs/heads/{branch}")) else { return 0 };
-        let (Ok(tip), visited) = (checkout.repository.refname_to_id(&name), checkout.logged("HEAD")) else { return 0 };
-        let made = self.repo_changes(repo).refs;
-        // A ref that the call has just made may well be there to keep these commits.
-        if visited.contains(&tip) || made.iter().any(|(other, &exists)| exists && *other != name) {
-            return 0;
+    /// The object that a ref led to before the call.
+    pub(in crate::sim::world) fn tip_of(&self, repo: &Repo, name: &str) -> Result<Option<Oid>, Cause> {
+        self.checkout(repo).refs.target(name)
+    }
+
+    /// The commits that no ref or reflog would hold once the call has deleted this ref, and any others that it does.
+    /// Those of a branch whose changes were squashed or rebased into another do not count.
+    pub(in crate::sim::world) fn commits_only_on(&self, repo: &Repo, name: &str) -> Result<usize, Cause> {
+        let checkout = self.checkout(repo);
+        let [tip] = checkout.commits_of(checkout.refs.target(name)?)?[..] else { return Ok(0) };
+        let (commits, bases) = self.unheld_after_call(repo)?.behind(&[tip]);
+        if commits == 0 || !name.starts_with("refs/heads/") {
+            return Ok(commits);
         }
-        let others = self.refs_under(repo, "refs/").into_iter().map(|rest| format!("refs/{rest}"));
-        checkout.count(|commits| {
-            // A tag of a blob, or a pruned entry of the log, holds no commit.
-            others.filter(|other| *other != name).for_each(|other| drop(commits.hide_ref(&other)));
-            visited.iter().for_each(|&commit| drop(commits.hide(commit)));
-            commits.push(tip)
-        })
+        let mut targets = Vec::new();
+        for target in ["HEAD"].into_iter().chain(USUAL_TARGETS) {
+            if !checkout.ref_plan.borrow().deleted.contains(target) {
+                targets.extend(checkout.refs.target(target)?.filter(|id| *id != tip && !targets.contains(id)));
+            }
+        }
+        // A branch into which its target was merged starts from several commits. The latest is the one to compare with.
+        let time = |id: &Oid| Some(checkout.objects.database().ok()?.find_commit(*id).ok()?.time().seconds());
+        let latest = bases.iter().filter_map(time).max();
+        for base in bases.iter().filter(|base| time(base) == latest) {
+            for &target in &targets {
+                if checkout.has_landed(*base, tip, target)? {
+                    return Ok(0);
+                }
+            }
+        }
+        Ok(commits)
+    }
+
+    fn unheld_after_call(&self, repo: &Repo) -> Result<Rc<Unheld>, Cause> {
+        let checkout = self.checkout(repo);
+        if let Some(known) = checkout.ref_plan.borrow().unheld.clone() {
+            return known;
+        }
+        let walk = || {
+            let plan = checkout.ref_plan.borrow();
+            let mut held = checkout.tips(|name| !plan.deleted.contains(name))?;
+            held.extend(self.held_by_heads(repo, !plan.expires_reflogs, None)?);
+            for revision in plan.kept.values().flatten() {
+                held.extend(checkout.refs.resolve(revision)?);
+            }
+            let mut doomed = Vec::new();
+            for name in &plan.deleted {
+                doomed.extend(checkout.refs.target(name)?.filter(|tip| !held.contains(tip)));
+            }
+            checkout.unheld(&checkout.commits_of(doomed)?, &held).map(Rc::new)
+        };
+        let unheld = walk();
+        checkout.ref_plan.borrow_mut().unheld = Some(unheld.clone());
+        unheld
+    }
+
+    /// What each worktree has checked out without a branch, and with `logs` all that it has ever been on.
+    fn held_by_heads(&self, repo: &Repo, logs: bool, except: Option<&Path>) -> Result<Vec<Oid>, Cause> {
+        let mut held = Vec::new();
+        for (git_dir, top) in self.checkout(repo).worktrees() {
+            if except != Some(&git_dir) {
+                let worktree = self.world.checkout(&Repo { git_dir, top });
+                if let Some(Pointer::Object(detached)) = worktree.refs.pointer("HEAD")? {
+                    held.push(detached);
+                }
+                held.extend(if logs { worktree.logged("HEAD")? } else { Vec::new() });
+            }
+        }
+        Ok(held)
+    }
+
+    /// The commits that only a linked worktree's own HEAD holds.
+    pub(in crate::sim::world) fn commits_only_in_worktree(&self, repo: &Repo) -> Result<usize, Cause> {
+        let checkout = self.checkout(repo);
+        let Some(Pointer::Object(detached)) = checkout.refs.pointer("HEAD")? else { return Ok(0) };
+        let mut held = checkout.tips(|_| true)?;
+        held.extend(self.held_by_heads(repo, true, Some(&checkout.git_dir))?);
+        checkout.count_unheld(&[detached], &held)
     }
 
     /// The commits that HEAD has been on and that no ref holds, or will if the call has moved a branch.
-    pub(in crate::sim::world) fn commits_only_in_reflog(&self, repo: &Repo) -> usize {
-        let Some(checkout) = self.checkout(repo) else { return 0 };
-        checkout.count(|commits| {
-            checkout.logged("HEAD").into_iter().for_each(|commit| drop(commits.push(commit)));
-            commits.hide_glob(if self.repo_changes(repo).has_rewound { "refs/remotes/*" } else { "refs/*" })
-        })
-    }
-
-    fn stashes(&self, repo: &Repo) -> Vec<Stash> {
-        let on_disk = self.checkout(repo).map(|checkout| checkout.logged("refs/stash")).unwrap_or_default();
-        let mut stashes: Vec<_> =
-            on_disk.into_iter().map(|commit| Stash { commit: Some(commit), is_applied: false }).collect();
-        for saving in &self.repo_changes(repo).savings {
-            match *saving {
-                Saving::Stash(_) => stashes.insert(0, Stash { commit: None, is_applied: false }),
-                Saving::ApplyStash(position) => {
-                    stashes.iter_mut().skip(position).take(1).for_each(|stash| stash.is_applied = true)
-                }
-                Saving::DropStash(position) if position < stashes.len() => drop(stashes.remove(position)),
-                _ => {}
-            }
-        }
-        stashes
-    }
-
-    pub fn stash_count(&self, repo: &Repo) -> usize {
-        self.stashes(repo).len()
-    }
-
-    /// The positions of the stashes whose changes are nowhere else, of one or of all.
-    pub(in crate::sim::world) fn unapplied_stashes(&self, repo: &Repo, only: Option<usize>) -> Vec<usize> {
-        let is_on_disk = |commit| self.checkout(repo).is_some_and(|checkout| checkout.has_all_of(&repo.top, commit));
-        let chosen = self
-            .stashes(repo)
-            .into_iter()
-            .enumerate()
-            .filter(|(position, _)| only.is_none_or(|only| only == *position));
-        chosen
-            .filter(|(_, stash)| !stash.is_applied && !stash.commit.is_some_and(is_on_disk))
-            .map(|(position, _)| position)
-            .collect()
+    pub(in crate::sim::world) fn commits_only_in_reflog(&self, repo: &Repo) -> Result<usize, Cause> {
+        let (checkout, changes) = (self.checkout(repo), self.repo_changes(repo));
+        let is_in_doubt = |name: &str| changes.has_rewound && name.starts_with("refs/heads/");
+        let mut held = checkout.tips(|name| changes.refs.get(name) != Some(&false) && !is_in_doubt(name))?;
+        held.extend(self.held_by_heads(repo, false, None)?);
+        let visited: HashSet<_> = checkout.logged("HEAD")?.into_iter().filter(|id| !held.contains(id)).collect();
+        checkout.count_unheld(&checkout.commits_of(visited)?, &held)
     }
 }

@@ -1,43 +1,32 @@
-//! A repository's HEAD, refs and settings.
+//! A repository's HEAD and refs at one moment of the call.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 
-use git2::Config;
+use git2::ObjectType;
 
-use super::Head;
+use super::changes::Head;
+use super::opened::RefPlan;
+use super::store::Pointer;
 use crate::model::effect::Repo;
+use crate::model::truth::Cause;
 use crate::model::value::Value;
-use crate::sim::world::View;
+use crate::sim::world::disk::World;
+use crate::sim::world::view::View;
 
-/// Where [`View::set_config`] keeps the user's own settings, which belong to no repository.
-fn global() -> Repo {
-    Repo { git_dir: PathBuf::new(), top: PathBuf::new() }
-}
-
-/// A setting's name as git compares it: only the middle part keeps its case.
-pub fn config_key(key: &str) -> String {
-    match (key.split_once('.'), key.rsplit_once('.')) {
-        (Some((section, _)), Some((start, name))) => {
-            format!(
-                "{}{}.{}",
-                section.to_lowercase(),
-                start.get(section.len()..).unwrap_or_default(),
-                name.to_lowercase()
-            )
-        }
-        _ => key.to_lowercase(),
+impl World {
+    /// The object that each ref leads to, by the ref's full name. Empty where the refs cannot be read.
+    pub fn ref_tips(&self, repo: &Repo) -> BTreeMap<String, String> {
+        let refs = self.checkout(repo).refs.under("refs/").unwrap_or_default();
+        refs.into_iter().map(|(name, id)| (name, id.to_string())).collect()
     }
 }
 
 impl View<'_> {
     pub fn head(&self, repo: &Repo) -> Head {
         let on_disk = || {
-            let checkout = self.checkout(repo)?;
-            let head = checkout.repository.find_reference("HEAD").ok()?;
-            Some(match head.symbolic_target_bytes() {
-                Some(name) => Head::Branch(Value::from_bytes(name.strip_prefix(b"refs/heads/")?)),
-                None => Head::Detached,
+            Some(match self.checkout(repo).refs.pointer("HEAD").ok()?? {
+                Pointer::Symbolic(name) => Head::Branch(name.strip_prefix("refs/heads/")?.into()),
+                Pointer::Object(_) => Head::Detached,
             })
         };
         self.repo_changes(repo).head.or_else(on_disk).unwrap_or_else(|| Head::Branch(Value::unknown("HEAD")))
@@ -46,86 +35,97 @@ impl View<'_> {
     /// What `git switch -` returns to.
     pub fn previous_head(&self, repo: &Repo) -> Head {
         let from_reflog = || {
-            let checkout = self.checkout(repo)?;
-            let (_, reference) = checkout.repository.revparse_ext("@{-1}").ok()?;
-            Some(reference.map_or(Head::Detached, |branch| Head::Branch(Value::from_bytes(branch.shorthand_bytes()))))
+            let log = self.checkout(repo).refs.log("HEAD").ok()?;
+            let moved = log.iter().find_map(|(_, message)| message.strip_prefix("checkout: moving from "))?;
+            let (name, _) = moved.split_once(" to ")?;
+            Some(if self.has_ref(repo, &format!("refs/heads/{name}")) {
+                Head::Branch(name.into())
+            } else {
+                Head::Detached
+            })
         };
         self.repo_changes(repo).previous.or_else(from_reflog).unwrap_or_else(|| self.head(repo))
     }
 
+    /// Whether a ref is known to exist.
     pub fn has_ref(&self, repo: &Repo, name: &str) -> bool {
-        let on_disk = || self.checkout(repo).is_some_and(|checkout| checkout.repository.find_reference(name).is_ok());
+        let on_disk = || matches!(self.checkout(repo).refs.pointer(name), Ok(Some(_)));
         self.repo_changes(repo).refs.get(name).copied().unwrap_or_else(on_disk)
     }
 
     /// The rest of the name of each ref that starts with `prefix`.
-    pub fn refs_under(&self, repo: &Repo, prefix: &str) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
-        if let Some(checkout) = self.checkout(repo)
-            && let Ok(mut references) = checkout.repository.references_glob(&format!("{prefix}*"))
-        {
-            names.extend(references.names().flatten().map(str::to_owned));
-        }
+    pub fn refs_under(&self, repo: &Repo, prefix: &str) -> Result<BTreeSet<String>, Cause> {
+        let checkout = self.checkout(repo);
+        let mut names: BTreeSet<_> = checkout.refs.under(prefix)?.into_keys().collect();
         for (name, &exists) in &self.repo_changes(repo).refs {
+            checkout.entries.spend(1)?;
             let _ = if exists { names.insert(name.clone()) } else { names.remove(name) };
         }
-        let _ = self.world.spend_entries(names.len());
-        names.iter().filter_map(|name| name.strip_prefix(prefix)).map(str::to_owned).collect()
+        Ok(names.iter().filter_map(|name| name.strip_prefix(prefix)).map(str::to_owned).collect())
     }
 
     /// The full name that a symbolic ref such as `refs/remotes/origin/HEAD` points to.
     pub fn symbolic_ref(&self, repo: &Repo, name: &str) -> Option<Value> {
-        self.checkout(repo)?.repository.find_reference(name).ok()?.symbolic_target_bytes().map(Value::from_bytes)
+        match self.checkout(repo).refs.pointer(name).ok()?? {
+            Pointer::Symbolic(target) => Some(target.into()),
+            Pointer::Object(_) => None,
+        }
+    }
+
+    /// The branch that a remote's HEAD named when it was cloned, or when `git remote set-head` last ran.
+    pub fn default_branch(&self, repo: &Repo, remote: &str) -> Option<String> {
+        let prefix = format!("refs/remotes/{remote}/");
+        self.symbolic_ref(repo, &format!("{prefix}HEAD"))?.strip_prefix(&prefix).map(str::to_owned)
     }
 
     pub fn is_revision(&self, repo: &Repo, revision: &str) -> bool {
-        self.checkout(repo).is_some_and(|checkout| checkout.repository.revparse_single(revision).is_ok())
+        matches!(self.checkout(repo).refs.resolve(revision), Ok(Some(_)))
     }
 
-    /// Every value of a setting, the one that wins last. Outside a repository the user's settings hold.
-    pub fn config(&self, repo: Option<&Repo>, key: &str) -> Vec<Value> {
-        let key = config_key(key);
-        let mut made = repo
-            .into_iter()
-            .cloned()
-            .chain([global()])
-            .filter_map(|repo| self.repo_changes(&repo).config.get(&key).cloned());
-        made.next().unwrap_or_else(|| match repo.and_then(|repo| self.checkout(repo)) {
-            Some(checkout) => checkout.config().map(|config| values(config, &key)).unwrap_or_default(),
-            None if self.overlay.machine().is_some() => Vec::new(),
-            None => Config::open_default().map(|config| values(&config, &key)).unwrap_or_default(),
-        })
+    /// The id of the commit that a revision named before the call.
+    pub fn commit_of(&self, repo: &Repo, revision: &str) -> Option<String> {
+        let checkout = self.checkout(repo);
+        let commit = checkout.objects.peel(checkout.refs.resolve(revision).ok()??, ObjectType::Commit).ok()??;
+        Some(commit.to_string())
     }
 
-    /// With no repository, sets the user's own setting.
-    pub fn set_config(&mut self, repo: Option<&Repo>, key: &str, values: Vec<Value>) {
-        self.change_repo(repo.unwrap_or(&global()), |changes| changes.config.insert_mut(config_key(key), values));
+    /// Makes or moves a ref. With no `start`, it leads where HEAD does.
+    pub fn make_ref(&mut self, repo: &Repo, name: &str, start: Option<&Value>) {
+        self.note_kept(repo, name, start);
+        self.change_repo(repo, |changes| changes.refs.insert_mut(name.to_owned(), true));
     }
 
-    /// The folder of the repository's hooks.
-    pub fn hooks_folder(&self, repo: &Repo) -> Option<PathBuf> {
-        let checkout = self.checkout(repo)?;
-        let configured = checkout.config()?.get_path("core.hooksPath");
-        Some(configured.map_or_else(|_| checkout.repository.commondir().join("hooks"), |folder| repo.top.join(folder)))
+    /// Notes that the ref `keeper` will hold the commits of a revision, or what they change.
+    pub fn note_kept(&self, repo: &Repo, keeper: &str, revision: Option<&Value>) {
+        let revision = match (revision.filter(|revision| **revision != "HEAD"), self.repo_changes(repo).head) {
+            (Some(revision), _) => revision.to_string(),
+            (None, Some(Head::Branch(name))) => format!("refs/heads/{name}"),
+            (None, _) => "HEAD".to_owned(),
+        };
+        self.change_plan(repo, |plan| _ = plan.kept.entry(keeper.to_owned()).or_default().insert(revision));
     }
 
-    /// The folders of the repository's linked worktrees.
-    pub fn worktrees(&self, repo: &Repo) -> Vec<PathBuf> {
-        let Some(checkout) = self.checkout(repo) else { return Vec::new() };
-        let Ok(names) = checkout.repository.worktrees() else { return Vec::new() };
-        let found = names.iter().flatten().filter_map(|name| checkout.repository.find_worktree(name).ok());
-        found.map(|worktree| Path::to_owned(worktree.path())).collect()
-    }
-}
-
-fn values(config: &Config, key: &str) -> Vec<Value> {
-    let mut values = Vec::new();
-    if config.get_entry(key).is_ok()
-        && let Ok(entries) = config.multivar(key, None)
-    {
-        let _ = entries.for_each(|entry| {
-            values.push(if entry.has_value() { Value::from_bytes(entry.value_bytes()) } else { "true".into() })
+    /// Notes that a ref will hold nothing.
+    pub fn note_deleted(&self, repo: &Repo, name: &str) {
+        self.change_plan(repo, |plan| {
+            plan.kept.remove(name);
+            plan.deleted.insert(name.to_owned());
         });
     }
-    values
+
+    pub fn delete_ref(&mut self, repo: &Repo, name: &str) {
+        self.note_deleted(repo, name);
+        self.change_repo(repo, |changes| changes.refs.insert_mut(name.to_owned(), false));
+    }
+
+    pub fn note_expired_reflogs(&self, repo: &Repo) {
+        self.change_plan(repo, |plan| plan.expires_reflogs = true);
+    }
+
+    fn change_plan(&self, repo: &Repo, change: impl FnOnce(&mut RefPlan)) {
+        let checkout = self.checkout(repo);
+        let mut plan = checkout.ref_plan.borrow_mut();
+        change(&mut plan);
+        plan.unheld = None;
+    }
 }

@@ -1,0 +1,149 @@
+//! What staging and committing would add to a repository.
+
+use std::collections::BTreeSet;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use super::changes::Saving;
+use super::store::Comparison;
+use crate::model::effect::{Pathspec, Repo, Stage};
+use crate::model::limits;
+use crate::model::truth::Cause;
+use crate::platform::files;
+use crate::sim::world::kind::Kind;
+use crate::sim::world::overlay::Node;
+use crate::sim::world::view::View;
+
+/// libgit2 holds a whole blob in memory to read it.
+const LARGEST_BLOB: usize = 1 << 30;
+
+/// A file that a commit adds or changes.
+pub struct Addition {
+    pub path: PathBuf,
+    /// It was staged before the call, so its content is the index's and not the disk's.
+    pub is_staged: bool,
+}
+
+impl View<'_> {
+    /// Whether staging would put a new version of this file into the index. Where that cannot be told, it would.
+    pub fn would_stage(&self, stage: &Stage, path: &Path) -> bool {
+        let Ok(relative) = path.strip_prefix(&stage.repo.top) else { return false };
+        let is_held = || self.standing_in_index(&stage.repo, relative).is_ok_and(|standing| standing.holder.is_some());
+        stage.paths.selects(relative)
+            && match self.tracks(&stage.repo, relative) {
+                Ok(true) => !self.overlay.is_in_place(path) || !is_held(),
+                Ok(false) | Err(_) => stage.untracked && (stage.ignored || !self.is_ignored(path)),
+            }
+    }
+
+    /// The files of which staging would put a new version into the index.
+    pub fn staged_by(&self, stage: &Stage) -> Result<Vec<PathBuf>, Cause> {
+        let mut files = self.edited_files(stage)?;
+        if stage.untracked {
+            files.extend(self.untracked_files(stage)?);
+        }
+        Ok(files.into_iter().map(|relative| stage.repo.top.join(relative)).collect())
+    }
+
+    /// The tracked files whose content is new: edited on disk, or written by the call.
+    fn edited_files(&self, Stage { repo, paths, .. }: &Stage) -> Result<BTreeSet<PathBuf>, Cause> {
+        let (checkout, mut files) = (self.checkout(repo), BTreeSet::new());
+        let may_be_put_away =
+            self.savings(repo).any(|saving| matches!(saving, Saving::Stash(_) | Saving::Discard { .. }));
+        for relative in self.changed_files(repo, paths, false)? {
+            let is_edited = checkout.differing.borrow().get(&relative) != Some(&Comparison::Missing)
+                && !checkout.index.named(&relative)?.iter().any(|entry| entry.assumes_unchanged);
+            if is_edited && !(may_be_put_away && self.standing(repo, &relative)?.is_put_away) {
+                files.insert(relative);
+            }
+        }
+        for (relative, _) in self.overlay.below(&repo.top) {
+            checkout.entries.spend(1)?;
+            if paths.selects(&relative) && self.tracks(repo, &relative)? {
+                files.insert(relative);
+            }
+        }
+        files.retain(|relative| matches!(self.kind(&repo.top.join(relative)), Some(Kind::File | Kind::Link)));
+        Ok(files)
+    }
+
+    fn uncommitted_stages(&self, repo: &Repo) -> Vec<&Stage> {
+        let mut stages = Vec::new();
+        for saving in self.savings(repo) {
+            match saving {
+                Saving::Stage(stage) if !stages.contains(&stage) => stages.push(stage),
+                Saving::Commit(paths) | Saving::Unstage(paths) if paths.selects_all() => stages.clear(),
+                _ => {}
+            }
+        }
+        stages
+    }
+
+    /// The files that were untracked until the call staged them.
+    pub(in crate::sim::world) fn newly_tracked(&self, repo: &Repo) -> Result<Vec<PathBuf>, Cause> {
+        let mut found = Vec::new();
+        for stage in self.uncommitted_stages(repo).into_iter().filter(|stage| stage.untracked) {
+            for relative in self.unindexed_files(stage)?.iter() {
+                found.extend(self.tracks(repo, relative)?.then(|| relative.clone()));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Every file that a commit would now add or change. No content is read.
+    pub fn commit_additions(&self, repo: &Repo, paths: &Pathspec) -> Result<Vec<Addition>, Cause> {
+        let checkout = self.checkout(repo);
+        let mut from_disk = BTreeSet::from_iter(self.newly_tracked(repo)?);
+        for stage in self.uncommitted_stages(repo) {
+            from_disk.append(&mut self.edited_files(stage)?);
+        }
+        let mut additions = Vec::new();
+        for relative in &from_disk {
+            // The last command that names a file decides whether it is staged.
+            let verdicts = self.savings(repo).filter_map(|saving| match saving {
+                Saving::Stage(stage) => stage.paths.selects(relative).then_some(true),
+                Saving::Stash(_) => None,
+                other => other.unstages(relative).then_some(false),
+            });
+            if paths.selects(relative) && verdicts.last() != Some(false) {
+                additions.push(Addition { path: repo.top.join(relative), is_staged: false });
+            }
+        }
+        for relative in checkout.differing_within(checkout.head_tree()?, paths)?.difference(&from_disk) {
+            let is_restaged =
+                |stage: &&Stage| stage.paths.selects(relative) && self.kind(&repo.top.join(relative)).is_none();
+            let is_gone = self.savings(repo).any(|saving| saving.unstages(relative))
+                || self.uncommitted_stages(repo).iter().any(is_restaged);
+            // What a merge brings in is in the history already.
+            let entries = checkout.index.named(relative)?;
+            if !is_gone && entries.iter().any(|entry| entry.stage == 0 && !checkout.is_from_merge(relative, entry.id)) {
+                additions.push(Addition { path: repo.top.join(relative), is_staged: true });
+            }
+        }
+        Ok(additions)
+    }
+
+    /// The content that a commit would get, at any size. `None` for a link, and where it cannot be read.
+    pub fn open_addition(&self, repo: &Repo, addition: &Addition) -> Option<Box<dyn Read>> {
+        let bytes = match self.overlay.node(&addition.path) {
+            _ if addition.is_staged => {
+                let checkout = self.checkout(repo);
+                let entries = checkout.index.named(addition.path.strip_prefix(&repo.top).ok()?).ok()?;
+                checkout.objects.blob(entries.first()?.id, LARGEST_BLOB)?
+            }
+            Node::File(content) => content.read(self.world).ok()?.into_string().into_bytes(),
+            Node::Disk(original) if self.world.kind(&original) == Some(Kind::File) => {
+                return Some(Box::new(files::open_regular(&original).ok()?));
+            }
+            _ => return None,
+        };
+        Some(Box::new(Cursor::new(bytes)))
+    }
+
+    /// A file's content in the last commit.
+    pub fn committed_content(&self, path: &Path) -> Option<Vec<u8>> {
+        let (repo, relative) = self.repo_of(path)?;
+        let checkout = self.checkout(&repo);
+        checkout.objects.blob(checkout.committed(relative).ok()??, limits::FILE_BYTES)
+    }
+}

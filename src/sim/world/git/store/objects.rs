@@ -1,0 +1,152 @@
+//! A repository's blobs, trees and commits.
+//!
+//! libgit2 is given the folder of objects alone, so that no setting or extension can make it refuse.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use git2::{ObjectFormat, ObjectType, Odb, Oid, Repository, Tree};
+
+use super::entry::FOLDER_MODE;
+use crate::model::limits;
+use crate::model::truth::Cause;
+use crate::platform::names;
+use crate::sim::budget::Allowance;
+
+const RECENT_TREES: usize = 256;
+
+pub struct Objects {
+    pub folder: PathBuf,
+    pub format: ObjectFormat,
+    allowance: Rc<Allowance>,
+    database: OnceCell<Option<Repository>>,
+    /// The trees on the way to the paths that were asked about last. libgit2 keeps only small ones.
+    recent_trees: RefCell<BTreeMap<Oid, Children>>,
+}
+
+/// A file that two trees do not have alike.
+pub struct Difference {
+    pub path: PathBuf,
+    pub old: Option<Oid>,
+    pub new: Option<Oid>,
+    /// The mode of the new file.
+    pub mode: u32,
+}
+
+/// The id and the mode of each child of a tree.
+pub type Children = BTreeMap<Vec<u8>, (Oid, u32)>;
+
+impl Objects {
+    pub fn new(folder: PathBuf, format: ObjectFormat, allowance: Rc<Allowance>) -> Self {
+        Self { folder, format, allowance, database: OnceCell::new(), recent_trees: RefCell::default() }
+    }
+
+    pub fn id_bytes(&self) -> usize {
+        if self.format == ObjectFormat::Sha1 { 20 } else { 32 }
+    }
+
+    /// A whole object id, spelled in hexadecimal.
+    pub fn id(&self, hex: &[u8]) -> Option<Oid> {
+        let mut id = [0; 32];
+        let id = id.get_mut(..self.id_bytes())?;
+        hex::decode_to_slice(hex, id).ok()?;
+        Oid::from_bytes(id).ok()
+    }
+
+    pub fn fault(&self) -> Cause {
+        Cause::GitFile(self.folder.clone())
+    }
+
+    pub fn database(&self) -> Result<&Repository, Cause> {
+        let open = || {
+            let odb = Odb::new_ext(self.format).ok()?;
+            odb.add_disk_alternate(self.folder.to_str()?).ok()?;
+            Repository::from_odb(odb).ok()
+        };
+        self.database.get_or_init(open).as_ref().ok_or_else(|| self.fault())
+    }
+
+    /// What an object leads to, through tags and from a commit to its tree. `None` if it leads to no such kind.
+    pub fn peel(&self, id: Oid, kind: ObjectType) -> Result<Option<Oid>, Cause> {
+        self.allowance.spend(1)?;
+        let object = self.database()?.find_object(id, None).map_err(|_| self.fault())?;
+        Ok(object.peel(kind).ok().map(|object| object.id()))
+    }
+
+    fn tree(&self, id: Oid) -> Result<Tree<'_>, Cause> {
+        let tree = self.database()?.find_tree(id).map_err(|_| self.fault())?;
+        self.allowance.spend(1)?;
+        Ok(tree)
+    }
+
+    pub fn children(&self, tree: Option<Oid>) -> Result<Children, Cause> {
+        let Some(tree) = tree else { return Ok(Children::new()) };
+        let tree = self.tree(tree)?;
+        self.allowance.spend(tree.len())?;
+        Ok(tree.iter().map(|child| (child.name_bytes().to_vec(), (child.id(), child.filemode() as u32))).collect())
+    }
+
+    /// What a tree has at a path.
+    pub fn at(&self, tree: Option<Oid>, relative: &Path) -> Result<Option<Oid>, Cause> {
+        let mut found = tree.map(|id| (id, FOLDER_MODE));
+        for part in relative.components() {
+            let (Some((folder, FOLDER_MODE)), Component::Normal(name)) = (found, part) else { return Ok(None) };
+            let mut recent = self.recent_trees.borrow_mut();
+            if !recent.contains_key(&folder) {
+                if recent.len() >= RECENT_TREES {
+                    recent.clear();
+                }
+                recent.insert(folder, self.children(Some(folder))?);
+            }
+            self.allowance.spend(1)?;
+            found = recent.get(&folder).and_then(|children| children.get(name.as_encoded_bytes())).copied();
+        }
+        Ok(found.map(|(id, _)| id))
+    }
+
+    /// The files in which two trees differ. Subtrees that are alike are not read.
+    pub fn differences(&self, old: Option<Oid>, new: Option<Oid>) -> Result<Vec<Difference>, Cause> {
+        let (mut found, mut pending) = (Vec::new(), vec![(PathBuf::new(), old, new)]);
+        while let Some((folder, old, new)) = pending.pop() {
+            if old == new {
+                continue;
+            }
+            let (old, new) = (self.children(old)?, self.children(new)?);
+            for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
+                let sides = [old.get(name), new.get(name)];
+                let of_kind = |is_folder: bool| {
+                    sides.map(|side| side.filter(|(_, mode)| (*mode == FOLDER_MODE) == is_folder).map(|(id, _)| *id))
+                };
+                let ([old_folder, new_folder], [old_file, new_file]) = (of_kind(true), of_kind(false));
+                if old_folder != new_folder {
+                    pending.push((folder.join(names::from_bytes(name)), old_folder, new_folder));
+                }
+                if old_file != new_file {
+                    let (path, mode) =
+                        (folder.join(names::from_bytes(name)), new.get(name).map_or(0, |(_, mode)| *mode));
+                    found.push(Difference { path, old: old_file, new: new_file, mode });
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// A blob of up to `most` bytes.
+    pub fn blob(&self, id: Oid, most: usize) -> Option<Vec<u8>> {
+        let odb = self.database().ok()?.odb().ok()?;
+        let (size, kind) = odb.read_header(id).ok()?;
+        if size > most || kind != ObjectType::Blob {
+            return None;
+        }
+        Some(odb.read(id).ok()?.data().to_vec())
+    }
+
+    /// A blob that is small enough to be compared line by line. No blob is empty text.
+    pub fn text(&self, id: Option<Oid>) -> Option<Vec<u8>> {
+        let text = id.map_or(Some(Vec::new()), |id| self.blob(id, limits::FILE_BYTES))?;
+        self.allowance.spend(text.len() / 64).ok()?;
+        Some(text)
+    }
+}
