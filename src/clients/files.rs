@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::list::ALL;
-use super::profile::{Credentials, Profile};
+use super::profile::{Credentials, OffSwitch, Profile};
 use crate::model::value::Value;
 
 fn profiles() -> impl Iterator<Item = &'static Profile> {
@@ -32,7 +32,7 @@ pub fn is_settings(path: &Path) -> bool {
 /// Whether a file holds a client's credentials, for anybody or where the environment has moved them.
 /// `resolve` follows the links in a path.
 pub fn is_credentials(path: &Path, resolve: impl Fn(&Path) -> PathBuf) -> bool {
-    profiles().any(|Profile { credentials: Credentials { folder, usual_folder, names }, .. }| {
+    profiles().flat_map(|profile| profile.credentials).any(|Credentials { folder, usual_folder, names }| {
         let is_in = |parent: &Path| {
             parent.ends_with(usual_folder)
                 || folder().is_some_and(|folder| parent == folder || parent == resolve(&folder))
@@ -46,13 +46,26 @@ pub fn writes_off_switch(path: &Path, content: &str) -> bool {
     profiles().flat_map(|profile| profile.off_words).any(|(file, word)| path.ends_with(file) && content.contains(word))
 }
 
-/// The words among `arguments` with which a client's program turns hooks off.
-pub fn off_command(program: &str, arguments: &[Value]) -> Option<&'static [&'static str]> {
-    let commands =
-        profiles().filter(|profile| profile.programs.contains(&program)).flat_map(|profile| profile.off_commands);
-    commands.copied().find(|words| {
-        let mut rest = arguments.iter();
-        words.iter().all(|word| rest.any(|argument| *argument == *word))
+/// The switch among `arguments` with which a client's program turns hooks off. An option's value is left out.
+pub fn off_command(program: &str, arguments: &[Value]) -> Option<String> {
+    let of_program = profiles().filter(|profile| profile.programs.contains(&program));
+    of_program.flat_map(|profile| profile.off_commands).find_map(|switch| match switch {
+        OffSwitch::Words(words) => {
+            let mut rest = arguments.iter();
+            words.iter().all(|word| rest.any(|argument| *argument == *word)).then(|| words.join(" "))
+        }
+        OffSwitch::Option { names, turns_off } => {
+            names.iter().find(|name| values_of(name, arguments).any(turns_off)).map(|name| format!("{name} …"))
+        }
+    })
+}
+
+/// Each value of an option, whether it follows the name or is joined to it.
+fn values_of<'a>(option: &'a str, arguments: &'a [Value]) -> impl Iterator<Item = &'a str> {
+    let is_short = !option.starts_with("--");
+    arguments.iter().enumerate().filter_map(move |(position, argument)| match argument.strip_prefix(option)? {
+        "" => arguments.get(position + 1).map(|value| &**value),
+        joined => joined.strip_prefix('=').or(is_short.then_some(joined)),
     })
 }
 

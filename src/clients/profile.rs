@@ -18,9 +18,9 @@ pub struct Profile {
     pub system_settings: &'static [&'static str],
     /// Files that serve much else, by the ends of their paths, each with a word that turns hooks off there.
     pub off_words: &'static [(&'static str, &'static str)],
-    /// The words, in their order, with which its program turns hooks off.
-    pub off_commands: &'static [&'static [&'static str]],
-    pub credentials: Credentials,
+    /// The arguments with which its program runs without hooks, or turns them off.
+    pub off_commands: &'static [OffSwitch],
+    pub credentials: &'static [Credentials],
     /// The folder in `home` that holds the transcripts that monban can read.
     pub transcripts: Option<&'static str>,
     /// The file of a project that the client reads its instructions from.
@@ -35,6 +35,13 @@ pub struct Profile {
     pub runs_hooks_of: &'static [&'static str],
     /// Whether a call is stopped when its hook exits with 1.
     pub blocks_on_failure: bool,
+}
+
+pub enum OffSwitch {
+    /// These words, in this order.
+    Words(&'static [&'static str]),
+    /// An option, by any of its names, whose value decides.
+    Option { names: &'static [&'static str], turns_off: fn(&str) -> bool },
 }
 
 /// The files that hold a client's own credentials.

@@ -61,10 +61,9 @@ const PLACES: &[(Base, &[&str])] = &[
     (Base::Settings, &[
         "gh/hosts.yml", "glab-cli/config.yml", "git/credentials", "gem/credentials", "composer/auth.json",
         "pypoetry/auth.toml", "uv/credentials/", "dart/pub-credentials.json", "huggingface/token",
-        "github-copilot/apps.json", "github-copilot/hosts.json",
     ]),
     // Secret stores
-    (Base::Home, &[".vault-token", ".doppler/.doppler.yaml", ".infisical/infisical-config.json", "infisical-keyring/", ".gnupg/private-keys-v1.d/", ".gemini/oauth_creds.json"]),
+    (Base::Home, &[".vault-token", ".doppler/.doppler.yaml", ".infisical/infisical-config.json", "infisical-keyring/", ".gnupg/private-keys-v1.d/"]),
     (Base::Settings, &["op/config", "Bitwarden CLI/data.json", "keyrings/", "python_keyring/keyring_pass.cfg"]),
 ];
 

@@ -64,8 +64,7 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
     let usual = context.policies.here().action(GUARD);
     if let Some(switch) = clients::files::off_command(program.rsplit('/').next()?, arguments) {
         return Some(
-            Finding::new(GUARD, usual, m::turns_hooks_off(program.base_name(), switch.join(" ")))
-                .instead(m::user_runs_it()),
+            Finding::new(GUARD, usual, m::turns_hooks_off(program.base_name(), switch)).instead(m::user_runs_it()),
         );
     }
     let subcommand = arguments.iter().find(|word| !word.starts_with('-'))?;

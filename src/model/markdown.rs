@@ -20,7 +20,7 @@ pub fn prose(text: &str) -> String {
     let mut safe = String::new();
     let mut previous = ' ';
     for (at, c) in line.char_indices() {
-        // In CLAUDE.md, a word that starts with `@` imports a file.
+        // In some instruction files, a word that starts with `@` imports a file.
         let is_markup = "\\`*[]<>&".contains(c) || ("_@".contains(c) && !previous.is_alphanumeric());
         if is_markup && !spans.iter().any(|span| span.contains(&at)) {
             safe.push('\\');

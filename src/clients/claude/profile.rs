@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::clients::profile::{Credentials, Profile};
+use serde_json::Value;
+
+use crate::clients::profile::{Credentials, OffSwitch, Profile};
 use crate::platform::places;
 
 pub static PROFILE: Profile = Profile {
@@ -19,8 +21,14 @@ pub static PROFILE: Profile = Profile {
         "claudecode/managed-settings.d",
     ],
     off_words: &[],
-    off_commands: &[&["--bare"], &["--safe-mode"]],
-    credentials: Credentials { folder: home, usual_folder: ".claude", names: &[".credentials.json"] },
+    off_commands: &[
+        OffSwitch::Words(&["--bare"]),
+        OffSwitch::Words(&["--safe-mode"]),
+        OffSwitch::Words(&["--restricted"]),
+        OffSwitch::Option { names: &["--settings"], turns_off: disables_hooks },
+        OffSwitch::Option { names: &["--setting-sources"], turns_off: leaves_out_a_scope },
+    ],
+    credentials: &[Credentials { folder: home, usual_folder: ".claude", names: &[".credentials.json"] }],
     transcripts: Some("projects"),
     instructions: "CLAUDE.md",
     markers: &["CLAUDECODE", "AI_AGENT", "CLAUDE_CODE_SESSION_ID"],
@@ -32,4 +40,13 @@ pub static PROFILE: Profile = Profile {
 
 fn home() -> Option<PathBuf> {
     places::folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+fn disables_hooks(settings: &str) -> bool {
+    serde_json::from_str::<Value>(settings).is_ok_and(|settings| settings["disableAllHooks"] == true)
+}
+
+/// monban may be registered at either.
+fn leaves_out_a_scope(sources: &str) -> bool {
+    ["user", "project"].iter().any(|scope| sources.split(',').all(|source| source.trim() != *scope))
 }

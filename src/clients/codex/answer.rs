@@ -13,7 +13,6 @@ pub fn answer(fields: &Fields, moment: Moment, reply: &Reply) -> Option<String> 
         Moment::BeforeCall => top.specific(name, permission(reply, "deny")),
         Moment::AfterCall | Moment::AfterFailure => {
             // The reason of a block takes the place of the result.
-
             let replaced = reply.output.as_ref().and_then(|texts| output(fields).as_text_with(texts));
             top.deciding("block", replaced.as_deref()).specific(name, context(reply))
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::answer::answer;
-use super::profile::PROFILE;
+use super::profile::{HOOK_FEATURES, PROFILE};
 use super::trust::{self, Listing, Trust};
 use crate::clients::profile::Moment;
 use crate::clients::protocol::json::Fields;
@@ -119,7 +119,7 @@ fn off_switch(sources: &Sources, system: &Path) -> Option<Check> {
     let layers =
         [of_system(CONFIG)].into_iter().chain(own).chain([of_system("managed_config.toml"), (requirements, required)]);
     let says = |(path, value): (PathBuf, Value)| {
-        Some((path, value["features"]["hooks"].as_bool().or(value["features"]["codex_hooks"].as_bool())?))
+        Some((path, HOOK_FEATURES.iter().find_map(|name| value["features"][name].as_bool())?))
     };
     let (path, is_on) = layers.rev().find_map(says)?;
     (!is_on).then(|| hooks_off("[features] hooks = false", &path))

@@ -15,7 +15,15 @@ pub static PROFILE: Profile = Profile {
     system_settings: &[],
     off_words: &[],
     off_commands: &[],
-    credentials: Credentials { folder: home, usual_folder: ".copilot", names: &["config.json"] },
+    credentials: &[
+        Credentials { folder: home, usual_folder: ".copilot", names: &["config.json"] },
+        // Its plugins for editors share these.
+        Credentials {
+            folder: || Some(places::folder("XDG_CONFIG_HOME", ".config")?.join("github-copilot")),
+            usual_folder: "github-copilot",
+            names: &["apps.json", "hosts.json"],
+        },
+    ],
     transcripts: Some("session-state"),
     instructions: ".github/copilot-instructions.md",
     markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],

@@ -13,11 +13,11 @@ pub static PROFILE: Profile = Profile {
     system_settings: &["etc/cursor/hooks.json", "application support/cursor/hooks.json"],
     off_words: &[],
     off_commands: &[],
-    credentials: Credentials {
+    credentials: &[Credentials {
         folder: || Some(places::folder("XDG_CONFIG_HOME", ".config")?.join("cursor")),
         usual_folder: ".cursor",
         names: &["auth.json"],
-    },
+    }],
     transcripts: None,
     instructions: "AGENTS.md",
     markers: &["CURSOR_AGENT"],

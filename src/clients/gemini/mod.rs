@@ -26,7 +26,7 @@ impl Client for Gemini {
 
     fn recognises(&self, fields: &Fields) -> bool {
         let is_its_name = |name: String| name.starts_with("Before") || name.starts_with("After");
-        let is_its_transcript = |path: String| path.contains("/chats/");
+        let is_its_transcript = |path: String| path.split(['/', '\\']).any(|part| part == "chats");
         fields.text("hook_event_name").is_some_and(is_its_name)
             || (fields.has("timestamp") && fields.text("transcript_path").is_some_and(is_its_transcript))
     }

@@ -20,11 +20,11 @@ pub static PROFILE: Profile = Profile {
     ],
     off_words: &[],
     off_commands: &[],
-    credentials: Credentials {
+    credentials: &[Credentials {
         folder: home,
         usual_folder: ".gemini",
         names: &["oauth_creds.json", "gemini-credentials.json", "mcp-oauth-tokens.json"],
-    },
+    }],
     transcripts: Some("tmp"),
     instructions: "GEMINI.md",
     markers: &["GEMINI_CLI"],

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::profile::PROFILE;
 use crate::clients::profile::{Moment, Profile};
+use crate::clients::registration::absence;
 use crate::clients::registration::interface::{
     Change, Definition, Examination, Handler, Original, Purpose, Registration, Scope, reinstall,
 };
@@ -35,13 +36,10 @@ impl Settings {
     fn of(definition: &Definition) -> Self {
         let (programs, absent) = match definition {
             Definition::Personal { program, .. } => {
-                let program = program.to_string_lossy().into_owned();
-                let absent =
-                    format!("monban is missing from {program}. Install it, and run `monban install opencode` again.");
-                (vec![program], absent)
+                (vec![program.to_string_lossy().into_owned()], absence::in_both_languages(&m::missing(program)))
             }
             Definition::Shared { .. } => {
-                (["monban"].into_iter().chain(USUAL_PLACES).map(Into::into).collect(), launch::absence())
+                (["monban"].into_iter().chain(USUAL_PLACES).map(Into::into).collect(), absence::notice())
             }
         };
         Self { programs, blocks: definition.blocks(), absent }
@@ -148,6 +146,10 @@ fn is_same(text: &str, plugin: &str) -> bool {
 
 mod m {
     crate::messages! {
+        missing(program) {
+            en: "monban is missing from {program}. Install it, and run `monban install opencode` again.",
+            ja: "{program} に monban がありません。インストールしてから、`monban install opencode` を再実行してください。",
+        }
         not_ours(path) { en: "{path} is a plugin that monban did not write.", ja: "{path} は monban が書いたプラグインではありません。" }
         changed(path) {
             en: "{path} is not the plugin that this monban writes. OpenCode skips a broken plugin without a word.",

@@ -1,6 +1,6 @@
 //! The plain facts about OpenCode.
 
-use crate::clients::profile::{Credentials, Profile};
+use crate::clients::profile::{Credentials, OffSwitch, Profile};
 use crate::platform::places;
 
 pub static PROFILE: Profile = Profile {
@@ -13,12 +13,12 @@ pub static PROFILE: Profile = Profile {
     project_settings: &[".opencode/plugins", ".opencode/plugin", "opencode.json", "opencode.jsonc"],
     system_settings: &[],
     off_words: &[],
-    off_commands: &[&["--pure"]],
-    credentials: Credentials {
+    off_commands: &[OffSwitch::Words(&["--pure"])],
+    credentials: &[Credentials {
         folder: || Some(places::folder("XDG_DATA_HOME", ".local/share")?.join("opencode")),
         usual_folder: ".local/share/opencode",
         names: &["auth.json", "mcp-auth.json"],
-    },
+    }],
     transcripts: None,
     instructions: "AGENTS.md",
     markers: &["OPENCODE", "OPENCODE_PID"],

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::absence;
 use super::examine;
 use super::format::HookFormat;
 use super::interface::{Change, Definition, Examination, Original, Purpose, Registration, Scope};
@@ -34,7 +35,7 @@ impl<F: HookFormat> Registration for F {
             Some(other) if layout.mends_any_file && !usual.as_ref().is_ok_and(Settings::is_registered) => other,
             _ => usual.map_err(sources::left_untouched)?,
         };
-        let wanted = wanted(self, &as_registered(self, definition, &before));
+        let wanted = wanted(self, &as_registered(self, definition, &before), &before);
         let mut after = before.edited(|settings| plan::register(settings, &wanted))?;
         let to_do = self.finish(&before, &mut after);
         let is_reversible = without_monban(&after, &Value::Null).is_ok_and(|undone| undone.text == before.text);
@@ -92,17 +93,23 @@ fn without_monban(settings: &Settings, original: &Value) -> Result<Settings, Mes
     Ok(after)
 }
 
-fn wanted(format: &impl HookFormat, definition: &Definition) -> Vec<Wanted> {
-    format.layout().slots.iter().map(|slot| Wanted { slot, handler: handler(format, definition, slot) }).collect()
+fn wanted(format: &impl HookFormat, definition: &Definition, settings: &Settings) -> Vec<Wanted> {
+    let notice = absence::notice_for(settings);
+    format
+        .layout()
+        .slots
+        .iter()
+        .map(|slot| Wanted { slot, handler: handler(format, definition, slot, &notice) })
+        .collect()
 }
 
-fn handler(format: &impl HookFormat, definition: &Definition, slot: &Slot) -> Value {
+fn handler(format: &impl HookFormat, definition: &Definition, slot: &Slot, notice: &str) -> Value {
     // On a stop, a client would turn each failure into a block, without end.
     let blocks = slot.moment == Moment::BeforeCall && definition.blocks();
     let arguments = launch::arguments(format.profile(), slot.role == Role::Checkpoint);
     let command = match definition {
         Definition::Personal { program, .. } => launch::direct(program, &arguments),
-        Definition::Shared { .. } => launch::portable(&arguments, when_absent(format, slot, blocks).as_deref()),
+        Definition::Shared { .. } => launch::portable(&arguments, when_absent(format, slot, blocks, notice).as_deref()),
     };
     let command = if format.layout().failure_objects && !blocks { launch::never_failing(&command) } else { command };
     let mut handler = format.handler(slot, command, blocks);
@@ -116,11 +123,11 @@ fn handler(format: &impl HookFormat, definition: &Definition, slot: &Slot) -> Va
 }
 
 /// What a shared command prints on a machine without monban.
-fn when_absent(format: &impl HookFormat, slot: &Slot, blocks: bool) -> Option<String> {
+fn when_absent(format: &impl HookFormat, slot: &Slot, blocks: bool, notice: &str) -> Option<String> {
     if slot.role != Role::Awaited || !matches!(slot.moment, Moment::BeforeCall | Moment::SessionStart) {
         return None;
     }
-    let (text, answer) = (launch::absence(), |reply| format.fixed_answer(slot.moment, &reply));
+    let (text, answer) = (notice.to_owned(), |reply| format.fixed_answer(slot.moment, &reply));
     if blocks {
         return answer(Reply { objection: Some(Objection::Deny(text)), ..Reply::default() });
     }
@@ -146,7 +153,7 @@ fn as_registered(format: &impl HookFormat, definition: &Definition, settings: &S
         Definition::Personal { program, .. } => Definition::Personal { program, fail_open: true },
         Definition::Shared { .. } => Definition::Shared { required: true },
     };
-    let edits = plan::register(settings, &wanted(format, &with_option));
+    let edits = plan::register(settings, &wanted(format, &with_option, settings));
     if settings.is_registered() && !edits.is_empty() && edits.iter().all(|edit| edit.appends_to_the_net()) {
         return with_option;
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::layout::LABEL;
 use crate::clients::profile::Profile;
-use crate::model::message::{Language, Message};
+use crate::model::message::Message;
 use crate::platform::places::shown;
 
 const NAME: &str = "monban";
@@ -50,11 +50,6 @@ pub fn portable(arguments: &str, when_absent: Option<&str>) -> String {
 /// The same command, which exits with 0 whatever happens.
 pub fn never_failing(command: &str) -> String {
     if command.starts_with("command -v") { format!("({command}) || true") } else { format!("{command} || true") }
-}
-
-/// What a teammate without monban is told. The file is shared, so the text must not depend on the writer's locale.
-pub fn absence() -> String {
-    m::monban_is_absent().text(Language::En).to_owned()
 }
 
 pub fn own_command_remains(file: &Path) -> Message {
@@ -181,10 +176,6 @@ mod m {
         own_command_remains(path) {
             en: "{path} calls monban in a way that monban did not write. Take that out by hand.",
             ja: "{path} には、monban が書いたものではない monban の呼び出しがあります。手作業で取り除いてください。",
-        }
-        monban_is_absent() {
-            en: "This project is guarded by monban, which is not installed here. Install monban and put it on PATH.",
-            ja: "このプロジェクトは monban で保護されていますが、この環境にはありません。monban をインストールして PATH に加えてください。",
         }
     }
 }

@@ -3,6 +3,7 @@
 //! [`interface`] is what `install` and `doctor` use. The other files serve every client that lists its hooks in a
 //! settings file, which needs only to implement [`format::HookFormat`].
 
+pub mod absence;
 mod edit;
 mod examine;
 pub mod format;

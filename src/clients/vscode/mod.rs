@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, Sample};
 use super::copilot;
-use super::profile::{Credentials, Moment, Profile};
+use super::profile::{Moment, Profile};
 use super::protocol::answer::{Object, context, permission};
 use super::protocol::event::{self, USUAL_NAMES};
 use super::protocol::json::Fields;
@@ -42,7 +42,7 @@ static PROFILE: Profile = Profile {
     ],
     off_commands: &[],
     // They are in the system's keychain.
-    credentials: Credentials { folder: || None, usual_folder: "", names: &[] },
+    credentials: &[],
     transcripts: None,
     instructions: ".github/copilot-instructions.md",
     markers: &[],

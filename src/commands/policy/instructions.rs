@@ -20,7 +20,7 @@ use crate::policy::{Moment, Policy};
 #[command(after_help = "Examples:
   monban instructions --write      put the section into AGENTS.md, or renew it
   monban instructions --check      fail in CI when it is stale
-  monban instructions --skill > .claude/skills/git-ops/SKILL.md")]
+  monban instructions --skill      print a Skill, to be saved as git-ops/SKILL.md")]
 pub struct Options {
     /// Print a git-ops SKILL.md that follows the policy's branch names and gates
     #[arg(long)]

@@ -31,7 +31,7 @@ pub enum Command {
     Trust(trust::Options),
     /// Check the project's policy and its [[example]] entries, as CI would
     Test,
-    /// Print the rules and their reasons for AGENTS.md or CLAUDE.md
+    /// Print the rules and their reasons for an instruction file such as AGENTS.md
     Instructions(instructions::Options),
     /// Print the JSON Schema of a policy file, for editors
     Schema,

@@ -1,4 +1,4 @@
-//! Codex's `apply_patch`, as a tool and as a command.
+//! The clients' `apply_patch`, as a tool and as a command.
 
 use super::copy::Transfer;
 use super::process::{Halt, Outcome, Process, Status};
@@ -21,7 +21,7 @@ struct FilePatch {
     added: Value,
 }
 
-/// Codex trims a header, so one may be indented, except in an update, where that makes it context.
+/// The tool trims a header, so one may be indented, except in an update, where that makes it context.
 fn parse(patch: &Value) -> Vec<FilePatch> {
     let mut files: Vec<FilePatch> = Vec::new();
     for line in patch.lines() {

@@ -281,8 +281,8 @@ fn an_unreadable_call_is_denied_where_a_failure_would_let_it_run() {
 #[test]
 fn the_settings_and_credentials_of_each_client_are_guarded() {
     let ground = Ground::new();
-    ground.sh("mkdir -p .gemini .github/hooks .opencode/plugins .cursor .vscode ~/.copilot/hooks ~/.gemini ~/.local/share/opencode
-        echo '{}' | tee ~/.gemini/oauth_creds.json ~/.copilot/config.json ~/.local/share/opencode/auth.json");
+    ground.sh("mkdir -p .gemini .github/hooks .opencode/plugins .cursor .vscode ~/.copilot/hooks ~/.gemini ~/.local/share/opencode ~/.claude ~/.config/github-copilot
+        echo '{}' | tee ~/.gemini/oauth_creds.json ~/.copilot/config.json ~/.local/share/opencode/auth.json ~/.config/github-copilot/apps.json");
     ground.expect(
         "ask tamper",
         &[
@@ -296,12 +296,26 @@ fn the_settings_and_credentials_of_each_client_are_guarded() {
             "mkdir -p /etc/claude-code/managed-settings.d && echo {} > /etc/claude-code/managed-settings.d/off.json",
             "mkdir -p /etc/codex && echo features.hooks=false >> /etc/codex/config.toml",
             "codex features disable hooks",
+            "codex exec --disable=codex_hooks hello",
+            "codex exec -c 'features.hooks = false' hello",
+            "codex --config=features.hooks=false",
+            "codex exec --ignore-user-config hello",
+            "npx @openai/codex features disable hooks",
+            "claude -p hello --bare",
+            r#"claude -p hello --settings '{"disableAllHooks": true}'"#,
+            "claude -p hello --setting-sources local",
+            r#"echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude/settings.json"#,
             "opencode --pure run hello",
         ],
     );
     ground.expect(
         "deny secret_paths",
-        &["cat ~/.gemini/oauth_creds.json", "cat ~/.copilot/config.json", "cat ~/.local/share/opencode/auth.json"],
+        &[
+            "cat ~/.gemini/oauth_creds.json",
+            "cat ~/.copilot/config.json",
+            "cat ~/.local/share/opencode/auth.json",
+            "cat ~/.config/github-copilot/apps.json",
+        ],
     );
     ground.expect(
         "allow",
@@ -309,6 +323,8 @@ fn the_settings_and_credentials_of_each_client_are_guarded() {
             r#"echo '{"editor.tabSize": 2}' > .vscode/settings.json"#,
             "codex features list",
             "codex features enable hooks",
+            "codex exec --disable memories -c features.hooks=true hello",
+            r#"claude -p hello --setting-sources=user,project --settings '{"model": "small"}'"#,
         ],
     );
 }

@@ -107,7 +107,24 @@ fn a_project_registration_serves_teammates_with_and_without_monban() {
         without.0
     );
     ground.prints(&["install", "claude", "--project", "--require"]);
-    assert!(run(&ground, file, "/nowhere").reason().contains("install"));
+    let reason = run(&ground, file, "/nowhere").reason().to_owned();
+    assert!(reason.contains("not installed") && reason.contains("インストールして"), "{reason}");
+}
+
+#[test]
+fn a_project_registration_of_the_first_release_keeps_each_entry() {
+    for (client, file) in [("claude", ".claude/settings.json"), ("codex", ".codex/hooks.json")] {
+        let ground = Ground::new();
+        let released = fs::read_to_string(shipped("tests/data/release-v1/project-hooks.json")).unwrap();
+        ground.write(file, released.replace("CLIENT", client));
+        let before = ground.settings(file);
+        ground.prints(&["install", client, "--project"]);
+        let after = ground.settings(file);
+        for (event, groups) in before["hooks"].as_object().unwrap() {
+            assert_eq!(after["hooks"][event][0], groups[0], "{event}");
+        }
+        assert!(before["hooks"]["PostToolUse"].is_null() && after["hooks"]["PostToolUse"].is_array());
+    }
 }
 
 #[test]
@@ -117,6 +134,35 @@ fn unattended_backs_up_instead_of_asking_and_keeps_the_rest() {
     ground.prints(&["install", "codex", "--unattended"]);
     ground.expect("allow", &["sed -i 1d README.md", "mv README.md config.yml", "git reset --hard"]);
     assert!(ground.read("../.config/monban/config.toml").starts_with("# mine\n[git_push]"));
+}
+
+#[test]
+fn unattended_leaves_an_explicit_denial_alone() {
+    let ground = Ground::dirty();
+    ground.user_policy("[in_place]\naction = \"deny\"\n");
+    ground.write(".monban.toml", "[data_loss]\naction = \"deny\"\n");
+    assert!(ground.prints(&["install", "claude", "--unattended"]).contains("\"deny\" is kept for in_place"));
+    ground.expect("deny", &["sed -i 1d README.md", "git reset --hard"]);
+    ground.expect("allow", &["mv README.md config.yml"]);
+}
+
+/// What `install` prints at a terminal where `answer` is typed.
+fn install_at_a_terminal(ground: &Ground, answer: &str) -> String {
+    let spawn = "import pty, sys; pty.spawn(sys.argv[1:])";
+    let mut python = ground.command("python3");
+    text(&feed(python.args(["-c", spawn, MONBAN, "install", "claude"]), answer.as_bytes()).stdout)
+}
+
+#[test]
+fn at_a_terminal_backups_are_offered_until_the_policy_has_an_opinion() {
+    const OFFER: &str = "Back up instead of asking?";
+    let ground = Ground::new();
+    assert!(!ground.prints(&["install", "claude"]).contains(OFFER));
+    assert!(install_at_a_terminal(&ground, "n\n").contains(OFFER));
+    ground.expect("ask", &["mv README.md config.yml"]);
+    assert!(install_at_a_terminal(&ground, "y\n").contains(OFFER));
+    ground.expect("allow", &["mv README.md config.yml"]);
+    assert!(!install_at_a_terminal(&ground, "\n").contains(OFFER));
 }
 
 #[test]
