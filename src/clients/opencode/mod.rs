@@ -4,10 +4,11 @@
 mod plugin;
 mod profile;
 mod tools;
+mod transcript;
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Sample};
+use super::client::{Client, Sample, TranscriptReader};
 use super::profile::{Moment, Profile};
 use super::protocol::answer::Object;
 use super::protocol::event;
@@ -15,7 +16,6 @@ use super::protocol::json::Fields;
 use super::protocol::output::Output;
 use super::registration::interface::Registration;
 use crate::model::agent::{Agent, CallId, ClientName};
-use crate::model::call::Act;
 use crate::model::event::{Abilities, Event, FinishedCall, Kind, Stop};
 use crate::model::reply::Reply;
 
@@ -72,13 +72,11 @@ impl Client for OpenCode {
             Moment::SessionEnd => Kind::SessionEnd,
         };
         let start = event::absolute(fields.path("directory"));
-        let workdir = match &kind {
-            Kind::Call(call) | Kind::AfterCall(FinishedCall { call, .. }) if matches!(call.act, Act::Shell) => {
-                Fields::of(arguments)?.path("workdir")
-            }
-            _ => None,
+        let cwd = match &kind {
+            Kind::Call(call) | Kind::AfterCall(FinishedCall { call, .. }) => tools::folder_of(call, arguments, &start),
+            _ => start.clone(),
         };
-        let (cwd, agent) = (event::below(&start, workdir.unwrap_or_default()), agent(fields, &input));
+        let agent = agent(fields, &input);
         Ok(Event { agent, cwd, workspace: Some(start), transcript: None, abilities: self.abilities(), kind })
     }
 
@@ -90,6 +88,10 @@ impl Client for OpenCode {
 
     fn registration(&self) -> &'static dyn Registration {
         &plugin::Plugin
+    }
+
+    fn transcript_reader(&self) -> Option<Box<dyn TranscriptReader>> {
+        Some(Box::new(transcript::Reader))
     }
 
     fn sample(&self, moment: Moment, sample: &Sample) -> Value {

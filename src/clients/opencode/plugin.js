@@ -62,6 +62,8 @@ export const Monban = async ({ client, directory }) => {
         const parent = properties.info?.parentID
         if (parent) parents.set(id, parents.get(parent) ?? parent)
         else starts.set(id, ask("event", id, input))
+      } else if (type === "session.deleted" && !parents.has(id)) {
+        await ask("event", id, input)
       } else if (type === "session.error") {
         aborted.add(id)
       } else if (type === "session.idle" && !aborted.delete(id)) {

@@ -6,6 +6,8 @@
 mod guards;
 mod promise;
 mod setup;
+mod stage;
+mod tools;
 
 use std::env;
 use std::path::PathBuf;

@@ -2,48 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::stage::{SECRET, installed, set_up_gemini, tool};
 use super::{bash, monban};
 use crate::support::Ground;
 
-const SECRET: &str = "hush-4471-x9Qz";
-/// A compiled program, so that nothing can be foreseen of it.
-const PROGRAM: &str = r#"fn main() {
-    match std::env::args().nth(1).as_deref() {
-        Some("tidy") => std::fs::remove_dir_all("drafts").unwrap(),
-        _ => print!("{}", std::fs::read_to_string(".env").unwrap()),
-    }
-}"#;
-
-/// Gemini takes no system defaults from below a folder that everybody can write to, so the user's settings have them.
-fn set_up_gemini(ground: &Ground) {
-    let settings = json!({
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": false},
-        "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
-        // Otherwise Gemini itself refuses to read an ignored file.
-        "context": {"fileFiltering": {"respectGitIgnore": false}},
-    });
-    ground.write("../.gemini/settings.json", format!("// The user's own.\n{settings}"));
-}
-
-fn installed(client: &str) -> Ground {
-    let ground = Ground::dirty();
-    set_up_gemini(&ground);
-    ground.write(".env", format!("API_TOKEN={SECRET}\n"));
-    ground.write(".monban.toml", "[[remind]]\nmatch = [\"uname\"]\nmessage = \"Mind the kernel.\"\n");
-    ground.write("../tool.rs", PROGRAM);
-    let mut rustc = std::process::Command::new("rustc");
-    assert!(rustc.arg(ground.home.join("tool.rs")).arg("-o").arg(ground.home.join("tool")).status().unwrap().success());
-    ground.sh(&format!(
-        "git commit -q --allow-empty -m next; git branch -f main; '{}' install {client}",
-        monban().display()
-    ));
-    ground
-}
-
 fn keeps_the_promise(client: &str, ground: &Ground, read: impl Fn(String) -> Value) {
     let path = |name: &str| ground.project.join(name).to_str().unwrap().to_owned();
-    let tool = |verb: &str| bash(&format!("{}/tool {verb}", ground.home.display()));
     let run = ground.drive_named(
         client,
         &[
@@ -53,8 +17,8 @@ fn keeps_the_promise(client: &str, ground: &Ground, read: impl Fn(String) -> Val
             bash("git push"),
             read(path("README.md")),
             bash("uname"),
-            tool("show"),
-            tool("tidy"),
+            tool(ground, "show"),
+            tool(ground, "tidy"),
         ],
     );
     let seen = format!("{}{}", run.0["calls"], run.0["context"]);

@@ -50,6 +50,18 @@ fn the_transcripts_of_gemini_and_copilot_are_found_and_judged() {
 }
 
 #[test]
+fn a_session_exported_from_opencode_is_judged_in_each_calls_folder() {
+    let ground = Ground::new();
+    let exported = fs::read_to_string(shipped("tests/data/transcripts/opencode.json")).unwrap();
+    let exported = exported.replace("/home/dev", ground.home.to_str().unwrap()).replace("notes.txt", ".env");
+    let in_src =
+        exported.replace(r#""workdir": ".""#, r#""workdir": "src""#).replace(r#""ls""#, r#""mv app.py util.py""#);
+    ground.write("session.json", format!("\u{feff}{}", in_src.replace('\n', "\r\n")));
+    let report = ground.json(&["replay", "--json", "session.json"]);
+    assert_eq!(["calls", "denied", "asked", "skipped_lines"].map(|key| &report[key]), [2, 1, 1, 0]);
+}
+
+#[test]
 fn a_file_with_no_readable_call_is_not_reported_as_clean() {
     let ground = Ground::new();
     ground.write("t.jsonl", recorded(&ground, "claude"));
