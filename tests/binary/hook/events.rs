@@ -139,6 +139,8 @@ fn verdicts_are_in_japanese_by_locale_or_policy() {
 fn a_call_that_reads_and_passes_writes_nothing() {
     let ground = Ground::new();
     let listing = || ground.sh("cd \"$HOME\" && ls -lAR && cksum project/.git/index");
+    // The first call in a checkout notes that its default branch has no policy.
+    ground.expect("allow", &["true"]);
     let before = listing();
     ground.expect("allow", &["cat README.md | grep -r old src", "git status && git push"]);
     ground.hook(&ground.call(Client::Claude, "Read", json!({"file_path": "README.md"})));
