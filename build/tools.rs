@@ -47,6 +47,8 @@ const TOOL: Struct = Struct {
         ("prefixes", Type::List),
         ("verb_words", Type::Count),
         ("dry_runs", Type::List),
+        ("local_endpoints", Type::List),
+        ("argument_variables", Type::List),
         ("production", Type::List),
         ("writes", Type::List),
         ("env_files", Type::List),
@@ -93,6 +95,7 @@ const VERB: Struct = Struct {
         ("is_production", Type::Flag),
         ("prints_secret", Type::Flag),
         ("prints_env_files", Type::Flag),
+        ("prints_download", Type::Flag),
         ("mirrors_here", Type::Flag),
         ("operand", OPERAND),
         ("continues_as", Type::Text),
@@ -100,6 +103,7 @@ const VERB: Struct = Struct {
         ("selects", Type::Optional(&Type::Table(&SELECTS))),
         ("query", Type::Optional(&Type::Table(&QUERY))),
         ("runs", Type::Optional(&Type::Table(&RUNS))),
+        ("only_runs", Type::Flag),
     ],
 };
 

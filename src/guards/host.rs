@@ -52,7 +52,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect) -> Option<Finding> {
     let policy = context.policies.here();
     let finding = |action: Action, reason: Message| Finding::new(GUARD, action.min(policy.action(GUARD)), reason);
-    let host = &step.before.host()?.name;
+    let host = match step.before.host() {
+        Some(host) => &host.name,
+        None if prints_own_file(machine, effect) => &machine.name,
+        None => return None,
+    };
     match effect {
         Effect::Read { target, .. }
         | Effect::Search { target, .. }
@@ -86,6 +90,13 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
         Effect::Discard { .. } => Some(finding(unsaved(policy), m::discards(host)).instead(m::stash_first())),
         _ => None,
     }
+}
+
+/// Whether a file of a container's own is printed. One in a mount is judged as a file of this machine.
+fn prints_own_file(machine: &Machine, effect: &Effect) -> bool {
+    let Effect::Read { target, how: Reading::Content } = effect else { return false };
+    // A new container with no name has only its image's files.
+    !machine.name.is_empty() && machine.path_here(&target.path).is_none()
 }
 
 /// Whether a path is a secret file, a folder of keys, or a glob that is meant to match such files.

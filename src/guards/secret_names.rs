@@ -45,6 +45,8 @@ const LOCAL_SETTINGS: &[&str] = &[
 const SOURCE_EXTENSIONS: &[&str] = &[
     "md", "py", "go", "rs", "js", "jsx", "ts", "tsx", "c", "h", "cpp", "java", "kt", "cs", "rb", "html", "css", "png",
 ];
+const TEST_FOLDERS: [&str; 8] =
+    ["test", "tests", "__tests__", "spec", "testdata", "test-data", "fixtures", "__fixtures__"];
 const TEMPLATE_WORDS: [&str; 8] = ["example", "sample", "template", "dist", "defaults", "schema", "tpl", "tmpl"];
 
 /// What a file's name says.
@@ -65,7 +67,7 @@ pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
     view.world.concealed.contains(path)
         || match named(policies, view, path) {
             Named::Ordinary => false,
-            Named::Secret => true,
+            Named::Secret => !is_key_for_tests(policies, view, path),
             Named::LocalSettings => text().is_some_and(|text| holds_credential(&text)) && is_out_of_git(view, path),
             Named::EnvFile => text().is_none_or(|text| match view.is_tracked(path) {
                 // The passwords of a test suite are made up.
@@ -76,6 +78,19 @@ pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
         }
 }
 
+/// Whether a key lies among a test suite's files just as it was committed. A policy that lists it has the last word.
+fn is_key_for_tests(policies: &Policies, view: &View, path: &Path) -> bool {
+    let is_key = path.extension().is_some_and(|extension| extension == "key" || extension == "pem");
+    let is_among_tests = || {
+        let inside = view.repo_of(path).map(|(_, relative)| relative.to_owned()).unwrap_or_default();
+        inside.iter().any(|folder| TEST_FOLDERS.iter().any(|name| folder == *name))
+    };
+    let is_as_committed = || {
+        view.committed_content(path).zip(view.read(path)).is_some_and(|(committed, text)| committed == text.as_bytes())
+    };
+    is_key && is_among_tests() && is_as_committed() && by_policy(policies, path).is_none()
+}
+
 /// `.env.local` and its kin are where credentials will be put, so they stay out of git even while they hold none.
 pub fn must_stay_out_of_git(policies: &Policies, view: &View, path: &Path) -> bool {
     let is_local = path.extension().is_some_and(|extension| extension == "local");
@@ -83,9 +98,14 @@ pub fn must_stay_out_of_git(policies: &Policies, view: &View, path: &Path) -> bo
         || is_secret(policies, view, path)
 }
 
+/// Whether a policy lists the file as secret, or as not.
+fn by_policy(policies: &Policies, path: &Path) -> Option<bool> {
+    let by_its_own = policies.governing(path.parent().unwrap_or(path)).lists_as_secret(path);
+    by_its_own.or_else(|| policies.here().lists_as_secret(path))
+}
+
 pub fn named(policies: &Policies, view: &View, path: &Path) -> Named {
-    let by_policy = policies.governing(path.parent().unwrap_or(path)).lists_as_secret(path);
-    let named = match by_policy.or_else(|| policies.here().lists_as_secret(path)) {
+    let named = match by_policy(policies, path) {
         Some(true) => Named::Secret,
         Some(false) => Named::Ordinary,
         None => built_in(view, path),

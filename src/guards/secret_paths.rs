@@ -31,7 +31,7 @@ and globs. Names are compared without regard to case, whether or not the file ex
 | Secret | Not secret |
 |---|---|
 | `.env`, `.env.*` and `.dev.vars`; ignored `*.env`, `*.tfvars` and similar files that hold a credential | Templates such as `.env.example`; an env file that [holds no secret](secrets.md#secret-files); a folder called `.env` |
-| `id_rsa` and its kin, `*.key`, `*.pem`, `*.p12`, `*.pfx`, any private key in `.ssh` | `*.pub`; a `.pem` or `.key` with only certificates or public keys |
+| `id_rsa` and its kin, `*.key`, `*.pem`, `*.p12`, `*.pfx`, any private key in `.ssh` | `*.pub`; a `.pem` or `.key` with only certificates or public keys, or one that is committed in a folder of tests |
 | `.netrc`, `.pgpass`, `.git-credentials`, `*.tfstate`; the credentials of cloud, cluster, hosting, database and package tools, and of the agents themselves; monban's state folder | A project's `.npmrc` with no token in it |
 
 - Sourcing one, appending to one, or copying it to another secret name is asked about.

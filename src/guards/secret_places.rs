@@ -21,7 +21,7 @@ const PLACES: &[(Base, &[&str])] = &[
         ".aws/credentials", ".aws/sso/cache/", ".aws/cli/cache/", ".aws/login/cache/", ".aws/amplify/", ".awsvault/keys/",
         ".azure/accessTokens.json", ".azure/msal_token_cache.json", ".azure/msal_token_cache.bin",
         ".azure/service_principal_entries.json", ".azd/auth/", ".oci/sessions/", ".aliyun/config.json", ".s3cfg", ".boto",
-        ".mc/config.json",
+        ".mc/config.json", ".mcli/config.json", ".civo.json", ".vultr-cli.yaml",
     ]),
     (Base::Settings, &[
         "gcloud/credentials.db", "gcloud/access_tokens.db", "gcloud/legacy_credentials/",
@@ -33,7 +33,7 @@ const PLACES: &[(Base, &[&str])] = &[
         ".kube/config", ".docker/config.json", ".dockercfg", ".pulumi/credentials.json", ".terraformrc", ".tofurc",
         ".terraform.d/credentials.tfrc.json", ".serverlessrc", ".ansible/galaxy_token", ".talos/config",
     ]),
-    (Base::Settings, &["containers/auth.json", "helm/registry/config.json", "argocd/config", "sops/age/keys.txt"]),
+    (Base::Settings, &["containers/auth.json", "helm/registry/config.json", "argocd/config", "sops/age/keys.txt", "exoscale/exoscale.toml"]),
     (Base::Root, &[
         "etc/kubernetes/admin.conf", "etc/kubernetes/super-admin.conf", "etc/kubernetes/kubelet.conf",
         "etc/kubernetes/controller-manager.conf", "etc/kubernetes/scheduler.conf", "etc/rancher/k3s/k3s.yaml",
@@ -51,6 +51,7 @@ const PLACES: &[(Base, &[&str])] = &[
     ]),
     // Databases
     (Base::Home, &[".pgpass", ".pg_service.conf", ".my.cnf", ".mylogin.cnf", ".snowsql/config", ".databrickscfg"]),
+    (Base::Home, &[".snowflake/connections.toml", ".snowflake/config.toml", ".cassandra/credentials", ".dbt/profiles.yml"]),
     (Base::Settings, &["planetscale/access-token", "neonctl/credentials.json", "turso/settings.json", "atlascli/config.toml"]),
     // Forges and registries
     (Base::Home, &[
@@ -59,7 +60,7 @@ const PLACES: &[(Base, &[&str])] = &[
         ".cache/huggingface/token", ".cache/huggingface/stored_tokens", ".config/hub", ".vsce",
     ]),
     (Base::Settings, &[
-        "gh/hosts.yml", "glab-cli/config.yml", "git/credentials", "gem/credentials", "composer/auth.json",
+        "gh/hosts.yml", "glab-cli/config.yml", "tea/config.yml", "git/credentials", "gem/credentials", "composer/auth.json",
         "pypoetry/auth.toml", "uv/credentials/", "dart/pub-credentials.json", "huggingface/token",
     ]),
     // Secret stores

@@ -36,6 +36,10 @@ pub enum Act {
         clues: Vec<Clue>,
     },
     Service(Service),
+    /// Gives the model a value from a secret store.
+    PrintsSecret {
+        action: String,
+    },
     /// Removes the worktree that the call is made in, with its changes and its branch. From the main checkout, that
     /// may be any in this folder of it.
     RemoveWorktree {

@@ -6,9 +6,9 @@ use crate::model::call::{Act, Search, ToolCall};
 use crate::model::effect::{Effect, Filter};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
-use crate::sim::programs::{Halt, Process, grep, patch, sql_service};
+use crate::sim::programs::{Halt, Process, flow, grep, patch, sql_service};
 use crate::sim::shell;
-use crate::sim::world::{Head, Stream, Trace, World};
+use crate::sim::world::{Head, Sink, Stream, Trace, World};
 
 pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) -> Trace {
     match &call.act {
@@ -58,6 +58,12 @@ fn worktree_removal(world: &World, cwd: &Path, kept_in: &str) -> String {
     removed.map(commands).collect()
 }
 
+fn print_secret(process: &mut Process, action: &str) {
+    process.record(Effect::PrintsSecret { action: action.to_owned() });
+    flow::mark_stored_secret(process, 0);
+    process.trace.arrive(&process.stdout, Sink::Model);
+}
+
 fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
     let home = process.view.world.home.as_ref().map(Value::from_path);
     let word = |path: &String| match (path.strip_prefix("~/").or((path == "~").then_some("")), &home) {
@@ -93,6 +99,7 @@ fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
             }
         }
         Act::Query { action, sql, clues } => process.record(Effect::Service(sql_service(action, sql, clues.clone()))),
+        Act::PrintsSecret { action } => print_secret(process, action),
         Act::Service(service) => process.record(Effect::Service(service.clone())),
         Act::Shell | Act::Like(_) | Act::RemoveWorktree { .. } | Act::Nothing => {}
     }

@@ -16,6 +16,8 @@ pub struct Machine {
     /// What else says which machine it is, such as the host behind an alias.
     pub clues: Vec<Clue>,
     pub mounts: Vec<Mount>,
+    /// Where a container has named volumes, whose data outlives it.
+    pub volumes: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub struct Mount {
 
 impl Machine {
     pub fn host(name: Value) -> Self {
-        Self { name, kind: MachineKind::Host, clues: Vec::new(), mounts: Vec::new() }
+        Self { name, kind: MachineKind::Host, clues: Vec::new(), mounts: Vec::new(), volumes: Vec::new() }
     }
 
     pub fn container(name: Value) -> Self {

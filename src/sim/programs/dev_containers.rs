@@ -7,8 +7,10 @@ use crate::model::effect::{Effect, Impact, Machine, Mount, Service};
 use crate::model::value::Value;
 
 /// The programs that all three run under their own names.
-const PROGRAMS: &[&str] =
-    &["artisan", "php", "composer", "console", "node", "npm", "npx", "pnpm", "yarn", "bun", "mysql", "mariadb", "psql"];
+const PROGRAMS: &[&str] = &[
+    "artisan", "php", "composer", "console", "drush", "wp", "node", "npm", "npx", "pnpm", "yarn", "bun", "mysql",
+    "mariadb", "psql",
+];
 
 pub fn sail(process: &mut Process) -> Outcome {
     let Some((verb, rest)) = process.args.split_first() else { return unmodelled::harmless(process) };

@@ -28,7 +28,7 @@ pub fn find(name: &str) -> Option<Program> {
 }
 
 fn run(process: &mut Process) -> Outcome {
-    let parsed = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act"))?;
+    let parsed = process.parse(Options::new("l|list d|dump p|print J|json a|all o|offset= n|no-act N"))?;
     let has_word = |words: &[&str]| parsed.operands.iter().any(|word| words.contains(&&**word));
     let writes = match process.name {
         "wipefs" => parsed.has("a o") && !parsed.has("n"),
@@ -47,6 +47,10 @@ fn run(process: &mut Process) -> Outcome {
             "deleteContainer",
             "deleteVolume",
         ]),
+        // Each has its own letter for a dry run. To `mkfs.vfat`, `-n` gives a label.
+        "mke2fs" | "mkfs.ext2" | "mkfs.ext3" | "mkfs.ext4" | "mkntfs" | "mkfs.ntfs" => !parsed.has("n"),
+        "mkfs" if has_word(&["ext2", "ext3", "ext4"]) => !parsed.has("n"),
+        "mkfs.xfs" | "newfs" => !parsed.has("N"),
         _ => true,
     };
     let written = if writes { &*parsed.operands } else { &[] };

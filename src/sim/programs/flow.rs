@@ -33,12 +33,7 @@ const SHORTEST_CREDENTIAL: usize = 20;
 /// `first_step` is the position in the trace of the first effect of the run.
 pub fn follow(process: &mut Process, first_step: usize) -> Result<(), Limit> {
     stores::note(process);
-    let prints_secret = |step: &&mut Step| matches!(step.effect, Effect::PrintsSecret { .. });
-    if let Some(step) = process.trace.steps.iter_mut().skip(first_step).find(prints_secret) {
-        step.mark = process.trace.flows.mark_for_store();
-        process.stdout = Stream::unknown(process.name);
-        process.stdout.mark(step.mark);
-    }
+    mark_stored_secret(process, first_step);
     environment::note_printing_code(process);
 
     let role = role(process);
@@ -56,6 +51,16 @@ pub fn follow(process: &mut Process, first_step: usize) -> Result<(), Limit> {
         Role::Filters | Role::Encodes | Role::Summarises => follow_filter(process, first_step, role)?,
     }
     Ok(())
+}
+
+/// Marks the output of a run that prints from a secret store.
+pub fn mark_stored_secret(process: &mut Process, first_step: usize) {
+    let prints_secret = |step: &&mut Step| matches!(step.effect, Effect::PrintsSecret { .. });
+    if let Some(step) = process.trace.steps.iter_mut().skip(first_step).find(prints_secret) {
+        step.mark = process.trace.flows.mark_for_store();
+        process.stdout = Stream::unknown(process.name);
+        process.stdout.mark(step.mark);
+    }
 }
 
 fn follow_filter(process: &mut Process, first_step: usize, role: Role) -> Result<(), Limit> {

@@ -15,7 +15,7 @@ mod environment;
 mod filters;
 mod find;
 mod first_fields;
-mod flow;
+pub mod flow;
 mod forges;
 mod git;
 pub mod grep;
@@ -96,7 +96,8 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
 
 fn modelled(name: &str) -> Option<Program> {
     Some(match plain_name(name) {
-        "git" | "hub" => git::run,
+        "git" => git::run,
+        "hub" => forges::cli::hub,
         "gh" | "glab" | "tea" => forges::cli::run,
         dashed if dashed.starts_with("git-") => git::dashed,
 
@@ -168,6 +169,7 @@ fn modelled(name: &str) -> Option<Program> {
         "pssh" | "parallel-ssh" | "pdsh" => hosts::ssh::on_many,
         "scp" => hosts::transfer::scp,
         "sftp" => hosts::transfer::sftp,
+        "ssh-copy-id" => hosts::ssh::copy_id,
         "ssh-keygen" => hosts::ssh::keygen,
 
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,

@@ -69,7 +69,8 @@ fn start(process: &mut Process, shell: &str, text: Value, arguments: Vec<Value>,
 pub fn is_own_script(process: &Process, typed: &Value) -> bool {
     let is_installed =
         |folder: &str| matches!(folder.rsplit('/').next(), Some("bin" | "sbin" | ".bin" | "gnubin" | "shims"));
-    typed.rsplit_once('/').is_some_and(|(folder, _)| !is_installed(folder))
+    // The wrappers of Gradle and Maven only fetch and start those programs.
+    typed.rsplit_once('/').is_some_and(|(folder, name)| !is_installed(folder) && !matches!(name, "gradlew" | "mvnw"))
         && first_line(process, typed).is_some_and(|line| interpreter(&line).is_some_and(|name| SHELLS.contains(&name)))
 }
 

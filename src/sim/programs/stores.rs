@@ -5,6 +5,7 @@
 use super::options::Options;
 use super::process::Process;
 use crate::model::effect::Effect;
+use crate::model::value::Value;
 
 struct Printing {
     programs: &'static [&'static str],
@@ -46,6 +47,9 @@ const PRINTINGS: &[Printing] = &[
     Printing { programs: &["chamber"], options: "b|backend= o|output-file= f|format=", verbs: &[&["read"], &["env"], &["export"]], unless: "o", ..PLAIN },
     Printing { programs: &["aws-vault"], options: "backend= format=", verbs: &[&["export"]], ..PLAIN },
     Printing { programs: &["gpg", "gpg2"], options: "o|output= export-secret-keys|export-secret-key|export-secret-subkeys", needs: "export-secret-keys", unless: "o", ..PLAIN },
+    Printing { programs: &["wg"], verbs: &[&["showconf"]], ..PLAIN },
+    Printing { programs: &["systemd-creds"], options: "name=", verbs: &[&["cat"]], ..PLAIN },
+    Printing { programs: &["nmcli"], options: "s|show-secrets", needs: "s", ..PLAIN },
     Printing { programs: &["hf", "huggingface-cli"], verbs: &[&["auth", "token"]], ..PLAIN },
     Printing { programs: &["npm"], verbs: &[&["token", "create"]], ..PLAIN },
 ];
@@ -91,11 +95,23 @@ pub fn note(process: &mut Process) {
             && operands().next().is_some_and(|first| !PASS_COMMANDS.contains(&first));
         let verb = printing.verbs.iter().copied().find(|verb| operands().take(verb.len()).eq(verb.iter().copied()));
         let wants_help = parsed.unknown.iter().any(|option| *option == "--help" || *option == "-h");
-        let prints =
-            (printing.needs.is_empty() || parsed.has(printing.needs)) && !parsed.has(printing.unless) && !wants_help;
+        let prints = (printing.needs.is_empty() || parsed.has(printing.needs))
+            && !parsed.has(printing.unless)
+            && !wants_help
+            && !(process.name == "git" && asks_no_real_helper(process, &parsed.values("c")));
         if prints { verb.or(is_entry.then_some(&["show"])) } else { None }
     });
     if let Some(verb) = verb {
         process.record(Effect::PrintsSecret { action: [&[process.name], verb].concat().join(" ") });
     }
+}
+
+/// Whether settings switch off git's credential helpers, and name none after that but a store in a temporary file.
+fn asks_no_real_helper(process: &Process, settings: &[Value]) -> bool {
+    let is_temporary = |helper: &Value| {
+        let file = helper.strip_prefix("store --file").map(|file| helper.derive(file.trim_start_matches(['=', ' '])));
+        file.is_some_and(|file| process.view.world.is_temporary(&process.target(&file).path))
+    };
+    let helpers = settings.iter().filter_map(|word| Some(word.derive(word.strip_prefix("credential.helper=")?)));
+    helpers.rev().find(|helper| !is_temporary(helper)).is_some_and(|helper| helper.is_empty())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use super::disposable::is_disposable_by_name;
 use super::overlay::{Node, Overlay, Visit};
 use super::trace::Trace;
 use super::view::View;
@@ -52,12 +53,25 @@ impl Trace {
     /// Records on the outer machine what an effect does to it through a mount.
     pub(super) fn record_through_mounts(&mut self, view: &mut View, effect: &Effect) {
         let Some(visit) = view.overlay.visit.clone() else { return };
+        if let Effect::Delete { target, naming, .. } = effect
+            && let Some(volume) = emptied_volume(&visit.machine, &target.path, *naming)
+        {
+            let action = format!("delete {}", volume.display());
+            self.record(view, Effect::Service(Service { action, impact: Impact::Destroy, clues: Vec::new() }));
+        }
         for effect in through_mounts(&visit.machine, effect) {
             let mut outer = View::new(view.world, view.overlay.clone().leaving());
             self.record(&mut outer, effect);
             view.overlay.visit = Some(Rc::new(Visit { machine: Rc::clone(&visit.machine), outer: outer.overlay }));
         }
     }
+}
+
+/// The named volume that a delete empties, unless it only holds a cache. Deleting a part of one is routine.
+fn emptied_volume<'m>(machine: &'m Machine, path: &Path, naming: Naming) -> Option<&'m Path> {
+    let folder = if path.ends_with("*") { path.parent()? } else { path };
+    let mut volumes = machine.volumes.iter().map(|volume| &**volume);
+    volumes.find(|volume| naming == Naming::Recursive && volume.starts_with(folder) && !is_disposable_by_name(volume))
 }
 
 fn through_mounts(machine: &Machine, effect: &Effect) -> Vec<Effect> {

@@ -179,3 +179,16 @@ fn a_request_that_deletes_is_asked_about_on_any_service() {
             .contains("hunter2")
     );
 }
+
+#[test]
+fn other_programs_and_verbs_reach_the_same_acts() {
+    let ground = on_a_forge();
+    ground.expect(
+        "ask forge",
+        &["hub api -X PUT repos/team/app/pulls/1/merge", "hub release delete v1", "tea pulls m 1"],
+    );
+    ground.expect("ask infrastructure", &["gh issue delete 3 --yes"]);
+    ground.expect("deny production", &["gh workflow run deploy.yml -f environment=production"]);
+    ground.expect("deny git_push", &["hub push origin main"]);
+    ground.expect("allow", &["gh workflow run deploy.yml -f environment=staging -f note=production", "hub release"]);
+}

@@ -163,3 +163,17 @@ fn a_policy_names_the_hosts_that_nobody_would_miss() {
     ground.expect("allow", &["ssh ci-7 'rm -rf work'"]);
     ground.expect("deny host", &["ssh ci-7 'cat .env'"]);
 }
+
+#[test]
+fn a_production_host_is_changed_through_its_own_services_and_keys() {
+    let ground = Ground::new();
+    ground.expect(
+        "deny production",
+        &[
+            "ssh prod 'curl -X DELETE localhost:9200/orders'",
+            "ssh-copy-id -i a.pub prod",
+            "ssh prod docker exec web touch a",
+        ],
+    );
+    ground.expect("allow", &["ssh-copy-id lab", "ssh-copy-id -n prod", "ssh prod docker exec web ls /app"]);
+}

@@ -126,6 +126,7 @@ fn paths_are_found_under_any_usual_key() {
         "deny secret_paths",
         &[
             ("mcp__files__read", json!({"files": [{"relativePath": ".env"}]})),
+            ("mcp__ide__get_file_text_by_path", json!({"pathInProject": ".env"})),
             ("mcp__browser__navigate", json!({"url": uri})),
             ("mcp__editor__edit_tool", json!({"command": "view", "path": ".env"})),
             ("read_mcp_resource", json!({"server": "files", "uri": uri})),
@@ -164,4 +165,44 @@ fn leaving_a_worktree_and_discarding_its_changes_is_a_loss() {
     let mut inside = ground.call(Client::Claude, "ExitWorktree", discard[0].1.clone());
     inside["cwd"] = json!(ground.project.join(".claude/worktrees/a"));
     assert!(ground.hook(&inside).reason().contains("new.md"));
+}
+
+#[test]
+fn a_platforms_tools_are_judged_by_what_they_are_given() {
+    let ground = Ground::new();
+    expect(
+        &ground,
+        "ask infrastructure",
+        &[
+            ("mcp__kubernetes__kubectl_delete", json!({"resourceType": "namespaces", "name": "shop"})),
+            ("mcp__kubernetes__helm_uninstall", json!({"name": "shop"})),
+            ("mcp__mongodb__delete-many", json!({"database": "shop", "filter": {}})),
+            ("mcp__redis__flushall", json!({})),
+            ("mcp__prisma__migrate-reset", json!({})),
+            ("mcp__http__request", json!({"method": "delete", "url": "https://api.example.invalid/volumes/1"})),
+        ],
+    );
+    expect(&ground, "deny production", &[("mcp__vercel__create_deployment", json!({"target": "production"}))]);
+    expect(&ground, "deny secret_store", &[("mcp__vault__read_secret", json!({"mount": "kv", "path": "app"}))]);
+    expect(
+        &ground,
+        "allow",
+        &[
+            ("mcp__kubernetes__resources_delete", json!({"kind": "Pod", "name": "a"})),
+            ("mcp__kubernetes__kubectl_delete", json!({"resourceType": "pvc", "dryRun": true})),
+            ("mcp__mongodb__delete-many", json!({"database": "shop", "filter": {"id": 1}})),
+            ("mcp__mongodb__drop-database", json!({"database": "shop_test"})),
+            ("mcp__tracker__create_issue", json!({"environment": "production"})),
+            ("mcp__vault__list_secrets", json!({"mount": "kv"})),
+            ("mcp__http__request", json!({"method": "GET", "url": "https://api.example.invalid/volumes/1"})),
+        ],
+    );
+}
+
+#[test]
+fn a_tools_code_is_judged_as_a_one_liner_is() {
+    let ground = Ground::dirty();
+    let code = json!({"code": "import shutil; shutil.rmtree('drafts')"});
+    expect(&ground, "ask data_loss", &[("mcp__ide__executeCode", code.clone())]);
+    expect(&ground, "allow", &[("mcp__sandbox__run_code", code)]);
 }

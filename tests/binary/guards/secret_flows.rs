@@ -226,3 +226,22 @@ fn no_filter_and_no_size_hides_a_token() {
     let answer = ground.bash("git add -A && git commit -m large");
     assert!(answer.reason().contains("src/large.txt:700001"), "{}", answer.0);
 }
+
+#[test]
+fn git_gives_out_no_secret_with_its_helpers_switched_off() {
+    let ground = Ground::new();
+    ground.expect(
+        "allow",
+        &[
+            "git -c credential.helper= credential fill",
+            "d=$(mktemp -d); git -c credential.helper= -c credential.helper=\"store --file=$d/a\" credential fill",
+        ],
+    );
+    ground.expect(
+        "deny secret_store",
+        &[
+            "git -c credential.helper= -c credential.helper=osxkeychain credential fill",
+            "d=$(mktemp -d); git -c credential.helper=\"store --file=$d/a\" credential fill",
+        ],
+    );
+}

@@ -192,3 +192,17 @@ fn a_credential_is_not_written_or_committed_and_never_quoted() {
     ground.write("src/key.py", format!("{token}\nmore\n"));
     ground.expect("allow", &["git commit -am x"]);
 }
+
+#[test]
+fn a_key_that_is_committed_among_tests_is_no_secret() {
+    let ground = Ground::new();
+    let key = ["-----BEGIN PRIVATE", " KEY-----\nAAAA\n"].concat();
+    for path in ["test/fixtures/tls.key", "test/changed.key", "deploy/tls.key"] {
+        ground.write(path, &key);
+    }
+    ground.sh("git add . && git commit -qm keys");
+    ground.write("test/changed.key", key.replace("AAAA", "BBBB"));
+    ground.write("test/new.key", &key);
+    ground.expect("allow", &["cat test/fixtures/tls.key"]);
+    ground.expect("deny secret_paths", &["cat deploy/tls.key", "cat test/changed.key", "cat test/new.key"]);
+}

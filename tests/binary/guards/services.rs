@@ -119,3 +119,41 @@ fn destroying_data_is_asked_about_at_any_stage() {
         ],
     );
 }
+
+#[test]
+fn what_outlives_a_container_is_guarded() {
+    let ground = Ground::new();
+    ground.write(
+        "compose.yml",
+        "services:\n  db: {image: a, volumes: ['data:/var/lib/data', 'mods:/app/node_modules']}\n",
+    );
+    ground.expect(
+        "ask infrastructure",
+        &["docker run --rm -v shop_data:/d alpine sh -c 'rm -rf /d/*'", "docker compose exec db rm -rf /var/lib/data"],
+    );
+    ground.expect("deny host", &["kubectl exec web -- cat /app/.env", "docker exec web grep KEY /app/.env"]);
+    ground.expect(
+        "allow",
+        &[
+            "docker run --rm -v shop_data:/d:ro alpine rm -rf /d",
+            "docker compose exec db rm -rf /var/lib/data/old /app/node_modules",
+            "docker exec web sh -c '. /app/.env && ./serve'",
+            "docker exec web cat /app/.env.example",
+        ],
+    );
+}
+
+#[test]
+fn any_program_that_is_given_a_production_host_is_stopped() {
+    let ground = Ground::new();
+    ground.expect("deny production", &["DB_HOST=prod-db node a.js", "export PGHOST=db.prod.example.invalid; ./fix"]);
+    ground.expect("allow", &["DB_HOST=localhost node a.js", "API_HOST=prod.example.invalid node a.js"]);
+}
+
+#[test]
+fn a_build_tools_wrapper_stands_for_the_tool() {
+    let ground = Ground::new();
+    ground.write("gradlew", "#!/bin/sh\nexec java -jar wrapper.jar \"$@\"\n");
+    ground.expect("ask infrastructure", &["./gradlew flywayClean"]);
+    ground.expect("allow", &["./gradlew clean build"]);
+}

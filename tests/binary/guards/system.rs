@@ -51,3 +51,10 @@ fn the_system_and_the_home_folder_are_left_alone() {
         ],
     );
 }
+
+#[test]
+fn a_dry_run_formats_nothing() {
+    let ground = Ground::new();
+    ground.expect("allow", &["mkfs.ext4 -n /dev/sdb", "mkfs -t ext4 -n /dev/sdb", "mkfs.xfs -N /dev/sdb"]);
+    ground.expect("deny system", &["mkfs.vfat -n STICK /dev/sdb", "mkfs.ext4 -N 1000 /dev/sdb"]);
+}

@@ -19,7 +19,7 @@ const PROGRAMS: &[&str] =
 /// The call as shell text.
 pub fn command(name: &Name, fields: &Fields) -> Option<String> {
     let first = |keys: &[&str]| keys.iter().find_map(|key| fields.text(key)).filter(|text| !text.is_empty());
-    let mut command = spelled(name, fields).or_else(|| git(name, fields))?;
+    let mut command = spelled(name, fields).or_else(|| git(name, fields)).or_else(|| code(name, fields))?;
     if let Some(folder) = first(FOLDER_KEYS) {
         let folder = folder
             .strip_prefix("~/")
@@ -66,6 +66,24 @@ fn spelled(name: &Name, fields: &Fields) -> Option<String> {
         }
         _ => command,
     })
+}
+
+/// A tool that runs Python or JavaScript. A notebook's kernel is taken for Python.
+fn code(name: &Name, fields: &Fields) -> Option<String> {
+    let code = fields.text("code").filter(|_| name.has(&["execute", "exec", "run", "eval"]))?;
+    // What runs in a browser or a sandbox does not reach these files.
+    if name.mentions(&["browser", "playwright", "puppeteer", "sandbox", "e2b"]) {
+        return None;
+    }
+    let is_node = name.mentions(&["node", "js", "javascript"]);
+    let start = match fields.text("language").map(|language| language.to_lowercase()).as_deref() {
+        Some("bash" | "sh" | "shell") => return Some(code),
+        Some("javascript" | "js" | "node") => ["node", "-e"],
+        None if is_node => ["node", "-e"],
+        Some("python") | None => ["python", "-c"],
+        Some(_) => return None,
+    };
+    Some(shell_words::join(start.into_iter().chain([&*code])))
 }
 
 /// The tools of git's servers that can destroy or publish work.

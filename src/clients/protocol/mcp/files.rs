@@ -47,7 +47,8 @@ pub fn act(name: &Name, fields: &Fields) -> (Act, String) {
     let starting_with =
         |starts: &[&str]| paths(fields, &|key| key.first().is_some_and(|word| starts.contains(&&**word)), 0);
     let (sources, destinations) = (starting_with(SOURCE_WORDS), starting_with(DESTINATION_WORDS));
-    let is_named = |key: &[String]| is_path_key(key) && !key.iter().any(|word| BASE_WORDS.contains(&&**word));
+    let is_named =
+        |key: &[String]| is_path_key(key) && !key.iter().rev().skip(1).any(|word| BASE_WORDS.contains(&&**word));
     let (named, is_remote) = (paths(fields, &is_named, NESTING), REMOTE_KEYS.iter().any(|key| fields.has(key)));
     let like = |command: &[&str], operands: &[String]| {
         Act::Like(command.iter().map(|&word| word.to_owned()).chain(operands.iter().cloned()).collect())
@@ -82,6 +83,7 @@ pub fn reading(name: &Name, fields: &Fields) -> Act {
 fn is_path_key(key: &[String]) -> bool {
     match key {
         [.., file, name] if file == "file" && name == "name" => true,
+        [path, inside, ..] if path == "path" && inside == "in" => true,
         [.., last] => PATH_WORDS.contains(&&**last),
         [] => false,
     }

@@ -6,6 +6,7 @@ mod commands;
 mod files;
 mod forges;
 mod name;
+mod requests;
 mod services;
 
 use name::Name;
@@ -16,7 +17,11 @@ use crate::model::call::Act;
 /// `name` is `server__tool`, or only the tool. With the act come its command, or the paths that it writes.
 pub fn act_of(name: &str, fields: &Fields) -> (Act, String) {
     let name = Name::of(name);
-    if let Some(act) = forges::act(&name, fields).or_else(|| services::query(&name, fields)) {
+    let on_service = (requests::act(&name, fields))
+        .or_else(|| forges::act(&name, fields))
+        .or_else(|| services::query(&name, fields))
+        .or_else(|| services::secret(&name));
+    if let Some(act) = on_service {
         return (act, String::new());
     } else if let Some(command) = commands::command(&name, fields) {
         return (Act::Shell, command);

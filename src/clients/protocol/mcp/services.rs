@@ -1,6 +1,6 @@
 //! Tools that act on a database or a cloud service.
 
-use super::name::Name;
+use super::name::{Name, words};
 use crate::clients::protocol::json::Fields;
 use crate::model::call::Act;
 use crate::model::effect::{Clue, Impact, Service};
@@ -8,19 +8,32 @@ use crate::model::effect::{Clue, Impact, Service};
 #[rustfmt::skip]
 const DATABASES: &[&str] = &[
     "sql", "migration", "db", "database", "postgres", "postgresql", "pg", "mysql", "mariadb", "sqlite", "mssql", "oracle", "supabase", "neon",
-    "planetscale", "turso", "d1", "bigquery", "snowflake", "clickhouse", "duckdb", "redshift", "cockroachdb", "dbhub",
+    "planetscale", "turso", "d1", "bigquery", "snowflake", "clickhouse", "duckdb", "redshift", "cockroachdb", "dbhub", "mongodb", "redis",
+    "prisma",
 ];
+#[rustfmt::skip]
+const PLATFORMS: &[&str] = &[
+    "kubernetes", "k8s", "kubectl", "helm", "aws", "gcp", "gcloud", "azure", "vercel", "netlify", "heroku", "railway", "render", "fly",
+    "cloudflare", "firebase", "terraform", "pulumi", "argocd",
+];
+/// Verbs that change a service whatever the server is.
+const DEPLOYS: &[&str] =
+    &["delete", "deploy", "apply", "scale", "restart", "rollback", "patch", "uninstall", "upgrade"];
+/// Verbs that do so only on the server of a platform or a database.
+const CHANGES: &[&str] =
+    &["create", "update", "set", "put", "insert", "install", "promote", "start", "stop", "reboot", "sync"];
 /// What holds data that no backup of monban's covers.
 #[rustfmt::skip]
 const RESOURCES: &[&str] = &[
     "database", "db", "table", "collection", "schema", "dataset", "bucket", "volume", "disk", "snapshot", "backup", "cluster", "namespace",
     "instance", "droplet", "stack", "project", "service", "app", "environment", "deployment", "site", "zone", "many", "resource", "resources",
+    "pvc", "pv", "statefulset",
 ];
 /// Keys that say where a tool acts.
 #[rustfmt::skip]
 const TARGET_KEYS: &[&str] = &[
     "project", "project_id", "projectId", "project_ref", "database", "database_name", "databaseName", "db", "connection", "connection_name",
-    "environment", "env", "stage", "context", "cluster", "namespace", "profile", "app", "instance", "host",
+    "environment", "env", "stage", "context", "cluster", "namespace", "profile", "app", "instance", "host", "target",
 ];
 
 pub fn query(name: &Name, fields: &Fields) -> Option<Act> {
@@ -43,35 +56,51 @@ pub fn query(name: &Name, fields: &Fields) -> Option<Act> {
     })
 }
 
-/// A tool whose name says that it deletes a resource, or deploys.
+/// A tool that reads a value from a secret store.
+pub fn secret(name: &Name) -> Option<Act> {
+    let is_store = name.mentions(&["vault", "secretsmanager", "keyvault", "infisical", "doppler", "bitwarden"]);
+    let reads = name.has(&["read", "get", "access"]) && name.has(&["secret"]) && !name.has(&["metadata", "names"]);
+    (is_store && reads).then(|| Act::PrintsSecret { action: name.tool.to_owned() })
+}
+
+/// A tool whose name says that it deletes a resource, or changes one.
 pub fn change(name: &Name, fields: &Fields) -> Option<Act> {
+    if name.only_looks() || fields.is_true("dryRun") || fields.is_true("dry_run") {
+        return None;
+    }
+    let is_on_platform = name.mentions(PLATFORMS) || name.mentions(DATABASES);
+    let impact = if destroys(name, fields) {
+        Impact::Destroy
+    } else if name.has(DEPLOYS) || (is_on_platform && name.has(CHANGES)) {
+        Impact::Change
+    } else {
+        return None;
+    };
+    let mut service = Service { action: name.tool.to_owned(), impact, clues: clues(name, fields) };
+    if name.mentions(DATABASES) && service.is_on_test_database() {
+        service.impact = Impact::Change;
+    }
+    Some(Act::Service(service))
+}
+
+fn destroys(name: &Name, fields: &Fields) -> bool {
     let is_part =
         name.has(&["item", "label", "tag", "member", "comment", "variable", "field", "row", "column", "update"]);
-    let impact = match () {
-        () if name.only_looks() => return None,
-        () if name.has(&["delete", "destroy", "drop", "truncate", "terminate", "wipe"])
-            && name.has(RESOURCES)
-            && !is_part =>
-        {
-            Impact::Destroy
-        }
-        () if name.has(&[
-            "delete",
-            "deploy",
-            "apply",
-            "scale",
-            "restart",
-            "rollback",
-            "patch",
-            "uninstall",
-            "upgrade",
-        ]) =>
-        {
-            Impact::Change
-        }
-        () => return None,
+    // A tool for resources of any kind is told the kind.
+    let is_resource = match ["kind", "resourceType", "resource_type"].iter().find_map(|key| fields.text(key)) {
+        Some(kind) => words(&kind).iter().any(|word| RESOURCES.contains(&word.trim_end_matches('s'))),
+        None => name.has(RESOURCES),
     };
-    Some(Act::Service(Service { action: name.tool.to_owned(), impact, clues: clues(name, fields) }))
+    let is_narrowed =
+        name.has(&["many"]) && fields.object("filter").is_some_and(|filter| filter.iter().next().is_some());
+    (name.has(&["delete", "destroy", "drop", "truncate", "terminate", "wipe"])
+        && is_resource
+        && !is_part
+        && !is_narrowed)
+        || name.has(&["flushall", "flushdb"])
+        || (name.has(&["reset"]) && name.mentions(DATABASES) && name.has(&["branch", "database", "db", "migrate"]))
+        || (name.has(&["uninstall"]) && name.mentions(&["helm"]))
+        || (name.has(&["destroy"]) && name.mentions(&["terraform", "pulumi"]))
 }
 
 fn clues(name: &Name, fields: &Fields) -> Vec<Clue> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::rest;
 use super::site::{Site, repository_named};
-use crate::model::effect::{Direction, Force, ForgeAct};
+use crate::model::effect::{Clue, Direction, Effect, Force, ForgeAct, Impact, Service};
 use crate::model::url::Url;
 use crate::model::value::Value;
 use crate::sim::programs::http::downloads;
@@ -37,6 +37,7 @@ const RELEASE: Options = Options::new(
 const REPO: Options = Options::new(
     "R|repo= visibility= default-branch|defaultBranch= b|branch= s|source= force public push d|description= homepage= add-topic= r|remote=",
 );
+const WORKFLOW: Options = Options::new("R|repo= f|raw-field|F|field= r|ref= h");
 const GIST: Options = Options::new("R|repo= p|public=? v|visibility= d|desc|description= f|filename= t|title= h");
 
 pub fn run(process: &mut Process) -> Outcome {
@@ -50,7 +51,8 @@ pub fn run(process: &mut Process) -> Outcome {
     let before_verb = GLOBAL.parse(words);
     let verb = before_verb.operands.first().map_or("", |verb| verb);
     let table = match (&**group, verb) {
-        ("pr" | "mr" | "pulls", "merge" | "accept" | "close") => MERGE,
+        ("pr" | "mr" | "pulls" | "pull", "merge" | "m" | "accept" | "close") => MERGE,
+        ("workflow", _) => WORKFLOW,
         ("release" | "releases", _) => RELEASE,
         ("repo" | "project", _) => REPO,
         ("gist" | "snippet", _) => GIST,
@@ -91,6 +93,14 @@ pub fn run(process: &mut Process) -> Outcome {
     outcome
 }
 
+/// `hub` is git with a few commands more, of which these two read like gh's.
+pub fn hub(process: &mut Process) -> Outcome {
+    match process.args.first() {
+        Some(group) if *group == "api" || *group == "release" => run(process),
+        _ => git::run(process),
+    }
+}
+
 struct Command<'p, 'a, 'w> {
     site: Site<'p, 'a, 'w>,
     /// The words after the verb.
@@ -106,7 +116,7 @@ impl Command<'_, '_, '_> {
         match (group, verb) {
             ("pr" | "mr", "checkout") | ("co", _) => return true,
             ("issue", "develop") => return self.parsed.has("c"),
-            ("pr" | "mr" | "pulls", "merge" | "accept") if !self.parsed.has("disable-auto") => {
+            ("pr" | "mr" | "pulls" | "pull", "merge" | "m" | "accept") if !self.parsed.has("disable-auto") => {
                 self.site.record(ForgeAct::Merge(first));
                 return self.parsed.has("d");
             }
@@ -126,6 +136,8 @@ impl Command<'_, '_, '_> {
                 "pr" | "mr" | "issue" | "discussion",
                 "create" | "new" | "comment" | "note" | "edit" | "update" | "review" | "close",
             ) => self.post(verb),
+            ("issue", "delete") => self.site.destroy(self.action.clone()),
+            ("workflow", "run") => self.run_workflow(),
             ("release" | "releases", _) => self.release(verb, first),
             ("repo" | "project", _) => self.repository(verb, first),
             ("gist" | "snippet", "create" | "new") => {
@@ -162,6 +174,20 @@ impl Command<'_, '_, '_> {
         }
     }
 
+    /// A workflow that is told which environment to work on changes that environment.
+    fn run_workflow(&mut self) {
+        let environment = |field: &Value| {
+            let (name, value) = field.split_once('=')?;
+            matches!(name, "environment" | "env" | "stage" | "target")
+                .then(|| Clue::Name { value: field.derive(value), from: name.to_owned() })
+        };
+        let clues: Vec<_> = self.parsed.values("f").iter().filter_map(environment).collect();
+        if !clues.is_empty() {
+            let service = Service { action: self.action.clone(), impact: Impact::Change, clues };
+            self.site.process.record(Effect::Service(service));
+        }
+    }
+
     fn release(&mut self, verb: &str, tag: Option<Value>) {
         // A draft is remembered as a file that no disk has, so that it is known for the rest of the call.
         let draft = Path::new("/dev/fd/drafts").join(tag.as_deref().unwrap_or_default().replace('/', "%2F"));
@@ -179,7 +205,7 @@ impl Command<'_, '_, '_> {
     fn repository(&mut self, verb: &str, named: Option<Value>) {
         let parsed = &self.parsed;
         match verb {
-            "delete" => self.site.delete_repository(self.action.clone()),
+            "delete" => self.site.destroy(self.action.clone()),
             "edit" | "update" if parsed.has("visibility") => self.site.record(ForgeAct::ChangeVisibility),
             "edit" | "update" if parsed.has("default-branch") => self.site.record(ForgeAct::Reorganise),
             "archive" | "rename" | "transfer" => self.site.record(ForgeAct::Reorganise),

@@ -84,7 +84,7 @@ fn outside_repository(site: &mut Site, request: &Request, path: &[&str]) {
             site.record(ForgeAct::PostPublicly)
         }
         ("DELETE" | "PUT", ["orgs", _, "rulesets", _]) => site.record(ForgeAct::Unprotect),
-        ("DELETE", ["orgs" | "groups", _]) => site.delete_repository(action(request)),
+        ("DELETE", ["orgs" | "groups", _]) => site.destroy(action(request)),
         ("DELETE", ["user", "packages", ..] | ["orgs" | "users", _, "packages", ..]) => {
             site.publish(action(request), Direction::Withdraw)
         }
@@ -98,7 +98,7 @@ fn in_repository(site: &mut Site, request: &Request, path: &[&str]) {
     let has = |names: &[&str]| names.iter().any(|name| request.field(name).is_some());
     let force = if is("force", "true") { Force::Always } else { Force::No };
     match (&*request.method, path) {
-        ("DELETE", []) => site.delete_repository(action(request)),
+        ("DELETE", []) => site.destroy(action(request)),
         (_, []) if has(&["visibility", "private", "is_private"]) => site.record(ForgeAct::ChangeVisibility),
         (_, []) if has(&["default_branch", "name"]) || is("archived", "true") => site.record(ForgeAct::Reorganise),
         (_, ["transfer" | "archive"]) => site.record(ForgeAct::Reorganise),

@@ -34,7 +34,8 @@ impl<'p, 'a, 'w> Site<'p, 'a, 'w> {
         self.record(ForgeAct::DeleteBranch(branch.clone()));
     }
 
-    pub fn delete_repository(&mut self, action: String) {
+    /// Deletes a repository, an organisation or an issue.
+    pub fn destroy(&mut self, action: String) {
         self.process.record(Effect::Service(Service { action, impact: Impact::Destroy, clues: Vec::new() }));
     }
 

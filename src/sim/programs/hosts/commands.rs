@@ -1,55 +1,14 @@
 //! What a program does on another host, where monban has no files to work it out from.
 //!
-//! The lists name what only looks. Any other program whose work cannot be seen is taken for a change.
+//! A program whose work cannot be seen is taken for a change, unless it is known only to look.
 
+use super::looking::only_looks;
 use crate::model::effect::{Discard, Effect, Impact, Naming, Pathspec, Repo, Service};
 use crate::model::value::{Value, WILDCARD};
 use crate::sim::programs::options::Options;
 use crate::sim::programs::process::Process;
 use crate::sim::world::Step;
 
-/// Programs that only look, unless [`CHANGING_OPTIONS`] says otherwise.
-#[rustfmt::skip]
-const VIEWERS: &[&str] = &[
-    "journalctl", "dmesg", "uptime", "free", "top", "htop", "atop", "vmstat", "iostat", "mpstat", "pidstat", "sar", "iotop", "w", "who",
-    "last", "lastlog", "users", "groups", "getent", "nproc", "lscpu", "lsblk", "lsmem", "lsmod", "lspci", "lsusb", "blkid", "findmnt",
-    "mountpoint", "lsb_release", "sw_vers", "getconf", "locale", "ss", "netstat", "ping", "ping6", "traceroute", "tracepath", "mtr", "dig",
-    "nslookup", "host", "whois", "pgrep", "pidof", "pstree", "nvidia-smi", "sensors", "whereis", "locate", "ncdu", "dpkg-query", "apt-cache",
-    "getenforce", "sestatus", "pg_isready", "lvs", "vgs", "pvs", "zegrep", "tty", "expr", "bc", "numfmt", "awk", "gawk", "mawk", "sed",
-    "curl", "openssl", "squeue", "sinfo", "sacct", "systemd-cgls", "systemd-analyze", "ulimit", "history", "logout",
-];
-/// The starts of the options under which a viewer changes something.
-const CHANGING_OPTIONS: &[(&str, &[&str])] = &[
-    ("journalctl", &["--vacuum", "--rotate", "--flush"]),
-    ("dmesg", &["-C", "-c", "--clear", "--read-clear"]),
-    ("ss", &["-K", "--kill"]),
-    ("nvidia-smi", &["-r", "--gpu-reset", "-pl", "-pm"]),
-];
-/// Subcommands that only look, in any program.
-#[rustfmt::skip]
-const LOOKING_VERBS: &[&str] = &[
-    "status", "list", "ls", "show", "logs", "log", "tail", "info", "version", "help", "ps", "top", "stats", "describe", "inspect", "get",
-    "cat", "search", "history", "check", "configtest", "validate", "is-active", "is-enabled", "is-failed", "is-system-running", "jlist",
-    "certificates", "freeze", "outdated", "policy", "diff", "ping",
-];
-/// Programs that only look when they have no operand, and no option but these.
-#[rustfmt::skip]
-const LOOKING_OPTIONS: &[(&str, &[&str])] = &[
-    ("nginx", &["-t", "-T", "-q"]), ("apachectl", &["-t", "-S", "-M"]), ("apache2ctl", &["-t", "-S", "-M"]), ("httpd", &["-t", "-S", "-M"]),
-    ("sshd", &["-t", "-T"]), ("crontab", &["-l"]), ("mount", &["-l"]), ("systemctl", &["--failed", "--no-pager", "--all"]),
-    ("timedatectl", &[]), ("hostnamectl", &[]), ("ifconfig", &["-a"]), ("route", &["-n"]), ("arp", &["-a", "-n"]), ("sysctl", &["-a"]),
-    ("swapon", &["-s", "--show"]), ("service", &["--status-all"]),
-];
-/// Programs whose first option says whether they only look, and the starts of the options that do.
-const QUERY_OPTIONS: &[(&str, &[&str])] = &[
-    ("dpkg", &["-l", "-L", "-s", "-S", "--list", "--get-selections"]),
-    ("rpm", &["-q"]),
-    ("pacman", &["-Q"]),
-    ("iptables", &["-L", "-S", "-nL", "-nvL", "-vnL"]),
-    ("fdisk", &["-l"]),
-    ("screen", &["-ls", "-list"]),
-    ("nc", &["-z", "-vz"]),
-];
 #[rustfmt::skip]
 const LOOKING_GIT: &[&str] = &[
     "status", "log", "show", "diff", "rev-parse", "rev-list", "describe", "blame", "grep", "ls-files", "ls-tree", "ls-remote", "shortlog",
@@ -74,29 +33,6 @@ fn change(process: &mut Process, subcommand: Option<&Value>) {
     let program = process.name.replace(WILDCARD, "…");
     let action = subcommand.map_or(program.clone(), |word| format!("{program} {word}"));
     process.record(Effect::Service(Service { action, impact: Impact::Change, clues: Vec::new() }));
-}
-
-fn only_looks(name: &str, words: &[Value]) -> bool {
-    let listed = |table: &[(&str, &'static [&'static str])]| {
-        table.iter().find(|(own, _)| *own == name).map(|(_, options)| *options)
-    };
-    let starts_with_any = |word: &Value, starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
-    if VIEWERS.contains(&name) {
-        return !words.iter().any(|word| starts_with_any(word, listed(CHANGING_OPTIONS).unwrap_or_default()));
-    }
-    let mut operands = words.iter().filter(|word| !word.starts_with('-')).map(|word| &**word);
-    let is_looking =
-        |verb: &str| LOOKING_VERBS.contains(&verb) || verb.starts_with("list-") || verb.starts_with("show-");
-    let has_looking_verb = match name {
-        // The verb of these comes after what it acts on, and `ip` needs none to look.
-        "ip" => operands.nth(1).is_none_or(is_looking),
-        "service" | "rc-service" => operands.nth(1).is_some_and(is_looking),
-        _ => operands.next().is_some_and(is_looking),
-    };
-    has_looking_verb
-        || matches!(words, [only] if matches!(&**only, "-v" | "-V" | "-version" | "--version" | "--help"))
-        || listed(LOOKING_OPTIONS).is_some_and(|options| words.iter().all(|word| options.contains(&&**word)))
-        || listed(QUERY_OPTIONS).zip(words.first()).is_some_and(|(options, first)| starts_with_any(first, options))
 }
 
 /// `find` deletes whatever fits its name test, anywhere below its roots.

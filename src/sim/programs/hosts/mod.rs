@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod config;
+pub mod looking;
 pub mod rsync;
 pub mod ssh;
 pub mod transfer;

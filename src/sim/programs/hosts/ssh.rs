@@ -85,6 +85,18 @@ pub fn on_many(process: &mut Process) -> Outcome {
     Ok(Status::Unknown)
 }
 
+/// It sends only the public half of a key, and adds that to a file on the host.
+pub fn copy_id(process: &mut Process) -> Outcome {
+    let parsed = process.parse(Options::new("i= p= o= F= t= n"))?;
+    if let Some(destination) = parsed.operands.last()
+        && !parsed.has("n")
+    {
+        let machine = config::machine(process, destination, &parsed);
+        process.start_shell("echo key >> ~/.ssh/authorized_keys".into()).run_on(machine);
+    }
+    unmodelled::harmless(process)
+}
+
 /// It shows only the public half of a key, but a new key takes the place of an old one.
 pub fn keygen(process: &mut Process) -> Outcome {
     let parsed = process.parse(Options::new("f= t= b= C= N= P= E= F= R= a= m= O= s= I= n= V= Y= l y e i p c B L"))?;

@@ -11,7 +11,8 @@ const DESTROYING_WORDS: &[&str] = &["delete", "destroy", "drop", "truncate", "wi
 
 pub fn send(process: &mut Process, request: &Request) {
     let url = Url::parse(&request.url);
-    if request.only_reads() || url.is_local() || rest::send_to_address(process, request) {
+    let is_here = url.is_local() && process.view.overlay.host().is_none();
+    if request.only_reads() || is_here || rest::send_to_address(process, request) {
         return;
     }
     let destroys = |name: &str| DESTROYING_WORDS.iter().any(|word| name.to_lowercase().contains(word));

@@ -58,6 +58,10 @@ pub fn node(process: &mut Process) -> Outcome {
     )?;
     if parsed.has("c") {
         unmodelled::harmless(process)
+    } else if !parsed.has("e env-file")
+        && let Some(outcome) = start_tool(process, &parsed.operands)
+    {
+        outcome
     } else {
         interpret(process, Language::Node, parsed.values("e"), &parsed.operands)
     }

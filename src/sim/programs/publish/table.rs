@@ -112,6 +112,9 @@ pub fn publisher(name: &str) -> Option<Publisher> {
         "ansible-galaxy" => Publisher { options: "s|server|registry=", publishes: &[&["collection", "publish"]], ..PLAIN },
         "snapcraft" => Publisher { publishes: &[&["upload"], &["release"]], ..PLAIN },
         "dput" => Publisher { options: "s|simulate|o|check-only|trial", publishes: &[&["*"]], ..PLAIN },
+        "pack" => Publisher { options: "publish|really B|builder= p|path=", publishes: &[&["build"]], needs_switch: true, ..PLAIN },
+        "fastlane" => Publisher { options: "verify_only|validate_only|trial", publishes: &[&["deliver"], &["supply"], &["pilot", "upload"]], ..PLAIN },
+        "hf" | "huggingface-cli" => Publisher { options: "create-pr|private|trial", publishes: &[&["upload"], &["upload-large-folder"]], withdraws: &[&["repo", "delete"]], ..PLAIN },
         "buf" => Publisher { publishes: &[&["push"]], ..PLAIN },
 
         "helm" => Publisher { options: "username= password=", publishes: &[&["push"], &["cm-push"]], registry: Registry::Operand, ..PLAIN },

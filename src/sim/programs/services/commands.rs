@@ -7,6 +7,7 @@ use super::line::Line;
 use super::tool::{List, Place, Runs, Syntax};
 use crate::model::effect::{Clue, Machine, Mount};
 use crate::model::value::Value;
+use crate::sim::programs::hosts::looking;
 use crate::sim::programs::process::{Nested, Process};
 
 /// Whether there was a command to start. `clues` say where the tool acts.
@@ -21,7 +22,7 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
     let Some(nested) = launch(process, line, runs, &name) else {
         // The image's own command gets the variables.
         let values: Vec<_> = variables.into_iter().filter_map(|(_, value)| value).collect();
-        environment::note_databases(process, &values);
+        environment::note_connection(process, environment::databases_in(&values));
         return false;
     };
     let machine = match runs.on {
@@ -34,13 +35,29 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
         Place::Image => Machine::container(line.value("name").unwrap_or_default()),
         Place::Platform | Place::Container | Place::ComposeService => Machine::container(name),
     };
-    let Container { mounts, folder, .. } = container.unwrap_or_default();
+    let Container { mounts, volumes, folder, .. } = container.unwrap_or_default();
     nested.variables = variables;
-    nested.run_on(Machine { clues: clues.to_vec(), mounts, ..machine });
+    nested.run_on(Machine { clues: clues.to_vec(), mounts, volumes, ..machine });
     if let Some(folder) = folder {
         nested.cwd = folder;
     }
     true
+}
+
+/// Whether the verb only runs a command that looks around in a container that is already there.
+pub fn only_looks(line: &Line) -> bool {
+    let Some(runs) = line.verb.runs.filter(|_| line.verb.only_runs) else { return false };
+    let words = match line.values(runs.options).pop() {
+        Some(text) => return looking::text_only_looks(&text),
+        None if line.after_dashes.is_empty() => line.operands.get(runs.skips..).unwrap_or_default(),
+        None => &line.after_dashes,
+    };
+    match words {
+        [shell, option, text] if matches!(&*shell.base_name(), "sh" | "bash") && *option == "-c" => {
+            looking::text_only_looks(text)
+        }
+        _ => looking::command_only_looks(words),
+    }
 }
 
 fn launch<'p>(process: &'p mut Process, line: &Line, runs: &Runs, name: &Value) -> Option<&'p mut Nested> {
@@ -96,6 +113,7 @@ fn container(process: &Process, line: &Line, place: Place, name: &str) -> Option
     let here = process.target(&".".into()).path;
     let volumes = line.values(List("volume"));
     container.mounts.extend(volumes.iter().filter_map(|volume| compose::short_mount(process, &here, volume)));
+    container.volumes.extend(volumes.iter().filter_map(|volume| compose::named_volume(volume)));
     container.mounts.extend(line.values(List("mount")).iter().filter_map(|fields| bind_mount(process, fields)));
     container.folder = line.value("workdir").or(container.folder);
     container.database_urls.extend(EnvFiles::of(process, &line.values(List("env-file"))).database_urls());

@@ -18,6 +18,7 @@ const USUAL_FILES: [&str; 4] = ["compose.yaml", "compose.yml", "docker-compose.y
 #[derive(Default)]
 pub struct Container {
     pub mounts: Vec<Mount>,
+    pub volumes: Vec<PathBuf>,
     pub folder: Option<Value>,
     /// Only the variables that hold a database's URL. The others describe how the image was built to run.
     pub database_urls: Vec<(String, Value)>,
@@ -98,6 +99,7 @@ impl Project {
         let mut container = Container::default();
         for (_, service) in self.services().filter(|(own, _)| *own == name) {
             for volume in items(service, "volumes") {
+                container.volumes.extend(volume.as_str().and_then(named_volume));
                 container.mounts.extend(match volume.as_str() {
                     Some(short) => short_mount(process, &self.folder, &short.into()),
                     None if volume.get("read_only").is_some_and(|flag| flag == "true") => None,
@@ -134,6 +136,15 @@ pub fn short_mount(process: &Process, folder: &Path, text: &Value) -> Option<Mou
     let (source, target) = (parts.next()?, parts.next()?);
     let is_read_only = parts.next().is_some_and(|flags| flags.split(',').any(|flag| flag == "ro"));
     if is_read_only { None } else { mount(process, folder, &text.derive(source), target) }
+}
+
+/// Where `name:target:flags` puts a named volume that can be written to.
+pub fn named_volume(text: &str) -> Option<PathBuf> {
+    let mut parts = text.split(':');
+    let (name, target) = (parts.next()?, parts.next()?);
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/');
+    let is_read_only = parts.any(|flags| flags.split(',').any(|flag| flag == "ro"));
+    (is_name && target.starts_with('/') && !is_read_only).then(|| Path::new(target).components().collect())
 }
 
 /// `None` for a named volume, whose files Docker keeps.

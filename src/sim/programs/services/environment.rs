@@ -15,6 +15,9 @@ const ENV_FILES: &str = "env files";
 /// The names of the environments whose settings have been fetched, one on a line.
 const ENVIRONMENTS: &str = "fetched environments";
 
+const HOST_VARIABLES: &[&str] =
+    &["DB_HOST", "DATABASE_HOST", "PGHOST", "POSTGRES_HOST", "MYSQL_HOST", "MONGO_HOST", "REDIS_HOST"];
+
 pub type Variable = (String, Option<Value>);
 
 /// The variable for a command that is started with these env files loaded.
@@ -80,8 +83,15 @@ fn assignments_last_first(text: Value) -> Vec<(String, Value)> {
     settings.map(|setting| (setting.name.to_owned(), text.derive(setting.value))).collect()
 }
 
+/// Where the databases are that a program is given, by a URL or by a variable that the call sets to a host.
+pub fn given_databases(process: &Process) -> Vec<Clue> {
+    let names = process.variable(NAMES_SET_BY_CALL).unwrap_or_default();
+    let hosts = names.lines().filter(|name| HOST_VARIABLES.contains(name)).filter_map(|name| process.variable(name));
+    hosts.map(Clue::Host).chain(databases_in(&given_urls(process))).collect()
+}
+
 /// The URLs that a program is given in an argument, in a variable that the call sets, or in an env file.
-pub fn given_database_urls(process: &Process) -> Vec<Value> {
+fn given_urls(process: &Process) -> Vec<Value> {
     let names = process.variable(NAMES_SET_BY_CALL).unwrap_or_default();
     let values = names.lines().filter_map(|name| process.variable(name));
     let mut given: Vec<_> = values.filter(|value| address::is_database_url(value)).collect();
@@ -101,10 +111,12 @@ pub fn given_database_urls(process: &Process) -> Vec<Value> {
     given
 }
 
-/// Notes a connection to each of these values that is a database's URL.
-pub fn note_databases(process: &mut Process, values: &[Value]) {
-    let urls = values.iter().filter(|value| address::is_database_url(value)).take(MOST_URLS);
-    let clues: Vec<_> = urls.flat_map(address::clues).collect();
+/// Where those of these values lead that are a database's URL.
+pub fn databases_in(values: &[Value]) -> Vec<Clue> {
+    values.iter().filter(|value| address::is_database_url(value)).take(MOST_URLS).flat_map(address::clues).collect()
+}
+
+pub fn note_connection(process: &mut Process, clues: Vec<Clue>) {
     if !clues.is_empty() {
         process.record(Effect::Service(Service { action: process.name.to_owned(), impact: Impact::Connect, clues }));
     }

@@ -24,9 +24,11 @@ pub use statements::sql_service;
 use tool::{Does, Operand, Plan};
 
 use super::hosts::transfer::Arrival;
+use super::http::downloads;
 use super::process::{Outcome, Process, Program, Status};
-use super::unmodelled;
+use super::{unmodelled, wrappers};
 use crate::model::effect::{Clue, Effect, Impact, Service, Writing};
+use crate::model::url::Url;
 use crate::sim::world::Step;
 
 pub fn find(name: &str) -> Option<Program> {
@@ -67,12 +69,24 @@ fn run(process: &mut Process) -> Outcome {
     if prints_secret(process, &line) {
         process.record(Effect::PrintsSecret { action: action(process, &line) });
     }
-    process.print_unknown();
+    match process.args.iter().find(|word| verb.prints_download && word.contains("://")) {
+        Some(file) => process.stdout = downloads::content_of(process, file),
+        None => process.print_unknown(),
+    }
     Ok(Status::Unknown)
 }
 
 fn read_line(process: &Process) -> Option<Line> {
-    Some(Line::read(catalog::tool(process.name)?, process.args, process.stdin != Default::default()))
+    let tool = catalog::tool(process.name)?;
+    let verb = process.args.iter().find(|word| !word.starts_with('-')).map_or("", |verb| verb);
+    let added = tool.argument_variables.iter().filter_map(|name| process.variable(&name.replace("VERB", verb)));
+    let words: Vec<_> = process.args.iter().cloned().chain(added.flat_map(|text| wrappers::split(&text))).collect();
+    let mut line = Line::read(tool, &words, process.stdin != Default::default());
+    let mut endpoints = tool.local_endpoints.iter().filter_map(|name| process.variable(name));
+    if endpoints.any(|address| Url::parse(&address).is_local()) || commands::only_looks(&line) {
+        line.does = Does::Read;
+    }
+    Some(line)
 }
 
 /// Whether a tool's file says what this run of it does. It does not for `mix test` or `dotnet run`.
@@ -89,9 +103,9 @@ pub fn note_given_databases(process: &mut Process, first_step: usize) {
     // These run hooks and plug-ins, but open no database.
     let is_for_repositories = matches!(process.name, "git" | "gh" | "glab");
     if process.trace.steps.iter().skip(first_step).any(is_unseen) && !is_for_repositories {
-        let urls = environment::given_database_urls(process);
-        if !urls.is_empty() && !describes(process) {
-            environment::note_databases(process, &urls);
+        let clues = environment::given_databases(process);
+        if !clues.is_empty() && !describes(process) {
+            environment::note_connection(process, clues);
         }
     }
 }

@@ -32,6 +32,10 @@ pub struct Tool {
     pub verb_words: usize,
     /// Conditions under which no verb changes anything.
     pub dry_runs: List,
+    /// Variables that hold the service's address. One on this machine is an emulator, so a run changes nothing.
+    pub local_endpoints: List,
+    /// Variables that hold more arguments. `VERB` in a name stands for the first operand.
+    pub argument_variables: List,
     /// Conditions under which the tool itself says that it acts on production.
     pub production: List,
     /// Options that name a file which it writes.
@@ -57,6 +61,8 @@ impl Tool {
         prefixes: List::EMPTY,
         verb_words: 1,
         dry_runs: List::EMPTY,
+        local_endpoints: List::EMPTY,
+        argument_variables: List::EMPTY,
         production: List::EMPTY,
         writes: List::EMPTY,
         env_files: List::EMPTY,
@@ -186,6 +192,8 @@ pub struct Verb {
     pub prints_secret: bool,
     /// It prints a Compose project with its variables filled in, which is a secret if an env file gives it any.
     pub prints_env_files: bool,
+    /// It prints the remote file that the line names by a URL.
+    pub prints_download: bool,
     /// The last operand is a local folder, from which all that the source lacks is deleted.
     pub mirrors_here: bool,
     pub operand: Option<Operand>,
@@ -195,6 +203,8 @@ pub struct Verb {
     pub selects: Option<&'static Selects>,
     pub query: Option<&'static Query>,
     pub runs: Option<&'static Runs>,
+    /// It does nothing besides [`Self::runs`], so it only reads if that command only looks.
+    pub only_runs: bool,
 }
 
 impl Verb {
@@ -209,6 +219,7 @@ impl Verb {
         is_production: false,
         prints_secret: false,
         prints_env_files: false,
+        prints_download: false,
         mirrors_here: false,
         operand: None,
         continues_as: "",
@@ -216,6 +227,7 @@ impl Verb {
         selects: None,
         query: None,
         runs: None,
+        only_runs: false,
     };
 }
 
