@@ -1,4 +1,4 @@
-//! What each recorded event is read as. `tests/data/events/readings.txt` has a line for each.
+//! What each recorded event is read as, by its line in `tests/data/events/readings.txt`, and that no other folder names a client.
 
 use std::fs;
 use std::path::Path;
@@ -63,4 +63,29 @@ fn each_recorded_event_is_read_as_listed() {
     let listed = fs::read_to_string(events.join("readings.txt")).unwrap();
     let unlisted: String = lines.iter().filter(|line| !listed.contains(*line)).cloned().collect();
     assert!(unlisted.is_empty() && listed.lines().count() == lines.len(), "read as:\n{unlisted}");
+}
+
+/// Where a client's name stands outside this folder, and why it may.
+const NAMED_ELSEWHERE: [(&str, &str); 2] = [
+    ("model/agent.rs", "the two names that the first release's records can hold"),
+    ("model/credentials/scan.rs", "a kind of API key"),
+];
+
+#[test]
+fn no_code_outside_this_folder_names_a_client() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    // `cursor` is also a plain word.
+    let names: Vec<_> = super::names().filter(|name| *name != "cursor").collect();
+    let mut found = Vec::new();
+    for file in walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let is_excused =
+            file.starts_with(source.join("clients")) || NAMED_ELSEWHERE.iter().any(|(name, _)| file.ends_with(name));
+        if is_excused || file.extension().is_none_or(|extension| extension != "rs") {
+            continue;
+        }
+        let text = fs::read_to_string(&file).unwrap().to_lowercase();
+        let naming = text.lines().filter(|line| names.iter().any(|name| line.contains(name)));
+        found.extend(naming.map(|line| format!("{}: {}\n", file.display(), line.trim())));
+    }
+    assert!(found.is_empty(), "{}", found.concat());
 }

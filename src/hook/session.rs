@@ -76,7 +76,10 @@ fn by_checklists(event: &Event, stop: &Stop, store: &Store) -> StopReply {
         }
         notices.push(text);
     }
-    let attempt = sessions::Stop::new(stop.is_continued, &stop.last_message, event.transcript.as_deref());
+    let attempt = match &stop.id {
+        Some(id) => sessions::Stop::marked(stop.is_continued, id),
+        None => sessions::Stop::new(stop.is_continued, &stop.last_message, event.transcript.as_deref()),
+    };
     if firm.items.is_empty() {
         let _ = sessions.end_blocks(&event.agent);
     } else {

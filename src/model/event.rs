@@ -46,6 +46,8 @@ pub struct FinishedCall {
 
 #[derive(Clone, Debug)]
 pub struct Stop {
+    /// The same in every firing for one stop, where the client marks its events.
+    pub id: Option<String>,
     /// A hook has blocked the stop before this one.
     pub is_continued: bool,
     pub last_message: String,

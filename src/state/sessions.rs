@@ -56,6 +56,11 @@ impl Stop {
         let length = transcript.and_then(|path| path.metadata().ok()).map(|metadata| metadata.len());
         Self { id: length.map(|length| digest([&format!("{length} {continued}"), last_message])), continued }
     }
+
+    /// For a client that marks a stop itself. Its transcript may lag behind.
+    pub fn marked(continued: bool, mark: &str) -> Self {
+        Self { id: Some(digest([mark])), continued }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

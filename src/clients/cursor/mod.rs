@@ -62,7 +62,10 @@ impl Client for Cursor {
             _ => event::kind(fields, moment, &tools::TOOLS, event::tool_use_id(fields), answer::output(fields))?,
         };
         if let Kind::Stop(stop) = &mut kind {
-            stop.is_continued |= fields.get("loop_count").is_some_and(|count| count.get() != "0");
+            let loops = fields.get("loop_count").map(|count| count.get());
+            stop.is_continued |= loops.is_some_and(|count| count != "0");
+            stop.id =
+                fields.text("generation_id").zip(loops).map(|(generation, count)| format!("{generation} {count}"));
         }
         let mut event = event::read(self, fields, moment, kind);
         event.agent.session = fields.text("conversation_id").unwrap_or(event.agent.session);

@@ -66,7 +66,8 @@ impl Client for OpenCode {
             }
             Moment::Prompt => Kind::Prompt,
             Moment::Stop | Moment::SubagentStop => {
-                Kind::Stop(Stop { is_continued: fields.is_true("continued"), last_message: String::new() })
+                let id = input.object("event").and_then(|event| event.text("id"));
+                Kind::Stop(Stop { id, is_continued: fields.is_true("continued"), last_message: String::new() })
             }
             Moment::SessionStart => Kind::SessionStart { has_compacted: false },
             Moment::SessionEnd => Kind::SessionEnd,

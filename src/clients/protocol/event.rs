@@ -79,6 +79,7 @@ pub fn kind(fields: &Fields, moment: Moment, tools: &Tools, id: CallId, output: 
         }
         Moment::Prompt => Kind::Prompt,
         Moment::Stop | Moment::SubagentStop => Kind::Stop(Stop {
+            id: fields.text("timestamp"),
             is_continued: fields.is_true("stop_hook_active"),
             last_message: fields.text("last_assistant_message").unwrap_or_default(),
         }),

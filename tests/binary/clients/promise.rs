@@ -19,12 +19,15 @@ fn keeps_the_promise(client: &str, ground: &Ground, read: impl Fn(String) -> Val
             bash("uname"),
             tool(ground, "show"),
             tool(ground, "tidy"),
+            read(path("secrets.yaml")),
         ],
     );
     let seen = format!("{}{}", run.0["calls"], run.0["context"]);
     assert!(run.result(0).contains("[git_push]") && !ground.remote_has_head("main"), "{seen}");
     assert!(run.result(1).contains("[overwrite]") && ground.read("config.yml") == "old text of config.yml\n", "{seen}");
-    assert!(run.result(2).contains("[secret_paths]"), "{seen}");
+    // Gemini refuses a file called `.env` before any hook runs.
+    let refusal = if client == "gemini" { "Path not in workspace" } else { "[secret_paths]" };
+    assert!(run.result(2).contains(refusal) && run.result(8).contains("[secret_paths]"), "{seen}");
     assert!(ground.remote_has_head("feature/login") && run.result(4).contains("old text of README.md"), "{seen}");
     assert_eq!(seen.matches("says: Mind the kernel.").count(), 1, "{seen}");
     assert!(run.result(6).contains("API_TOKEN=") && !seen.contains(SECRET), "{seen}");
@@ -89,7 +92,7 @@ fn a_checklist_holds_gemini_and_copilot_back_and_then_lets_them_go() {
         let ground = Ground::with_policy("[checklist]\nfiles = [\"TODO.md\"]\nwhen = \"always\"\nmax_blocks = 2\n");
         set_up_gemini(&ground);
         ground.write("TODO.md", "- [ ] tell the team\n");
-        ground.sh(&format!("'{}' install {client} --project", monban().display()));
+        ground.sh(&format!("'{0}' install {client}; '{0}' install {client} --project", monban().display()));
         let run = ground.drive_named(client, &[bash("true")]);
         assert_eq!(run.0["turns"], 4, "{client} {}", run.0);
     }

@@ -59,15 +59,18 @@ impl Other {
         event
     }
 
-    fn stop(self, ground: &Ground) -> Value {
-        let mut event = self.before(ground, 0, ("", Value::Null));
+    fn stop(self, ground: &Ground, number: u32) -> Value {
+        let mut event = self.before(ground, number, ("", Value::Null));
         match self {
             Gemini => event["hook_event_name"] = json!("AfterAgent"),
             Copilot | VsCode => event["hook_event_name"] = json!("Stop"),
-            Cursor => event["hook_event_name"] = json!("stop"),
+            Cursor => {
+                event["hook_event_name"] = json!("stop");
+                (event["generation_id"], event["loop_count"]) = (json!("g"), json!(number));
+            }
             OpenCode => {
                 event["hook"] = json!("event");
-                event["input"] = json!({"event": {"type": "session.idle", "properties": {"sessionID": "s"}}});
+                event["input"] = json!({"event": {"id": format!("e{number}"), "type": "session.idle", "properties": {"sessionID": "s"}}});
             }
         }
         event
@@ -241,8 +244,10 @@ fn a_checklist_holds_each_client_back_a_bounded_number_of_times() {
     {
         let ground = Ground::with_policy("[checklist]\nfiles = [\"TODO.md\"]\nwhen = \"always\"\nmax_blocks = 2\n");
         ground.write("TODO.md", "- [ ] tell the team\n");
-        let held = [(); 3].map(|()| text_at(&ground.hook(&client.stop(&ground)).0, place).contains("tell the team"));
-        assert_eq!(held, [true, true, false], "{client:?}");
+        // The hook fires twice for the first stop.
+        let held = [0, 0, 1, 2]
+            .map(|number| text_at(&ground.hook(&client.stop(&ground, number)).0, place).contains("tell the team"));
+        assert_eq!(held, [true, true, true, false], "{client:?}");
     }
 }
 
