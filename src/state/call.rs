@@ -116,7 +116,7 @@ mod tests {
         ] {
             let agent = agent(session);
             let call = Call::new(&agent, &id, Path::new(folder), "Bash", input);
-            assert_eq!(call.repeats(first.as_ref()), repeats, "{call:?}");
+            assert_eq!(call.repeats(first.as_ref()), repeats, "{session} {folder} {input}");
         }
     }
 }

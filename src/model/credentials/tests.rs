@@ -43,7 +43,7 @@ fn every_format_is_found_and_masked() {
         for seed in 0..20 {
             let text = format!("設定\r\n\r\nsend(\"{}\")\r\n", filled(template, seed));
             assert!(matches!(found(&text)[..], [(Kind::Token(_), 3)]), "{text}");
-            assert_eq!(mask(&text), "設定\r\n\r\nsend(\"***\")\r\n");
+            assert_eq!(redact(&text), "設定\r\n\r\nsend(\"***\")\r\n");
         }
     }
 }
@@ -73,7 +73,7 @@ fn private_keys_are_found_in_every_armour() {
         key("PGP PRIVATE KEY BLOCK", "\n\n<a64>\n=<a4>\n"),
     ] {
         assert_eq!(found(&format!("\n{text}")), [(Kind::PrivateKey, 2)], "{text}");
-        let masked = mask(&text);
+        let masked = redact(&text);
         assert_eq!(masked.lines().count(), text.lines().count());
         assert!(masked.trim_start_matches(['*', '\n']).starts_with("-----END"), "{masked}");
     }
@@ -119,7 +119,7 @@ fn redacting_hides_secrets_by_their_place() {
         ("docker login -u me -p abc", "docker login -u me -p ***"),
         ("redis-cli -h x -a abc flushall", "redis-cli -h x -a *** flushall"),
     ] {
-        assert_eq!(mask(text), masked);
+        assert_eq!(redact(text), masked);
     }
 }
 
@@ -133,6 +133,6 @@ fn redacting_leaves_ordinary_text() {
         "if token == other: pass",
         "mysql -p db",
     ] {
-        assert_eq!(mask(text), text);
+        assert_eq!(redact(text), text);
     }
 }
