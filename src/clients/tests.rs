@@ -27,9 +27,8 @@ fn reading(json: &str, registered_for: Option<&'static dyn Client>) -> String {
     let what = match &event.kind {
         Kind::Call(before) => format!("before {}", call(before)),
         Kind::AfterCall(after) => {
-            let longest = after.output.iter().max_by_key(|text| text.len()).map_or("", |text| text);
-            let start: String = longest.chars().take(40).collect();
-            format!("after {} failed={} output={start:?}", call(&after.call), after.failed)
+            let starts: Vec<String> = after.output.iter().map(|text| text.chars().take(40).collect()).collect();
+            format!("after {} failed={} output={starts:?}", call(&after.call), after.failed)
         }
         Kind::Stop(stop) => format!("stop continued={}", stop.is_continued),
         other => format!("{other:?}"),
@@ -59,6 +58,9 @@ fn each_recorded_event_is_read_as_listed() {
             assert_eq!(read, reading(&json, named("claude")), "{name}");
         }
         lines.push(format!("{name}: {read}\n"));
+    }
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        fs::write(events.join("readings.txt"), lines.concat()).unwrap();
     }
     let listed = fs::read_to_string(events.join("readings.txt")).unwrap();
     let unlisted: String = lines.iter().filter(|line| !listed.contains(*line)).cloned().collect();
