@@ -3,6 +3,8 @@
 //! Whole processes are timed in turns, so that all see the same load. Other guards are timed too where
 //! they are on the `PATH`. Everything runs in a scratch home and, on Linux, with no network.
 
+mod net;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
@@ -42,11 +44,11 @@ fn main() -> Result<ExitCode> {
         RIVALS.into_iter().filter(|rival| env::var_os(ISOLATED).is_some() && which::which(rival[0]).is_ok()).collect();
     println!("binary: {:.1} MB", fs::metadata(MONBAN)?.len() as f64 / 1e6);
 
-    let small = bench.repository("small", 20)?;
-    bench.masking(&bench.repository("secrets", 20)?)?;
-    if env::args().any(|word| word == "masking") {
+    bench.net()?;
+    if env::args().any(|word| word == "net") {
         return Ok(ExitCode::SUCCESS);
     }
+    let small = bench.repository("small", 20)?;
     bench.table("20 files", &small, &rivals)?;
     let rule = |n| match n % 3 {
         0 => format!("[[protect]]\npaths = [\"config/{n}/**\"]\nreason = \"Rule {n}.\"\n"),
@@ -184,30 +186,6 @@ impl Bench {
         ]
         .iter()
         .try_for_each(|(name, call)| self.row(name, folder, call, rivals))
-    }
-
-    /// `cargo bench -- masking` runs these rows alone.
-    fn masking(&self, folder: &Path) -> Result<()> {
-        let mut random = fastrand::Rng::with_seed(1);
-        let values: Vec<String> = (0..100).map(|_| (0..32).map(|_| random.alphanumeric()).collect()).collect();
-        let know = |count| {
-            let lines = values.iter().take(count).enumerate().map(|(n, value)| format!("SERVICE_{n}_TOKEN={value}\n"));
-            fs::write(folder.join(".env"), lines.collect::<String>())
-        };
-        let printed = |output: &str| {
-            let mut call = bash(HARMLESS);
-            call["tool_response"] = json!({"stdout": output, "stderr": ""});
-            call
-        };
-        let line = |n: usize| match values.get(n / 160).filter(|_| n.is_multiple_of(160)) {
-            Some(value) => format!("request {n} was sent with the token {value}\n"),
-            None => format!("test module_{n:05}::handles_the_request ... ok, in 12 milliseconds\n"),
-        };
-        println!("\nMasking");
-        know(5)?;
-        self.row("after a harmless call, 5 values", folder, &printed("test result: ok. 12 passed\n"), &[])?;
-        know(100)?;
-        self.row("1 MB with 100 known values", folder, &printed(&(0..16_000).map(line).collect::<String>()), &[])
     }
 
     fn make_history(&self, folder: &Path) -> Result<()> {

@@ -11,7 +11,8 @@ use crate::model::effect::{Effect, Naming, Writing};
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
-use crate::sim::world::{History, OnlyCopy, Step};
+use crate::sim::world::{History, LostRef, OnlyCopy, Step};
+use crate::state::backups::STASH;
 
 pub const GUARD: Guard = Guard::new("data_loss", Action::Ask);
 
@@ -73,8 +74,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
                 lost.push(((way, action), (kind, file.path.clone())));
             }
         }
-        let history = losses.history.iter().filter_map(|history| describe(context, history));
-        findings.extend(history.map(|(reason, instead)| Finding::new(GUARD, action, reason).instead(instead)));
+        for history in &losses.history {
+            let finding = describe(context, history)
+                .map(|(reason, instead)| Finding::new(GUARD, action, reason).instead(instead));
+            findings.extend(finding.map(|finding| finding.risking(refs_at_risk(history, &losses.refs))));
+        }
         let is_named = losses.files.iter().any(|file| file.only_copy == Some(OnlyCopy::Unchecked));
         if let Some(cause) = losses.doubt.as_ref().filter(|_| way != Way::Everyday || !is_named) {
             let reason = m::cannot_tell(context.world.shown(place), cause.describe(|path| context.world.shown(path)));
@@ -125,6 +129,16 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
     let can_be_saved = !matches!(way, Way::Guess(_) | Way::Shred);
     let at_risk = files.into_iter().map(|(_, path)| path).filter(|_| can_be_saved).collect();
     Finding::new(GUARD, action, reason).instead(instead).risking(at_risk)
+}
+
+/// The refs whose backup would undo the loss. With none, no backup can.
+fn refs_at_risk(history: &History, refs: &[LostRef]) -> Vec<PathBuf> {
+    let name = match history {
+        History::Ref { name, .. } => name,
+        History::Stashes { all_on_disk: true, .. } => STASH,
+        _ => return Vec::new(),
+    };
+    refs.iter().filter(|lost| lost.name == name).map(LostRef::path).take(1).collect()
 }
 
 fn stash_names(positions: &[usize]) -> Message {

@@ -6,20 +6,17 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::net;
-use super::net::interim::LostRef;
+use super::saved_refs::{self, SavedRefs};
 use crate::guards::secret_names::is_secret;
 use crate::guards::{GuardContext, data_loss};
 use crate::model::effect::{Effect, Writing};
 use crate::model::limits;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding};
-use crate::platform::{repository, stamp};
+use crate::platform::stamp;
 use crate::sim::world::{Kind, Step, View};
-use crate::state::backups::{Backup, Cap, Caps, ProjectStore, STASH, SavedFile, SavedRef, Version, Writer};
+use crate::state::backups::{Backup, Cap, Caps, ProjectStore, SavedFile, Version};
 use crate::state::{Call, ExactPath};
-
-/// The branches and stashes that are saved before one call.
-const SAVED_REFS: usize = 100;
 
 /// What is saved first where not everything fits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,13 +34,14 @@ enum Worth {
 enum Obstacle {
     Cap(Cap),
     SecretsAreOff,
+    TooManyRefs,
     Failed(String),
 }
 
 #[derive(Default)]
 pub struct Plan<'a> {
     files: BTreeMap<PathBuf, Worth>,
-    refs: Vec<&'a LostRef>,
+    refs: SavedRefs<'a>,
     left_out: BTreeMap<PathBuf, (Worth, Obstacle)>,
     /// The id of the backup, once it is made.
     pub backup: Option<String>,
@@ -71,20 +69,17 @@ impl<'a> Plan<'a> {
                 plan.left_out.insert(path, (worth, Obstacle::Cap(cap)));
             }
         }
-        let discards = context.steps().filter(|step| matches!(step.effect, Effect::Discard { .. }));
-        for losses in discards.filter_map(|step| context.losses(step)) {
-            // A stash that is dropped because it is applied is no loss.
-            plan.refs
-                .extend(net::interim::NO_REFS.iter().filter(|lost| lost.name != STASH || !losses.history.is_empty()));
+        plan.refs = SavedRefs::of(context);
+        for lost in plan.refs.left_out() {
+            plan.left_out.insert(lost.path(), (Worth::InGit, Obstacle::TooManyRefs));
         }
-        plan.refs.truncate(SAVED_REFS);
         plan
     }
 
     /// Whether everything that a finding is about is in this plan. A ref stands as its path in the git folder.
     pub fn covers(&self, finding: &Finding) -> bool {
         let is_saved = |path: &PathBuf| {
-            self.files.contains_key(path) || self.refs.iter().any(|lost| lost.repo.git_dir.join(&lost.name) == *path)
+            self.files.contains_key(path) || (!self.left_out.contains_key(path) && self.refs.has(path))
         };
         finding.action == Action::Backup && !finding.at_risk.is_empty() && finding.at_risk.iter().all(is_saved)
     }
@@ -110,6 +105,7 @@ impl<'a> Plan<'a> {
                 let cause = match obstacle {
                     Obstacle::Cap(cap) => caps.describe(*cap),
                     Obstacle::SecretsAreOff => m::secrets_are_off(),
+                    Obstacle::TooManyRefs => m::too_many_refs(saved_refs::MOST),
                     Obstacle::Failed(error) => Message::quoting(error),
                 };
                 m::not_saved(context.world.listed(paths), cause)
@@ -143,7 +139,7 @@ impl<'a> Plan<'a> {
         if let Err(error) = self.save(context, call) {
             let failed = std::mem::take(&mut self.files).into_iter();
             self.left_out.extend(failed.map(|(path, worth)| (path, (worth, Obstacle::Failed(error.to_string())))));
-            self.refs.clear();
+            self.refs = SavedRefs::default();
         }
     }
 
@@ -158,6 +154,10 @@ impl<'a> Plan<'a> {
         let clean: BTreeSet<_> = known_to_be_clean(&store, &project, &self.files).into_iter().collect();
         let (mut writer, mut backup, view) =
             (store.writer()?, Backup::of_call(&project, call), context.world.untouched());
+        if !context.is_backed_up {
+            // A file tool's input is a whole path and a digest.
+            backup.call = format!("{} {}", call.tool, context.world.listed(self.files.keys()));
+        }
         let mut in_order: Vec<_> = self.files.iter().map(|(path, worth)| (*worth, path.clone())).collect();
         // The disk may fill up on the way.
         in_order.sort();
@@ -178,7 +178,14 @@ impl<'a> Plan<'a> {
             }
         }
         backup.files.sort_by(|one, other| one.path.cmp(&other.path));
-        backup.refs = self.refs.iter().map(|lost| save_ref(&mut writer, lost, &self.refs, caps)).collect();
+        for (lost, saved, packed) in self.refs.save(&mut writer, caps.for_call().0) {
+            let obstacle = packed.err().map(|error| match error.kind() {
+                io::ErrorKind::FileTooLarge => Obstacle::Cap(caps.for_call().1),
+                _ => Obstacle::Failed(error.to_string()),
+            });
+            self.left_out.extend(obstacle.map(|obstacle| (lost.path(), (Worth::InGit, obstacle))));
+            backup.refs.push(saved);
+        }
         backup.unsaved = self.unsaved().take(limits::PARTIAL_BACKUP_FILES).cloned().map(ExactPath).collect();
         backup.name_after(call);
         if !backup.files.is_empty() || !backup.refs.is_empty() {
@@ -266,22 +273,14 @@ fn is_gone_afterwards(context: &GuardContext, path: &Path) -> bool {
     !context.world.has_unseen_changes() && !context.trace.ends.is_empty() && context.trace.ends.iter().all(is_gone)
 }
 
-/// `all` are the refs that the call deletes, none of which can be relied on to keep a commit.
-fn save_ref(writer: &mut Writer, lost: &LostRef, all: &[&LostRef], caps: Caps) -> SavedRef {
-    let opened = repository::open(&lost.repo.git_dir);
-    let pack = opened.as_ref().zip(lost.commit.parse().ok()).and_then(|(opened, commit)| {
-        let others = net::tips(opened, |name| name != STASH && all.iter().all(|lost| lost.name != name));
-        writer.save_commits(opened, commit, &others, caps.for_call().0)
-    });
-    let stash = opened.iter().flat_map(net::stashes).find(|stash| lost.name == STASH && stash.commit == lost.commit);
-    let message = stash.map(|stash| stash.message).unwrap_or_default();
-    SavedRef { git_dir: lost.repo.git_dir.clone(), name: lost.name.clone(), commit: lost.commit.clone(), message, pack }
-}
-
 mod m {
     crate::messages! {
         not_saved(files, cause) { en: "Not saved: {files} ({cause}).", ja: "{files} は保存できません（{cause}）。" }
         secrets_are_off() { en: "`[backup] secrets` is off", ja: "`[backup] secrets` が無効です" }
+        too_many_refs(count) {
+            en: "one call saves at most {count} branches and stashes",
+            ja: "1 回の呼び出しで保存できるブランチと stash は {count} 件までです",
+        }
         replaces_unsaved(files) {
             en: "This would replace the only copy of {files}.",
             ja: "ほかに控えのない {files} を上書きしようとしています。",

@@ -7,6 +7,7 @@ mod held;
 mod masking;
 mod net;
 mod respond;
+mod saved_refs;
 mod secret_survey;
 mod session;
 mod stop_record;

@@ -45,6 +45,8 @@ pub enum Act {
     RemoveWorktree {
         kept_in: &'static str,
     },
+    /// Does work of which the call shows nothing, so that only the safety net can answer for it.
+    Unseen,
     /// Nothing that a guard could object to, as far as the call shows.
     Nothing,
 }
@@ -97,7 +99,7 @@ impl ToolCall {
         )
     }
 
-    /// Whether monban saves the files that it changes. The clients' own rewind covers their file tools.
+    /// Whether monban asks git what each change would lose. A file tool's one file is saved without that.
     pub fn is_backed_up(&self) -> bool {
         matches!(self.act, Act::Shell | Act::Patch | Act::Like(_) | Act::RemoveWorktree { .. })
     }

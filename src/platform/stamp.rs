@@ -29,11 +29,23 @@ impl Stamp {
             Err(_) => Self::ABSENT,
         }
     }
-}
 
-impl From<&Metadata> for Stamp {
-    fn from(metadata: &Metadata) -> Self {
-        let times = [metadata.mtime(), metadata.mtime_nsec(), metadata.ctime(), metadata.ctime_nsec()];
+    /// A stamp that a new hard link leaves as it is. It suits git's files, whose times nobody sets back.
+    pub fn ignoring_links(path: &Path) -> Self {
+        path.symlink_metadata().map_or(Self::ABSENT, |metadata| Self::mixed(&metadata, &[]))
+    }
+
+    /// [`Self::to_remember`] for such a stamp.
+    pub fn to_remember_ignoring_links(path: &Path, start: SystemTime) -> Self {
+        match path.symlink_metadata() {
+            Ok(metadata) if is_since(metadata.mtime(), metadata.mtime_nsec(), start) => Self::UNSETTLED,
+            Ok(metadata) => Self::mixed(&metadata, &[]),
+            Err(_) => Self::ABSENT,
+        }
+    }
+
+    fn mixed(metadata: &Metadata, more_times: &[i64]) -> Self {
+        let times = [metadata.mtime(), metadata.mtime_nsec()].into_iter().chain(more_times.iter().copied());
         let parts = [metadata.ino(), metadata.len(), metadata.mode().into()].into_iter();
         // Stamps are stored, so the mixing must not depend on the standard library's hasher.
         let mix = |hash: u64, part: u64| (hash ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
@@ -41,11 +53,20 @@ impl From<&Metadata> for Stamp {
     }
 }
 
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Self {
+        Self::mixed(metadata, &[metadata.ctime(), metadata.ctime_nsec()])
+    }
+}
+
 /// Whether the inode may have changed at or after `time`. Unlike the time of the last write, this cannot be set back.
 pub fn has_changed_since(metadata: &Metadata, time: SystemTime) -> bool {
-    let tick = if metadata.ctime_nsec() == 0 { Duration::from_secs(2) } else { Duration::from_millis(10) };
-    let changed =
-        Duration::new(metadata.ctime().try_into().unwrap_or(0), metadata.ctime_nsec().try_into().unwrap_or(0));
+    is_since(metadata.ctime(), metadata.ctime_nsec(), time)
+}
+
+fn is_since(seconds: i64, nanoseconds: i64, time: SystemTime) -> bool {
+    let tick = if nanoseconds == 0 { Duration::from_secs(2) } else { Duration::from_millis(10) };
+    let changed = Duration::new(seconds.try_into().unwrap_or(0), nanoseconds.try_into().unwrap_or(0));
     time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| changed.saturating_add(tick) >= time)
 }
 

@@ -101,6 +101,7 @@ fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
         Act::Query { action, sql, clues } => process.record(Effect::Service(sql_service(action, sql, clues.clone()))),
         Act::PrintsSecret { action } => print_secret(process, action),
         Act::Service(service) => process.record(Effect::Service(service.clone())),
+        Act::Unseen => process.note_unseen_work(),
         Act::Shell | Act::Like(_) | Act::RemoveWorktree { .. } | Act::Nothing => {}
     }
     Ok(())

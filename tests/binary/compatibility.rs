@@ -167,3 +167,60 @@ fn the_recorded_answers_are_those_of_the_first_release() {
     let (then, recorded) = (Value::Object(then), Value::Object(recorded()));
     assert_eq!((lacking(&recorded, &then, "recorded"), lacking(&then, &recorded, "released")), (None, None));
 }
+
+/// Teams run mixed versions, and one person may have both: the first release in a project's settings, and this one.
+#[test]
+#[ignore = "needs the first release's binary"]
+fn the_two_releases_share_a_state_folder_and_lose_none_of_each_others_records() {
+    let ground = Ground::at_work();
+    let old = |arguments: &[&str], input: &str| {
+        let output = feed(ground.command(released()).args(arguments), input.as_bytes());
+        assert!(output.status.success(), "{arguments:?}: {}", text(&output.stderr));
+        text(&output.stdout)
+    };
+    let old_call =
+        |command: &str| old(&["hook"], &ground.call(Client::Codex, "Bash", json!({"command": command})).to_string());
+    // A client that the first release does not know.
+    let gemini = |command: &str| {
+        let fields = json!({"tool_name": "run_shell_command", "tool_input": {"command": command}});
+        let event = ground.event(Client::Claude, "BeforeTool", fields).to_string();
+        feed(ground.command(MONBAN).args(["hook", "--agent", "gemini"]), event.as_bytes())
+    };
+    ground.write("notes.md", "saved by the first release\n");
+    let before = ground.snapshot();
+    ground.program_does("rm -r drafts");
+    gemini("rm data/dev.db");
+    ground.sh("rm data/dev.db");
+    gemini("git push origin main");
+    let records = || [&["undo", "--list", "--json"][..], &["log", "--json"]].map(|listing| ground.json(listing));
+    let ([backups, log], waiting) = (records(), ground.prints(&["approve"]));
+    assert_eq!((&backups[0]["agent"]["client"], backups.as_array().unwrap().len()), (&json!("gemini"), 2));
+
+    // All that makes the first release sweep: a session's start, a backup past its caps, and a purge.
+    ground.user_policy("[backup]\nmax_total_mb = 1\nkeep_days = 0\n");
+    old(&["hook"], &ground.event(Client::Codex, "SessionStart", json!({"source": "startup"})).to_string());
+    for n in 1..=3 {
+        ground.write("large.bin", vec![n; 600 << 10]);
+        old_call("rm large.bin");
+    }
+    ground.sh("rm large.bin");
+    old(&["undo", "--purge", "--all"], "");
+    ground.user_policy("");
+    assert_eq!(records()[0], backups);
+    let seen_by_old: Value = serde_json::from_str(&old(&["log", "--json"], "")).unwrap();
+    assert_eq!(seen_by_old.as_array().unwrap().len(), log.as_array().unwrap().len());
+
+    // It rewrites the list of approvals, and saves a file of its own.
+    old_call("dropdb shop");
+    old_call("rm notes.md");
+    ground.sh("rm notes.md");
+    assert!(waiting.contains("git push origin main") && ground.prints(&["approve"]).contains("git push origin main"));
+    assert_eq!(lacking(&log, &records()[1], "log"), None);
+    ground.prompt();
+    assert!(old(&["undo", "--list"], "").contains("rm notes.md"));
+    for backup in ground.backups() {
+        ground.prints(&["undo", backup["id"].as_str().unwrap()]);
+    }
+    let now = ground.snapshot();
+    assert!(before.iter().all(|(path, was)| now.get(path) == Some(was)));
+}

@@ -8,6 +8,7 @@ mod compatibility;
 mod corpus;
 mod guards;
 mod hook;
+mod net;
 mod policy;
 mod records;
 mod setup;

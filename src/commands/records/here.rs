@@ -41,6 +41,7 @@ impl Here {
     pub fn holds(&self, backup: &Backup) -> bool {
         let own = &self.world.project;
         self.is_in(&backup.project)
+            || backup.reached_from.as_ref().is_some_and(|project| self.is_in(&project.0))
             || (backup.project.starts_with(own) && !backup.project.join(".git").exists())
             || (own.join(".git").exists()
                 && backup.files.iter().any(|file| file.path.starts_with(own) && !backup.project.starts_with(own)))

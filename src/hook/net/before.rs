@@ -21,6 +21,8 @@ use crate::state::{Call, ExactPath};
 const NOTED_PATHS: usize = 2000;
 /// The projects that are watched around one call.
 const PROJECTS: usize = 4;
+/// The arguments of one program that are tried as folders.
+const HANDED_FOLDERS: usize = 16;
 /// Git's subcommands that change no file, index or local ref.
 const GIT_QUERIES: &[&str] = &[
     "status",
@@ -80,7 +82,11 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
         return;
     }
     let own = site::project_of(context.world, context.store);
-    let others = folders.iter().map(|folder| folder.to_path()).filter(|folder| !folder.starts_with(&own));
+    let others = folders
+        .iter()
+        .map(|folder| folder.to_path())
+        .chain(handed_folders(context))
+        .filter(|folder| !folder.starts_with(&own));
     let others = others.filter_map(|folder| places::checkout_top(&context.world.real(&folder)).map(Path::to_owned));
     let others = BTreeSet::from_iter(others.filter(|top| *top != own && !context.world.is_disposable(top)));
     let mut projects: Vec<_> = [own].into_iter().chain(others).take(PROJECTS).collect();
@@ -107,6 +113,29 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
     let _ = context.store.running().start(call, &note);
 }
 
+/// The folders outside its own that an unseen program is given, among those where people keep their work.
+fn handed_folders(context: &GuardContext) -> Vec<PathBuf> {
+    let is_for_work = |path: &PathBuf| {
+        let relative = context.world.home.as_ref().and_then(|home| path.strip_prefix(home).ok());
+        relative.is_some_and(|relative| relative.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+    };
+    let (mut found, mut latest_words) = (Vec::new(), None);
+    for step in context.steps() {
+        match &step.effect {
+            Effect::Run { words, .. } => latest_words = words.get(1..),
+            Effect::Unseen { folder, .. } if folder.is_known() => {
+                let words = latest_words.take().unwrap_or_default().iter().filter(|word| word.is_known());
+                let leaving = words.filter(|word| word.starts_with("..") || word.to_path().is_absolute());
+                let paths =
+                    leaving.take(HANDED_FOLDERS).map(|word| context.world.real(&folder.to_path().join(word.to_path())));
+                found.extend(paths.filter(|path| is_for_work(path) && path.is_dir()));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
 /// Unless the subcommand is plainly a query. With options before it, it is taken to be none.
 fn is_git_at_work(words: &[Value]) -> bool {
     let [program, arguments @ ..] = words else { return false };
@@ -124,8 +153,8 @@ fn seen_changes(context: &GuardContext, was_asked: bool) -> Vec<PathBuf> {
     let mut changes: Vec<_> =
         paths.into_iter().filter(|path| !context.world.is_disposable(path)).take(NOTED_PATHS).cloned().collect();
     let discards = context.steps().filter(|step| matches!(step.effect, Effect::Discard { .. }));
-    let refs = discards.filter_map(|step| context.losses(step)).flat_map(|_| super::interim::NO_REFS);
-    changes.extend(refs.map(|lost| lost.repo.git_dir.join(&lost.name)));
+    let refs = discards.filter_map(|step| context.losses(step)).flat_map(|losses| &losses.refs);
+    changes.extend(refs.map(|lost| lost.path()));
     changes
 }
 

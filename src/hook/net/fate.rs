@@ -1,25 +1,22 @@
 //! Works out what became of a file's content: lost, merely rewritten, or kept somewhere else.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use git2::{ObjectType, Oid, Repository};
-
+use super::holding::{Holding, OpenRepository, is_same_text};
+use super::likeness;
 use super::site::Site;
-use super::{likeness, repositories};
 use crate::model::limits;
-use crate::platform::{files, repository, stamp};
-use crate::state::backups::checkpoint::{Held, HeldFile, HeldRepository};
+use crate::platform::{files, stamp};
+use crate::state::backups::checkpoint::{Held, HeldFile};
 use crate::state::backups::{Fate, SavedFile, Version};
 
 /// The entries around the project among which a file that has left it is sought.
 const NEARBY_ENTRIES: usize = 20_000;
 /// The new files that are read to see whether one has taken in a vanished file.
 const READ_NEW_FILES: usize = 16;
-/// The latest entries of HEAD's reflog whose commits may hold a file.
-const RECENT_COMMITS: usize = 8;
 /// With fewer added words than this, their going is more likely an edit than a rollback.
 const TELLING_WORDS: usize = 3;
 
@@ -31,32 +28,27 @@ pub struct Judge<'a> {
     contents: BTreeSet<&'a str>,
     /// The files that are new or have changed.
     written: Vec<&'a HeldFile>,
+    written_by_content: BTreeMap<&'a str, Vec<&'a HeldFile>>,
     nearby: OnceCell<BTreeMap<u64, PathBuf>>,
-}
-
-struct OpenRepository<'a> {
-    before: &'a HeldRepository,
-    repository: OnceCell<Option<Repository>>,
-    /// The trees in which work may have been committed or stashed.
-    trees: OnceCell<Vec<Oid>>,
-    indexed: OnceCell<BTreeSet<Oid>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(site: &'a Site, before: &'a Held, now: &'a Held) -> Self {
         let was: BTreeMap<_, _> = before.files.iter().map(|file| (&file.path, &file.saved)).collect();
-        let open = |before| OpenRepository {
-            before,
-            repository: OnceCell::new(),
-            trees: OnceCell::new(),
-            indexed: OnceCell::new(),
-        };
+        let written: Vec<_> = now.files.iter().filter(|file| was.get(&file.path) != Some(&&file.saved)).collect();
+        let mut written_by_content = BTreeMap::<_, Vec<_>>::new();
+        for &file in &written {
+            if let Some(sha256) = file.saved.as_ref().and_then(Version::sha256) {
+                written_by_content.entry(sha256).or_default().push(file);
+            }
+        }
         Self {
             site,
             before,
-            repositories: before.repositories.iter().map(open).collect(),
+            repositories: before.repositories.iter().map(OpenRepository::new).collect(),
             contents: now.files.iter().filter_map(|file| file.saved.as_ref()?.sha256()).collect(),
-            written: now.files.iter().filter(|file| was.get(&file.path) != Some(&&file.saved)).collect(),
+            written,
+            written_by_content,
             nearby: OnceCell::new(),
         }
     }
@@ -75,8 +67,30 @@ impl<'a> Judge<'a> {
             (Some(now), _) if now.len() < file.was.size() / 2 => Fate::Replaced,
             (Some(_), _) => Fate::Rewritten,
         };
-        let is_kept = || self.is_copied(file) || (is_thorough && self.is_kept_elsewhere(file, old.as_deref(), inode));
-        if fate.is_loss() && is_kept() { Fate::Kept } else { fate }
+        let in_git = LazyCell::new(|| if is_thorough { self.git_holding(file) } else { Holding::No });
+        if !fate.is_loss() {
+            fate
+        } else if self.is_renamed(file, inode) || *in_git == Holding::AtItsPath {
+            Fate::Kept
+        } else if self.is_copied(file) || *in_git == Holding::Elsewhere {
+            Fate::Duplicate
+        } else if is_thorough && self.is_moved_away(file, inode) {
+            Fate::Kept
+        } else if is_thorough && old.is_some_and(|old| self.is_taken_in(file, &old, inode)) {
+            // This is a guess, so the old version must stay in a backup.
+            Fate::Rewritten
+        } else {
+            fate
+        }
+    }
+
+    fn is_renamed(&self, file: &SavedFile, inode: Option<u64>) -> bool {
+        let same_content = file.was.sha256().and_then(|sha256| self.written_by_content.get(sha256));
+        same_content.into_iter().flatten().any(|new| {
+            let (is_same_file, is_namesake) = (Some(new.inode) == inode, new.path.file_name() == file.path.file_name());
+            // All empty files are alike.
+            if file.was.size() == 0 { is_same_file && is_namesake } else { is_same_file || is_namesake }
+        })
     }
 
     /// The same for a version that the index no longer has.
@@ -85,9 +99,12 @@ impl<'a> Judge<'a> {
         let Some((git, relative)) = self.repository_of(&file.path) else { return Fate::Deleted };
         let committed = git.committed_before(relative).unwrap_or_default();
         // Staging the file again is the usual way in which a staged version ends.
-        let is_superseded =
-            || !on_disk.is_empty() && !is_same_text(&committed, &on_disk) && git.holds(relative, &on_disk, None);
-        if self.is_copied(file) || self.git_holds(file) || is_superseded() {
+        let is_superseded = || {
+            !on_disk.is_empty()
+                && !is_same_text(&committed, &on_disk)
+                && git.holding(relative, &on_disk, None) != Holding::No
+        };
+        if self.is_copied(file) || self.git_holding(file) != Holding::No || is_superseded() {
             return Fate::Kept;
         }
         let (added, kept) =
@@ -119,20 +136,15 @@ impl<'a> Judge<'a> {
         if !lost_values && likeness::is_related(old, &new) { Fate::Rewritten } else { Fate::Replaced }
     }
 
-    fn is_kept_elsewhere(&self, file: &SavedFile, old: Option<&[u8]>, inode: Option<u64>) -> bool {
-        let is_moved_away = || {
-            let moved = inode.and_then(|inode| self.find_nearby(inode));
-            moved.is_some_and(|path| Version::of(path).is_ok_and(|there| there.has_content_of(&file.was)))
-        };
-        self.git_holds(file) || old.is_some_and(|old| self.is_taken_in(file, old, inode)) || is_moved_away()
+    fn is_moved_away(&self, file: &SavedFile, inode: Option<u64>) -> bool {
+        let moved = inode.and_then(|inode| self.find_nearby(inode));
+        moved.is_some_and(|path| Version::of(path).is_ok_and(|there| there.has_content_of(&file.was)))
     }
 
-    /// Whether the index, a commit or a stash has the saved content.
-    fn git_holds(&self, file: &SavedFile) -> bool {
-        self.repository_of(&file.path).is_some_and(|(git, relative)| {
-            let content = self.site.store.objects().read(&file.was);
-            content.is_ok_and(|content| git.holds(relative, &content, file.was.sha256()))
-        })
+    fn git_holding(&self, file: &SavedFile) -> Holding {
+        let Some((git, relative)) = self.repository_of(&file.path) else { return Holding::No };
+        let Ok(content) = self.site.store.objects().read(&file.was) else { return Holding::No };
+        git.holding(relative, &content, file.was.sha256())
     }
 
     /// Whether a new file has all of the old text, or is the old file renamed and then edited.
@@ -191,68 +203,4 @@ impl<'a> Judge<'a> {
         let holders = self.repositories.iter().filter_map(|git| Some((git, path.strip_prefix(&git.before.top).ok()?)));
         holders.min_by_key(|(_, relative)| relative.as_os_str().len())
     }
-}
-
-impl OpenRepository<'_> {
-    fn open(&self) -> Option<&Repository> {
-        self.repository.get_or_init(|| repository::open(&self.before.git_dir)).as_ref()
-    }
-
-    fn committed_before(&self, relative: &Path) -> Option<Vec<u8>> {
-        let repository = self.open()?;
-        let tree = repositories::find_commit(repository, self.before.head.as_ref()?)?.tree().ok()?;
-        Some(repository.find_blob(tree.get_path(relative).ok()?.id()).ok()?.content().to_vec())
-    }
-
-    /// Whether git has ever stored this content, though nothing may lead to it now.
-    fn has(&self, content: &[u8]) -> bool {
-        let id = Oid::hash_object(ObjectType::Blob, content).ok();
-        self.open().zip(id).is_some_and(|(repository, id)| repository.odb().is_ok_and(|database| database.exists(id)))
-    }
-
-    fn holds(&self, relative: &Path, content: &[u8], sha256: Option<&str>) -> bool {
-        let (Some(repository), Ok(id)) = (self.open(), Oid::hash_object(ObjectType::Blob, content)) else {
-            return false;
-        };
-        // Git may have stored the file with other line ends, or as an LFS pointer, which names its SHA-256.
-        let is_it = |stored: Oid| {
-            let is_filtered = |blob: git2::Blob| {
-                is_same_text(blob.content(), content)
-                    || (blob.size() < 1024
-                        && sha256.is_some_and(|sha256| String::from_utf8_lossy(blob.content()).contains(sha256)))
-            };
-            stored == id || repository.find_blob(stored).is_ok_and(is_filtered)
-        };
-        let trees = self.trees.get_or_init(|| recent_trees(repository, self.before));
-        let at_path =
-            trees.iter().filter_map(|&tree| Some(repository.find_tree(tree).ok()?.get_path(relative).ok()?.id()));
-        let read_index =
-            || repository.index().map(|index| index.iter().map(|entry| entry.id).collect()).unwrap_or_default();
-        BTreeSet::from_iter(at_path).into_iter().any(is_it)
-            || (self.has(content) && self.indexed.get_or_init(read_index).contains(&id))
-    }
-}
-
-fn recent_trees(repository: &Repository, before: &HeldRepository) -> Vec<Oid> {
-    const MOST: usize = 64;
-    let known: BTreeSet<Oid> = before.branches.values().filter_map(|id| id.parse().ok()).collect();
-    let moved =
-        repositories::tips(repository, |name| !name.starts_with("refs/remotes/") && !name.starts_with("refs/tags/"));
-    let moved = moved.into_iter().filter(|tip| !known.contains(tip));
-    let recent = repository
-        .refname_to_id("HEAD")
-        .into_iter()
-        .chain(repositories::visited(repository).into_iter().take(RECENT_COMMITS));
-    // A stash's second parent is its index, and its third has the untracked files.
-    let stashes = repositories::stashes(repository)
-        .into_iter()
-        .filter_map(|stash| repositories::find_commit(repository, &stash.commit));
-    let stashed = stashes.flat_map(|stash| Vec::from_iter([stash.id()].into_iter().chain(stash.parent_ids().skip(1))));
-    let commits = recent.chain(stashed.take(MOST)).chain(moved.take(MOST));
-    Vec::from_iter(BTreeSet::from_iter(commits.filter_map(|id| Some(repository.find_commit(id).ok()?.tree_id()))))
-}
-
-/// Equal but for carriage returns.
-fn is_same_text(one: &[u8], other: &[u8]) -> bool {
-    one.iter().filter(|&&byte| byte != b'\r').eq(other.iter().filter(|&&byte| byte != b'\r'))
 }

@@ -5,11 +5,11 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::interim::{Lone, StagedVersion};
 use super::site::Site;
 use crate::model::effect::Repo;
 use crate::model::message::Message;
 use crate::platform::{places, stamp};
+use crate::sim::world::{Lone, StagedVersion};
 use crate::state::backups::checkpoint::FileKind;
 
 /// The entries that are looked at outside a repository, nearest first.
@@ -53,7 +53,7 @@ impl Listing {
     fn add_repository(&mut self, site: &Site, top: &Path) -> bool {
         let Some(repo) = site.world.untouched().repo_at(top) else { return false };
         // Large ignored files are listed too, so that the user can be told that they are left out.
-        let found = super::interim::only_copies(&site.world, &repo);
+        let found = site.world.only_copies(&repo, u64::MAX);
         self.files.extend(found.files.into_iter().map(|file| {
             let kind = match file.kind {
                 Lone::Edited => FileKind::Edited,

@@ -8,7 +8,7 @@ mod before;
 mod by_products;
 mod events;
 mod fate;
-pub mod interim;
+mod holding;
 mod likeness;
 mod listing;
 mod logging;

@@ -45,9 +45,11 @@ pub fn refresh(site: &Site, writer: &mut Writer, occasion: Occasion) -> Refreshe
     let named: Vec<_> = note.into_iter().flat_map(RunningCall::named_paths).collect();
     let mut survey = if surveys { survey::survey(site, writer, &last, lists_all, &named) } else { Default::default() };
 
-    let Sorted { mut own, between, losses, branches, absorbed } =
+    let Sorted { mut own, mut between, losses, branches, absorbed } =
         Sorted::new(site, writer, occasion, &last, &survey.checkpoint.held);
     own.iter_mut().for_each(|backup| backup.reported |= !losses.is_empty());
+    let was_unrecorded = writer.has_unrecorded_loss();
+    between.reported = was_unrecorded;
 
     let mut is_stored = true;
     for backup in own.iter().chain([&between]).filter(|backup| !backup.is_empty()) {
@@ -55,6 +57,10 @@ pub fn refresh(site: &Site, writer: &mut Writer, occasion: Occasion) -> Refreshe
         if is_stored && backup.repository.is_some() && writer.keep_mirror(&backup.id).is_ok() {
             survey.checkpoint.held.mirrored = None;
         }
+    }
+    let is_unrecorded = !is_stored && (was_unrecorded || !losses.is_empty());
+    if is_unrecorded != was_unrecorded {
+        let _ = writer.set_unrecorded_loss(is_unrecorded);
     }
     if is_stored && surveys {
         absorbed.iter().for_each(|id| _ = writer.remove(id));

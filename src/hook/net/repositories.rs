@@ -18,7 +18,9 @@ use crate::state::backups::{STASH, SavedRef, Writer};
 /// Each repository costs a few `stat` calls around every call.
 const WATCHED_REPOSITORIES: usize = 8;
 const WATCHED_BRANCH_FOLDERS: usize = 16;
-/// The entries of HEAD's reflog in which a commit is sought.
+/// Each branch that has changed costs a walk through the history.
+const COMPARED_BRANCHES: usize = 200;
+/// The entries of a reflog in which a commit is sought.
 const REFLOG_ENTRIES: usize = 1000;
 
 /// The repositories as they are now, and the paths whose stamps change when they do.
@@ -32,7 +34,7 @@ pub fn read_all(
     let mut paths = BTreeSet::from([site.project.join(".git/HEAD")]);
     let read = |repo: &Repo| {
         let opened = repository::open(&repo.git_dir);
-        let mut branches = super::interim::ref_tips(repo);
+        let mut branches = site.world.ref_tips(repo);
         branches.retain(|name, _| name.starts_with("refs/heads/"));
         let common = opened.as_ref().map_or(&*repo.git_dir, Repository::commondir);
         let folders = BTreeSet::from_iter(branches.keys().filter_map(|name| Path::new(name).parent()));
@@ -82,7 +84,7 @@ fn save_staged(
         if secret && !site.caps.secrets {
             return None;
         }
-        let content = super::interim::blob(repo, &version.id)?;
+        let content = site.world.blob(repo, &version.id)?;
         bytes_left = bytes_left.checked_sub(content.len() as u64)?;
         let mode = version.path.metadata().map_or(0o644, |metadata| files::mode(&metadata));
         let saved = writer.save_bytes(&content, mode, secret).ok()?;
@@ -138,20 +140,23 @@ impl RefChanges {
             name: name.to_owned(),
             commit: commit.clone(),
             message: message.to_owned(),
+            is_moved: now.branches.contains_key(name),
             pack: commit
                 .parse()
                 .ok()
-                .and_then(|id| writer.save_commits(source(commit), id, &tips, site.caps.for_call().0)),
+                .and_then(|id| writer.save_commits(source(commit), id, &tips, site.caps.for_call().0).ok()?),
         };
-        for (name, was) in before.branches.iter().filter(|(name, was)| now.branches.get(*name) != Some(was)) {
+        let changed = before.branches.iter().filter(|(name, was)| now.branches.get(*name) != Some(was));
+        for (name, was) in changed.take(COMPARED_BRANCHES) {
             let tip = now.branches.get(name);
             let is_renamed = || now.branches.iter().any(|(new, tip)| tip == was && !before.branches.contains_key(new));
             if tip.map_or_else(is_renamed, |tip| leads_to(&repository, &Vec::from_iter(tip.parse().ok()), was)) {
                 continue;
             }
             changes.branches.push(BranchChange { name: name.clone(), was: was.clone(), now: tip.cloned() });
-            if tip.is_none() {
-                let is_lost = !leads_to(&repository, &tips, was) && !leads_to(&repository, &visited(&repository), was);
+            let holders = [tips.clone(), visited(&repository, "HEAD"), visited(&repository, name)];
+            let is_lost = !holders.iter().any(|commits| leads_to(&repository, commits, was));
+            if tip.is_none() || is_lost {
                 changes.deleted.push((save(name, was, ""), is_lost));
             }
         }
@@ -174,10 +179,13 @@ pub fn tips(repository: &Repository, counts: impl Fn(&str) -> bool) -> Vec<Oid> 
     tips.into_iter().collect()
 }
 
-/// The commits at which HEAD has lately been, newest first.
-pub fn visited(repository: &Repository) -> Vec<Oid> {
-    let Ok(log) = repository.reflog("HEAD") else { return Vec::new() };
-    log.iter().take(REFLOG_ENTRIES).map(|entry| entry.id_new()).collect()
+/// The commits at which a ref has lately been, newest first.
+pub fn visited(repository: &Repository, name: &str) -> Vec<Oid> {
+    let Ok(log) = repository.reflog(name) else { return Vec::new() };
+    let mut commits: Vec<_> =
+        log.iter().take(REFLOG_ENTRIES).flat_map(|entry| [entry.id_new(), entry.id_old()]).collect();
+    commits.dedup();
+    commits
 }
 
 fn leads_to(repository: &Repository, tips: &[Oid], commit: &str) -> bool {

@@ -44,7 +44,7 @@ impl Sorted {
         let mut sorting = Sorting::new(site, occasion, last, now);
         sorting.complete_earlier_backup();
         sorting.sort_files();
-        if occasion.restored.is_empty() && last.watch.git.changed().next().is_some() {
+        if occasion.restored.is_empty() && last.watch.sees_git_change() {
             sorting.sort_history(writer);
         }
         let absorbed = sorting.answer_for_unexplained();
@@ -72,7 +72,12 @@ impl<'a> Sorting<'a> {
         let by_path = |held: &'a Held| held.files.iter().map(|file| (file.path.as_path(), file)).collect();
         let own = occasion.after.map(|(call, note)| {
             let earlier = note.backup.as_ref().and_then(|id| site.store.backup(id));
-            earlier.unwrap_or_else(|| Backup::of_call(&site.project, call))
+            let reached_from = note.projects.first().filter(|own| own.0 != site.project).cloned();
+            earlier.unwrap_or_else(|| {
+                let mut backup = Backup::of_call(&site.project, call);
+                backup.reached_from = reached_from;
+                backup
+            })
         });
         Self {
             site,

@@ -48,15 +48,12 @@ impl Gap {
 /// at the lookouts and in the `named` places.
 pub fn survey(site: &Site, writer: &mut Writer, last: &Checkpoint, lists_all: bool, named: &[&PathBuf]) -> Survey {
     let (start, taken) = (SystemTime::now(), Timestamp::now());
-    let git_changed = last.watch.git.changed().next().is_some() || last.watch.git.0.is_empty();
+    let git_changed = last.watch.sees_git_change() || last.watch.git.0.is_empty();
     let mut saver = Saver::new(site, writer, last, start);
-    let stamped = |paths: Vec<PathBuf>| -> Stamps {
-        paths
-            .into_iter()
-            .map(|path| (Stamp::to_remember(&path, start), path))
-            .map(|(stamp, path)| (path, stamp))
-            .collect()
+    let stamped_by = |stamp: fn(&Path, SystemTime) -> Stamp, paths: Vec<PathBuf>| -> Stamps {
+        paths.into_iter().map(|path| (path.clone(), stamp(&path, start))).collect()
     };
+    let stamped = |paths| stamped_by(Stamp::to_remember, paths);
     let mut watch = Watch { taken, ..last.watch.clone() };
     let mut gaps = Vec::new();
     let repositories;
@@ -71,7 +68,7 @@ pub fn survey(site: &Site, writer: &mut Writer, last: &Checkpoint, lists_all: bo
         watch.lookouts = stamped(listing::choose_lookouts(site, &saver.files.keys().collect()));
         let git_paths;
         (repositories, git_paths) = repositories::read_all(site, saver.writer, &listing, &last.held.repositories);
-        watch.git = stamped(git_paths);
+        watch.git = stamped_by(Stamp::to_remember_ignoring_links, git_paths);
         gaps.extend(listing.gaps.into_iter().map(|text| Gap { cause: text.to_string(), text }));
     } else {
         let places = last.watch.lookouts.changed().chain(named.iter().copied()).collect();

@@ -23,6 +23,9 @@ pub struct Backup {
     pub agent: Option<Agent>,
     #[serde(with = "record::exact_path")]
     pub project: PathBuf,
+    /// The project in which the agent worked, if its call reached from there into this one.
+    #[serde(default)]
+    pub reached_from: Option<ExactPath>,
     pub call: String,
     pub files: Vec<SavedFile>,
     #[serde(default)]
@@ -90,16 +93,18 @@ pub enum Fate {
     Rewritten,
     /// Renamed, committed or stashed.
     Kept,
+    /// Gone from its place, but some other file has the same content.
+    Duplicate,
 }
 
 impl Fate {
     pub fn is_loss(self) -> bool {
-        !matches!(self, Self::Rewritten | Self::Kept)
+        !matches!(self, Self::Rewritten | Self::Kept | Self::Duplicate)
     }
 
     pub fn describe(self, files: Message) -> Message {
         match self {
-            Self::Deleted => m::deleted(files),
+            Self::Deleted | Self::Duplicate => m::deleted(files),
             Self::Emptied => m::emptied(files),
             Self::Reverted => m::reverted(files),
             Self::Replaced => m::replaced(files),
@@ -109,7 +114,7 @@ impl Fate {
     }
 }
 
-/// A branch, tag or stash that was deleted.
+/// A branch, tag or stash that was deleted, or a branch that was moved off commits that nothing else holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedRef {
     #[serde(with = "record::exact_path")]
@@ -121,6 +126,8 @@ pub struct SavedRef {
     pub message: String,
     /// A git pack of the objects that no other ref held, so that `git gc` cannot take them.
     pub pack: Option<Version>,
+    #[serde(default)]
+    pub is_moved: bool,
 }
 
 pub const STASH: &str = "refs/stash";
@@ -132,10 +139,11 @@ pub struct SavedRepository {
 }
 
 impl SavedRef {
-    /// Says that it was deleted.
+    /// Says what became of it.
     pub fn describe(&self) -> Message {
         match &self.name {
             name if name == STASH => m::stash_dropped(shortened(&self.message, 60)),
+            _ if self.is_moved => m::commits_dropped(self.short_name()),
             name if name.starts_with("refs/heads/") => m::branch_deleted(self.short_name()),
             name => m::deleted(name),
         }
@@ -177,6 +185,7 @@ impl Backup {
             time,
             agent: agent.cloned(),
             project: project.to_owned(),
+            reached_from: None,
             call,
             files: Vec::new(),
             origin,
@@ -258,6 +267,7 @@ mod m {
         rewritten(files) { en: "{files} rewritten", ja: "{files} を書き換え" }
         moved(files) { en: "{files} moved", ja: "{files} を移動" }
         stash_dropped(title) { en: "the stash \"{title}\" dropped", ja: "stash「{title}」を削除" }
+        commits_dropped(name) { en: "commits of the branch {name} dropped", ja: "ブランチ {name} のコミットを破棄" }
         branch_deleted(name) { en: "the branch {name} deleted", ja: "ブランチ {name} を削除" }
     }
 }

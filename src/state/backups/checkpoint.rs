@@ -137,6 +137,11 @@ impl FromIterator<(PathBuf, Stamp)> for Stamps {
 
 impl Watch {
     pub fn sees_no_change(&self) -> bool {
-        [&self.only_copies, &self.lookouts, &self.git].iter().all(|stamps| stamps.changed().next().is_none())
+        self.only_copies.changed().chain(self.lookouts.changed()).next().is_none() && !self.sees_git_change()
+    }
+
+    /// The mirror links to git's files, which must not look like a change to them.
+    pub fn sees_git_change(&self) -> bool {
+        self.git.0.iter().any(|(path, stamp)| Stamp::ignoring_links(&path.0) != *stamp)
     }
 }

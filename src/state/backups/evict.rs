@@ -45,7 +45,7 @@ impl Worth {
         let is_still_there = || file.path.symlink_metadata().is_ok();
         match file.fate {
             _ if file.in_git => Self::HeldElsewhere,
-            Some(Fate::Kept) => Self::HeldElsewhere,
+            Some(Fate::Kept | Fate::Duplicate) => Self::HeldElsewhere,
             Some(Fate::Deleted) => Self::OnlyCopy,
             _ if file.ignored && !file.secret && (!is_latest || is_still_there()) => Self::IgnoredAndRewritten,
             Some(Fate::Rewritten) => Self::Rewritten,

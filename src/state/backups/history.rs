@@ -17,25 +17,43 @@ use crate::platform::{names, repository};
 const PACKED_OBJECTS: usize = 20_000;
 
 impl Writer<'_> {
-    /// Packs what `commit` holds and none of `others` does. `None` if that is nothing, or more than `most_bytes`.
-    pub fn save_commits(&mut self, from: &Repository, commit: Oid, others: &[Oid], most_bytes: u64) -> Option<Version> {
-        let mut walk = from.revwalk().ok()?;
-        walk.push(commit).ok()?;
-        // One that this repository lacks hides nothing.
-        others.iter().for_each(|&other| _ = walk.hide(other));
-        let mut builder = from.packbuilder().ok()?;
-        builder.insert_walk(&mut walk).ok()?;
-        if !(1..=PACKED_OBJECTS).contains(&builder.object_count()) {
-            return None;
+    /// Packs what `tip` holds and none of `others` does. `None` if that is nothing.
+    pub fn save_commits(
+        &mut self,
+        from: &Repository,
+        tip: Oid,
+        others: &[Oid],
+        most_bytes: u64,
+    ) -> io::Result<Option<Version>> {
+        let pack = pack(from, tip, others, most_bytes).map_err(|error| io::Error::other(error.message().to_owned()))?;
+        match pack.ok_or(io::ErrorKind::FileTooLarge)? {
+            bytes if bytes.is_empty() => Ok(None),
+            bytes => self.save_bytes(&bytes, 0o600, false).map(Some),
         }
-        let mut pack = Vec::new();
-        let add = |bytes: &[u8]| {
-            pack.extend_from_slice(bytes);
-            pack.len() as u64 <= most_bytes
-        };
-        builder.foreach(add).ok()?;
-        (pack.len() as u64 <= most_bytes).then(|| self.save_bytes(&pack, 0o600, false).ok())?
     }
+}
+
+/// `None` if the pack would be too large.
+fn pack(from: &Repository, tip: Oid, others: &[Oid], most_bytes: u64) -> Result<Option<Vec<u8>>, git2::Error> {
+    let (mut walk, mut builder) = (from.revwalk()?, from.packbuilder()?);
+    walk.push(tip)?;
+    // One that this repository lacks hides nothing.
+    others.iter().for_each(|&other| _ = walk.hide(other));
+    builder.insert_walk(&mut walk)?;
+    if from.find_tag(tip).is_ok() {
+        builder.insert_object(tip, None)?;
+    }
+    let mut bytes = Vec::new();
+    match builder.object_count() {
+        0 => return Ok(Some(bytes)),
+        1..=PACKED_OBJECTS => {}
+        _ => return Ok(None),
+    }
+    let built = builder.foreach(|more| {
+        bytes.extend_from_slice(more);
+        bytes.len() as u64 <= most_bytes
+    });
+    if bytes.len() as u64 > most_bytes { Ok(None) } else { built.map(|()| Some(bytes)) }
 }
 
 impl SavedRef {

@@ -16,6 +16,8 @@ use crate::state::folder::{Folder, Lock};
 use crate::state::record;
 
 pub(super) const CHECKPOINT: &str = "checkpoint.jsonl";
+/// An empty file, which even a full disk has room for.
+const UNRECORDED: &str = "unrecorded";
 pub(super) const MIRROR: &str = "git";
 
 #[derive(Clone)]
@@ -133,6 +135,16 @@ impl Writer<'_> {
     pub fn write_checkpoint(&mut self, checkpoint: &Checkpoint) -> io::Result<()> {
         let lines = [record::encode(&checkpoint.watch)?, record::encode(&checkpoint.held)?];
         self.write_record(&self.store.root, CHECKPOINT, &lines.concat())
+    }
+
+    /// Whether the agent was told of a loss whose backup could not be written.
+    pub fn has_unrecorded_loss(&self) -> bool {
+        self.store.root.holds(UNRECORDED)
+    }
+
+    pub fn set_unrecorded_loss(&self, is_there: bool) -> io::Result<()> {
+        let root = &self.store.root;
+        if is_there { root.open(UNRECORDED, |options| options.write(true)).map(drop) } else { root.remove(UNRECORDED) }
     }
 
     pub fn remove_checkpoint(&self) -> io::Result<()> {

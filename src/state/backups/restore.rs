@@ -98,8 +98,10 @@ impl Backups {
             let (objects, project) = (self.objects(item.backup), &item.backup.project);
             match item.part {
                 Part::File(file) => {
+                    let moved = if file.was == Version::Absent { None } else { clear_the_way(&file.path, &aside)? };
                     let aside = (!saved.contains(&file.path)).then_some(&*aside);
-                    Ok(put(&objects, &file.was, &file.path, aside)?)
+                    let restored = put(&objects, &file.was, &file.path, aside)?;
+                    Ok(moved.map_or(restored, Restored::SettingAside))
                 }
                 Part::Staged(file) => history::stage(file, &objects).map(|()| Restored::InPlace),
                 Part::Ref(saved) => saved.restore(&objects).map(Restored::Named),
@@ -141,6 +143,17 @@ impl Backups {
             Err(_) => put(&self.objects(backup), &file.was, target, None).map(drop),
         }
     }
+}
+
+/// Sets aside a file that has taken the place of one of the folders above `path`, and gives its new path.
+fn clear_the_way(path: &Path, aside: &str) -> io::Result<Option<PathBuf>> {
+    let is_file = |folder: &&Path| folder.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+    let Some(file) = path.ancestors().skip(1).find(is_file) else { return Ok(None) };
+    if file.ancestors().any(Path::is_symlink) {
+        return Ok(None);
+    }
+    let moved = file.with_added_extension(aside);
+    fs::rename(file, &moved).map(|()| Some(moved))
 }
 
 /// With `aside`, whatever stands at the path is kept under its name and that ending.

@@ -3,8 +3,10 @@
 mod approvals;
 mod claims;
 mod log;
+mod report;
 mod store;
 mod undo;
+mod undo_options;
 mod why;
 
 use crate::support::{Answer, Ground};

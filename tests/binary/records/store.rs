@@ -1,26 +1,12 @@
 //! The store under strain, and its formats.
 
-use std::io::Write;
-use std::process::Stdio;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{BACK_UP, code_in};
 use crate::support::{Answer, Client, Ground, MONBAN, shipped};
-
-/// Starts a hook for each event, and lets them all go together.
-fn at_once(ground: &Ground, events: impl Iterator<Item = Value>) -> Vec<Answer> {
-    let start = |event: Value| {
-        let mut child = ground.command(MONBAN).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        child.stdin.as_mut().unwrap().write_all(event.to_string().as_bytes()).unwrap();
-        child
-    };
-    let mut children: Vec<_> = events.map(start).collect();
-    children.iter_mut().for_each(|child| drop(child.stdin.take()));
-    children.into_iter().map(|child| Answer::of(&child.wait_with_output().unwrap())).collect()
-}
 
 #[test]
 fn thirty_two_hooks_at_once_lose_nothing() {
@@ -32,7 +18,7 @@ fn thirty_two_hooks_at_once_lose_nothing() {
         event["session_id"] = json!(format!("s{n}"));
         event
     };
-    at_once(&ground, (0..32).map(event));
+    ground.at_once((0..32).map(event));
     assert_eq!(
         [&["log", "--json"][..], &["claims", "--json"], &["undo", "--list", "--json"]]
             .map(|listing| ground.count(listing)),
@@ -44,7 +30,7 @@ fn thirty_two_hooks_at_once_lose_nothing() {
 fn one_approval_is_used_exactly_once() {
     let ground = Ground::new();
     ground.prints(&["approve", code_in(ground.bash_as(Client::Codex, "dropdb a").reason()).unwrap(), "--yes"]);
-    let answers = at_once(&ground, (0..32).map(|_| ground.call(Client::Codex, "Bash", json!({"command": "dropdb a"}))));
+    let answers = ground.at_once((0..32).map(|_| ground.call(Client::Codex, "Bash", json!({"command": "dropdb a"}))));
     assert_eq!(answers.iter().filter(|answer| answer.decision() == "allow").count(), 1);
 }
 
@@ -54,9 +40,8 @@ fn a_hook_that_is_killed_leaves_state_that_the_next_one_reads() {
     ground.user_policy(BACK_UP);
     for round in 0..40 {
         (0..20).for_each(|n| ground.write(format!("work/{n}"), format!("{round} {n}")));
-        let mut child = ground.command(MONBAN).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-        let event = ground.call(Client::Claude, "Bash", json!({"command": "rm work/*"}));
-        child.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
+        let mut child = ground.start_hook(&ground.call(Client::Claude, "Bash", json!({"command": "rm work/*"})));
+        drop(child.stdin.take());
         std::thread::sleep(Duration::from_micros(round * round * 25));
         child.kill().unwrap();
         child.wait().unwrap();

@@ -131,11 +131,10 @@ fn what_cannot_be_saved_is_asked_about() {
     let ground = backing_up("[backup]\nmax_call_mb = 1\n");
     ground.write("drafts/big.bin", vec![1; 2 << 20]);
     ground.sh("git commit -q --allow-empty -m unpushed; echo x >> README.md; git stash -q -- README.md");
-    ground.expect(
-        "ask data_loss",
-        &["rm drafts/big.bin", "rm -r drafts", "git stash drop", "rm -rf .git", "shred drafts/plan.md"],
-    );
-    ground.expect("allow", &["rm drafts/plan.md", "git reset --hard"]);
+    ground.expect("ask data_loss", &["rm drafts/big.bin", "rm -r drafts", "rm -rf .git", "shred drafts/plan.md"]);
+    ground.expect("allow", &["rm drafts/plan.md", "git reset --hard", "git stash drop"]);
+    ground.sh("head -c 1500000 /dev/urandom > noise; git stash -qu -- noise");
+    assert!(ground.bash("git stash clear").reason().contains("max_call_mb"));
     ground.user_policy(&format!("{BACK_UP}[backup]\nenabled = false\n"));
     ground.expect("ask", &["rm drafts/plan.md", "sed -i 1d README.md"]);
 }

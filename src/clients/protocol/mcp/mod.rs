@@ -27,7 +27,10 @@ pub fn act_of(name: &str, fields: &Fields) -> (Act, String) {
         return (Act::Shell, command);
     }
     match files::act(&name, fields) {
-        (Act::Nothing, _) => (services::change(&name, fields).unwrap_or(Act::Nothing), String::new()),
+        (Act::Nothing, _) => {
+            let otherwise = if name.only_looks() { Act::Nothing } else { Act::Unseen };
+            (services::change(&name, fields).unwrap_or(otherwise), String::new())
+        }
         on_files => on_files,
     }
 }

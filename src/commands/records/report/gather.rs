@@ -172,7 +172,7 @@ fn add_backup(sessions: &mut Sessions, backup: &Backup, here: &Here) {
 
 fn file(saved: &SavedFile) -> Option<File> {
     let fate = match saved.fate {
-        Some(Fate::Kept) => return None,
+        Some(Fate::Kept | Fate::Duplicate) => return None,
         Some(fate) => fate,
         // No hook looked after the call, so the file as it is now has to tell.
         None if saved.left.as_ref() == Some(&saved.was) || !saved.has_changed() => return None,
@@ -220,7 +220,9 @@ fn add_line(sessions: &mut Sessions, Line { entry, noticed }: Line, here: &Here)
 }
 
 fn add_branch(session: &mut Session, entry: Entry, name: String, was: String, now: Option<String>) {
-    if !session.branches.iter().any(|known| known.name == name && known.was == was) {
+    if let Some(known) = session.branches.iter_mut().find(|known| known.name == name && known.was == was) {
+        known.now = now;
+    } else {
         let short = was.get(..10).unwrap_or(&was);
         let new_name = if now.is_some() { format!("{name}-before") } else { name.clone() };
         let restore = shell_words::join(["git", "branch", &new_name, short]);

@@ -42,10 +42,18 @@ impl<W: Write> Printer<'_, W> {
         let (lost, changed): (Vec<_>, Vec<_>) = session.destroyed.iter().partition(|destroyed| destroyed.only_copy);
         self.section(BAD, m::only_copies(), &lost, usize::MAX, |printer, destroyed| printer.destroyed(destroyed))?;
         self.section(CAUTION, m::branches(), &session.branches, SHOWN, Self::branch)?;
-        self.section(CAUTION, m::waiting(), &session.waiting, SHOWN, |printer, waiting| {
-            printer.line(waiting.time, &format!("{}  →  monban approve {}", brief(&waiting.call), waiting.code))
+        let (mut waiting, mut stopped) = (Vec::new(), Vec::from_iter(&session.stopped));
+        for request in &session.waiting {
+            let stop = stopped.iter().position(|stop| stop.call == request.call).map(|at| stopped.remove(at));
+            waiting.push((request, stop));
+        }
+        self.section(CAUTION, m::waiting(), &waiting, SHOWN, |printer, (request, stop)| {
+            let call = stop.map_or_else(|| brief(&request.call), |stop| printer.describe(stop));
+            printer.line(request.time, &format!("{call}  →  {BOLD}monban approve {}{BOLD:#}", request.code))
         })?;
-        self.section(CAUTION, m::stopped(), &session.stopped, SHOWN, Self::stopped)?;
+        self.section(CAUTION, m::stopped(), &stopped, SHOWN, |printer, stop| {
+            printer.line(stop.time, &printer.describe(stop))
+        })?;
         self.section(CAUTION, m::unchecked(), session.unchecked.as_slice(), 1, |printer, text| {
             let items = text.lines().filter(|line| line.starts_with('-'));
             items.into_iter().try_for_each(|line| writeln!(printer.out, "    {}", printable(line)))
@@ -114,14 +122,11 @@ impl<W: Write> Printer<'_, W> {
         self.line(branch.time, &format!("{}  →  {BOLD}{}{BOLD:#}", self.here.say(what), printable(&branch.restore)))
     }
 
-    fn stopped(&mut self, stopped: &Stopped) -> io::Result<()> {
+    fn describe(&self, stopped: &Stopped) -> String {
         let approved =
             if stopped.approved { format!(" ({})", self.here.say(shared::approved())) } else { String::new() };
         let (decision, guards) = (stopped.decision.name(), printable(&stopped.guards.join(", ")));
-        self.line(
-            stopped.time,
-            &format!("{}  {DIM}{decision} [{guards}]{}{approved}{DIM:#}", brief(&stopped.call), repeats(stopped.times)),
-        )
+        format!("{}  {DIM}{decision} [{guards}]{}{approved}{DIM:#}", brief(&stopped.call), repeats(stopped.times))
     }
 }
 
@@ -136,7 +141,7 @@ mod m {
         no_session() { en: "Outside any session", ja: "セッション外" }
         only_copies() { en: "Only copies destroyed", ja: "失われた、ほかに控えのない作業" }
         branches() { en: "Branches deleted or moved", ja: "削除または移動されたブランチ" }
-        waiting() { en: "Waiting for approval", ja: "承認待ち" }
+        waiting() { en: "Stopped, and waiting for approval", ja: "止めた呼び出し（承認待ち）" }
         stopped() { en: "Stopped", ja: "止めた呼び出し" }
         unchecked() { en: "Unchecked items", ja: "未完了の項目" }
         changed() { en: "Other changes, with the earlier version saved", ja: "その他の変更（変更前の内容を保存済み）" }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::model::message::Message;
-use crate::state::backups::{Backup, Backups, Fate, Item, Origin, Part, SavedFile, Version};
+use crate::state::backups::{Backup, Backups, Item, Origin, Part, SavedFile, Version};
 
 /// Where no hook looked after a call, a file that was written this much later is taken for later work.
 const LONGEST_CALL: SignedDuration = SignedDuration::from_mins(10);
@@ -108,12 +108,11 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
     let first = candidates.next()?;
     let session = |backup: &'a Backup| backup.agent.as_ref().map(|agent| &agent.session);
     let is_harmless = |backup: &Backup| {
-        let is_rewrite = |file: &SavedFile| {
-            file.left.is_some() && file.fate.is_none_or(|fate| fate == Fate::Rewritten) && !file.is_gone()
-        };
+        let is_rewrite =
+            |file: &SavedFile| file.left.is_some() && file.fate.map_or_else(|| !file.is_gone(), |fate| !fate.is_loss());
         backup.origin == Origin::Call && !backup.holds_a_loss() && backup.files.iter().all(is_rewrite)
     };
-    let earlier = if first.origin == Origin::BetweenCalls {
+    let earlier = if first.origin == Origin::BetweenCalls && !first.reported {
         let has_destroyed = |backup: &&Backup| {
             backup.origin == Origin::Call && (backup.holds_a_loss() || backup.files.iter().any(SavedFile::is_gone))
         };
@@ -142,7 +141,7 @@ pub fn by_paths<'a, 'p>(
             chosen.iter().filter(|backup| (is_named || backup.origin != Origin::Undo) && has_any(backup, wanted));
         let has_changed_it = |backup: &&&Backup| {
             let mut files = backup.files.iter().filter(|file| file.path.starts_with(path)).peekable();
-            files.peek().is_none() || files.any(|file| file.left.as_ref() != Some(&file.was))
+            files.peek().is_none() || files.any(|file| was_changed(file, chosen))
         };
         let backup = *holders.clone().find(has_changed_it).or_else(|| holders.next()).ok_or(path)?;
         let mut choice = Choice::of(vec![backup]);
@@ -157,6 +156,16 @@ pub fn by_paths<'a, 'p>(
     all.backups.sort_by_key(|backup| (std::cmp::Reverse(backup.time), &backup.id));
     all.backups.dedup_by_key(|backup| &backup.id);
     Ok(all)
+}
+
+/// Whether the call changed the file. Where no hook looked after it, the call may have been refused.
+fn was_changed(file: &SavedFile, all: &[&Backup]) -> bool {
+    let undos = all.iter().filter(|backup| backup.origin == Origin::Undo);
+    let mut restored = undos.filter_map(|undo| saved_at(undo, &file.path)?.left.as_ref());
+    match &file.left {
+        Some(left) => *left != file.was,
+        None => file.has_changed() || restored.any(|version| *version == file.was),
+    }
 }
 
 /// What stood before a session's calls first changed it.

@@ -52,7 +52,7 @@ pub struct StagedVersion {
 impl OnlyCopies {
     fn add(&mut self, path: PathBuf, kind: Lone, largest: u64) {
         if let Some(file) =
-            path.symlink_metadata().ok().filter(|file| file.is_file() && (1..=largest).contains(&file.len()))
+            path.symlink_metadata().ok().filter(|file| (file.is_file() || file.is_symlink()) && file.len() <= largest)
         {
             self.files.push(LoneFile { path, kind, size: file.len() });
         }
@@ -60,7 +60,7 @@ impl OnlyCopies {
 }
 
 impl World {
-    /// Build output is left out, and so are empty files and ignored ones of more than `largest_ignored` bytes.
+    /// Build output is left out, and so are ignored files of more than `largest_ignored` bytes.
     pub fn only_copies(&self, repo: &Repo, largest_ignored: u64) -> OnlyCopies {
         let (mut found, mut pending) = (OnlyCopies::default(), VecDeque::from([repo.clone()]));
         while found.repos.len() < MOST_REPOSITORIES

@@ -45,6 +45,13 @@ pub struct LostRef {
     pub commit: String,
 }
 
+impl LostRef {
+    /// Stands for the ref among the files that a finding is about.
+    pub fn path(&self) -> PathBuf {
+        self.repo.git_dir.join(&self.name)
+    }
+}
+
 pub enum History {
     /// By their positions. `all_on_disk` says that each is among [`Losses::refs`], as none that the call made is.
     Stashes {
