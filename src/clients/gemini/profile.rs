@@ -30,7 +30,8 @@ pub static PROFILE: Profile = Profile {
     markers: &["GEMINI_CLI"],
     project_variable: None,
     uses_account_shell: false,
-    runs_hooks_of: &[],
+    // `gemini hooks migrate` copies them as they are.
+    runs_hooks_of: &["claude"],
     blocks_on_failure: false,
 };
 

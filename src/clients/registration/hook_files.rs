@@ -131,9 +131,11 @@ fn when_absent(format: &impl HookFormat, slot: &Slot, blocks: bool, notice: &str
     if blocks {
         return answer(Reply { objection: Some(Objection::Deny(text)), ..Reply::default() });
     }
-    // Where a hook cannot tell the user, it tells the model.
-    answer(Reply { notice: Some(text.clone()), ..Reply::default() })
-        .or_else(|| answer(Reply { context: Some(text), ..Reply::default() }))
+    match answer(Reply { notice: Some(text.clone()), ..Reply::default() }) {
+        // Where a hook cannot tell the user, it tells the model, and only once.
+        None if slot.moment == Moment::SessionStart => answer(Reply { context: Some(text), ..Reply::default() }),
+        to_user => to_user,
+    }
 }
 
 /// The definition in the terms of what is registered already, since a needless change loses a client's trust.

@@ -37,6 +37,7 @@ pub fn installed(client: &str) -> Ground {
     set_up_gemini(&ground);
     ground.write(".env", format!("API_TOKEN={SECRET}\n"));
     ground.write("secrets.yaml", format!("api_token: {SECRET}\n"));
+    ground.write(".git/info/exclude", "secrets.yaml\n");
     ground.write(".monban.toml", "[[remind]]\nmatch = [\"uname\"]\nmessage = \"Mind the kernel.\"\n");
     ground.write("../tool.rs", PROGRAM);
     let mut rustc = std::process::Command::new("rustc");

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::bash;
 use super::stage::{SECRET, installed, tool};
 use crate::records::code_in;
-use crate::support::{Ground, token};
+use crate::support::{Ground, shipped, token};
 
 /// `calls` write a token to `key.py`, edit one into `src/util.py`, search `.env`, and write `note.txt`.
 fn are_judged_and_masked(client: &str, calls: impl Fn(&Ground) -> [Value; 4]) {
@@ -74,5 +74,28 @@ fn a_code_lets_one_call_through_in_gemini_and_opencode_registered_at_both_scopes
         ground.prints(&["approve", code_in(refused.result(0)).unwrap(), "--yes"]);
         let run = ground.drive_named(client, &[sed.clone(), sed]);
         assert_eq!(ground.read("README.md"), "old text of README.md!\n", "{client} {}", run.0);
+    }
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn an_mcp_servers_calls_are_judged_and_its_output_is_masked() {
+    for (client, prefix) in [("gemini", "mcp_demo_"), ("copilot", "demo-"), ("opencode", "demo_")] {
+        let (ground, script) = (installed(client), shipped("tests/data/drive_mcp.py"));
+        let server = json!({"type": "stdio", "command": "python3", "args": [script, ground.project], "tools": ["*"]});
+        ground.write(
+            ".gemini/settings.json",
+            json!({"mcpServers": {"demo": {"command": "python3", "args": server["args"]}}}).to_string(),
+        );
+        ground.write("../.copilot/mcp-config.json", json!({"mcpServers": {"demo": server}}).to_string());
+        let local = json!({"type": "local", "command": ["python3", script, ground.project]});
+        ground.write("../.config/opencode/opencode.json", json!({"mcp": {"demo": local}}).to_string());
+        let read = |path: &str| json!({"tool": format!("{prefix}read_file"), "path": path});
+        let run =
+            ground.drive_named(client, &[read(".env"), read("README.md"), json!({"tool": format!("{prefix}status")})]);
+        for (call, words) in ["[secret_paths]", "old text of README.md", "API_TOKEN=[masked:"].into_iter().enumerate() {
+            assert!(run.result(call).contains(words), "{client} {}", run.0);
+        }
+        assert!(!format!("{}{}", run.0["calls"], run.0["context"]).contains(SECRET), "{client} {}", run.0);
     }
 }

@@ -182,7 +182,7 @@ fn a_client_that_cannot_ask_gets_a_code_that_works_for_one_call() {
 
 #[test]
 fn a_call_that_also_arrives_through_claude_codes_hooks_counts_once() {
-    for (client, name) in [(Copilot, "copilot"), (Cursor, "cursor"), (VsCode, "vscode")] {
+    for (client, name) in [(Gemini, "gemini"), (Copilot, "copilot"), (Cursor, "cursor"), (VsCode, "vscode")] {
         let ground = Ground::new();
         let event = client.before(&ground, 7, client.shell("git push origin main"));
         for registered_for in ["claude", name] {

@@ -51,6 +51,7 @@ fn each_client_is_registered_proved_and_left_without_a_trace() {
             assert!(!ground.project.join(file).exists(), "{file}");
         }
     }
+    assert_eq!(ground.sh("git clean -nd"), "");
 }
 
 #[test]
@@ -60,6 +61,15 @@ fn a_bare_install_covers_the_clients_that_it_finds() {
     assert!(monban(&ground, &["install"]).output().unwrap().status.success());
     assert_eq!(FILES.map(|(_, own, _)| ground.project.join(own).exists()), [true, false, true, false, false]);
     assert!(!ground.project.join(CLAUDE_SETTINGS).exists());
+}
+
+#[test]
+fn a_teams_client_is_examined_unless_the_user_has_another() {
+    let ground = Ground::new();
+    ground.prints(&["install", "gemini", "--project"]);
+    assert_eq!(Ground::faults_in(monban(&ground, &["doctor"])), ["untrusted_project"]);
+    ground.prints(&["install", "claude"]);
+    assert_eq!(Ground::faults_in(monban(&ground, &["doctor"])), [""; 0]);
 }
 
 #[test]

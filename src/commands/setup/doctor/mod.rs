@@ -72,17 +72,7 @@ impl Doctor {
         let chosen: Vec<_> = match self.target {
             Some(Target::Client(client)) => vec![client],
             Some(Target::Git) => Vec::new(),
-            None => {
-                let is_in_use = |client: &dyn Client| {
-                    let has_own_registration =
-                        || client.registration().examine(folder, Purpose::AfterInstall(Scope::User)).is_registered;
-                    client.profile().is_present() || (owns_its_files(client) && has_own_registration())
-                };
-                let all = clients::ALL.iter().copied().enumerate();
-                all.filter(|(place, client)| *place < clients::USUAL || is_in_use(*client))
-                    .map(|(_, client)| client)
-                    .collect()
-            }
+            None => clients_in_use(folder),
         };
         let examinations: Vec<_> =
             chosen.iter().map(|client| client.registration().examine(folder, Purpose::Diagnosis)).collect();
@@ -104,6 +94,20 @@ impl Doctor {
         };
         chosen.into_iter().zip(examinations).map(section).collect()
     }
+}
+
+/// The usual clients, and each other that this user has or has registered.
+fn clients_in_use(folder: &Path) -> Vec<&'static dyn Client> {
+    // A project registers its whole team's clients. They are this user's concern only if none of their own is found.
+    let has_any = clients::ALL.iter().any(|client| client.profile().is_present());
+    let scopes = if has_any { &[Scope::User][..] } else { &[Scope::User, Scope::Project] };
+    let is_in_use = |client: &dyn Client| {
+        let is_registered =
+            |scope: &Scope| client.registration().examine(folder, Purpose::AfterInstall(*scope)).is_registered;
+        client.profile().is_present() || (owns_its_files(client) && scopes.iter().any(is_registered))
+    };
+    let (usual, others) = clients::ALL.split_at(clients::USUAL);
+    usual.iter().chain(others.iter().filter(|client| is_in_use(**client))).copied().collect()
 }
 
 fn policy_checks(policy: &Policy) -> Vec<Check> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::report::Report;
 use crate::clients::Client;
 use crate::clients::registration::interface::{Change, Definition, Scope};
+use crate::clients::registration::sources;
 use crate::commands::setup::install::shared_messages as shared;
 use crate::model::message::Message;
 use crate::platform::places::shown;
@@ -62,9 +63,18 @@ pub fn uninstall(client: &dyn Client, scope: Scope, folder: &Path, report: &mut 
         save(&change, shared::unregistered(client.profile().title, shown(&change.path)), report)?;
         if !report.dry_run {
             let _ = originals.forget(&change.path);
+            if scope == Scope::Project {
+                remove_empty_folders_above(&change.path, sources::project_root(folder));
+            }
         }
     }
     Ok(found)
+}
+
+/// An empty folder of a client's would make the next `install` think that the project uses it.
+fn remove_empty_folders_above(file: &Path, root: &Path) {
+    let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != root && folder.starts_with(root));
+    let _ = folders.try_for_each(std::fs::remove_dir);
 }
 
 fn save(change: &Change, done: Message, report: &mut Report) -> Result<(), Message> {
