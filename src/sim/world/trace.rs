@@ -193,7 +193,7 @@ impl Trace {
         let Some((first, second)) = self.steps.split_at_checked(start) else { return };
         // Effects hold types that cannot be compared, but their debug text says all there is to them.
         let is_same = |(one, other): (&Step, &Step)| format!("{:?}", one.effect) == format!("{:?}", other.effect);
-        let is_followed = second.iter().any(|step| step.mark != Marks::default());
+        let is_followed = second.iter().any(|step| !step.mark.is_empty());
         if first.len() == second.len() && !is_followed && first.iter().zip(second).all(is_same) {
             self.steps.truncate(start);
             for arrival in self.flows.arrivals.iter_mut().filter(|arrival| arrival.after_steps > start) {

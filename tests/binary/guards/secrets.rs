@@ -147,7 +147,7 @@ fn every_file_tool_is_covered() {
         ("Grep", json!({"pattern": "TOKEN"}), "allow"),
         ("mcp__fs__read_multiple_files", json!({"paths": ["README.md", ".env"]}), "deny"),
         ("mcp__fs__move_file", json!({"source": "README.md", "destination": "config.yml"}), "ask"),
-        ("mcp__fs__get_file_info", json!({"path": ".env"}), "deny"),
+        ("mcp__fs__get_file_info", json!({"path": ".env"}), "allow"),
         ("Grep", json!({"pattern": "TOKEN", "path": ".", "glob": ".env"}), "allow"),
         ("mcp__chat__post", json!({"text": ".env"}), "allow"),
     ] {

@@ -204,7 +204,9 @@ fn a_broken_policy_is_told_to_the_user_and_the_model() {
 #[test]
 fn monban_test_checks_examples() {
     for policy in fs::read_dir(shipped("examples/policies")).unwrap().flatten() {
-        let report = Ground::with_policy(&fs::read_to_string(policy.path()).unwrap()).prints(&["test"]);
+        let ground = Ground::with_policy(&fs::read_to_string(policy.path()).unwrap());
+        ground.write("TODO.md", "");
+        let report = ground.prints(&["test"]);
         assert!(report.contains("ok  ") && report.contains("0 failed"), "{report}");
     }
     for (policy, said) in

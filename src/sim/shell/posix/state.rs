@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::scope::{Scope, Variable};
-use crate::model::marks::Marks;
 use crate::model::value::{Value, WILDCARD};
 use crate::sim::context::{End, Start};
 use crate::sim::programs::Status;
@@ -189,7 +188,7 @@ fn either_output(one: &Stream, other: &Stream, world: &World) -> Stream {
     }
     // Text that may be secret stays in the stream, so that a filter further on is still seen to show it.
     let mut either = Stream::from(Value::unknown("$(…)").followed_by("\n"));
-    let marked: Vec<_> = [one, other].into_iter().filter(|stream| stream.marks() != Marks::default()).collect();
+    let marked: Vec<_> = [one, other].into_iter().filter(|stream| !stream.marks().is_empty()).collect();
     for stream in &marked {
         // Past the limit on bytes, the next expansion is refused and the call is asked about.
         _ = either.append(world, stream);
