@@ -11,6 +11,7 @@ pub mod data_loss;
 mod download;
 mod forge;
 pub mod gate;
+mod gates_due;
 pub mod git_push;
 mod host;
 pub mod in_place;

@@ -34,7 +34,7 @@ pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, find
     let mut verdict = Verdict { findings };
     let is_granted = |verdict: &Verdict| is_lifted(context, &call, verdict);
     if !verdict.decision().stops() || is_granted(&verdict) {
-        verdict.findings.extend(gate::run(context, &call));
+        verdict.findings.extend(super::gate::run(context, &call));
     } else if verdict.decision() == Decision::Ask && can_ask {
         verdict.findings.extend(gate::not_run(context));
     }

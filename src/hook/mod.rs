@@ -4,6 +4,7 @@ mod backup;
 pub mod effect_lines;
 mod enforce;
 mod held;
+mod gate;
 mod masking;
 mod net;
 mod respond;

@@ -80,6 +80,11 @@ impl Policy {
         }
     }
 
+    /// Whether this is the policy of `folder` or of a folder inside it.
+    pub fn is_loaded_below(&self, folder: &std::path::Path) -> bool {
+        self.folder.starts_with(folder)
+    }
+
     /// The settings that are ignored for lack of trust.
     pub fn ignored(&self) -> impl Iterator<Item = &Request> {
         self.requests.iter().filter(|request| !request.trusted)

@@ -8,7 +8,6 @@ use anyhow::{Context, bail};
 
 use super::short_name;
 use crate::commands::terminal::{self, BOLD, DIM};
-use crate::guards::gate::GUARD;
 use crate::model::message::Message;
 use crate::policy::{Policy, Request};
 use crate::state::Store;

@@ -20,6 +20,7 @@ pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_v
 #[allow(unused_imports)]
 pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
 pub use git::{ConfigFiles, GitOutput, Head, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
+pub use git::{Committed, Mismatch, NewCommit, Outgoing};
 pub use glob::Globbing;
 pub use kind::Kind;
 pub use losses::{History, Losses, LostRef, OnlyCopy};

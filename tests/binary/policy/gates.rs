@@ -69,3 +69,78 @@ fn a_check_that_takes_too_long_is_ended_with_all_that_it_started() {
     let state = ground.sh("ps -o stat= -p \"$(cat ~/pid)\" || true");
     assert!(state.trim().is_empty() || state.trim().starts_with('Z'), "{state}");
 }
+
+/// `status` is "good" on the current branch and "bad" on the branch `bad`.
+fn with_a_bad_branch() -> Ground {
+    let ground = gated("push", "grep -q good status && test -f node_modules/a && test -f .env", "");
+    ground.write("node_modules/a", "");
+    ground.sh("echo good > status; git add -A; git commit -qm good
+        git switch -qc bad; echo bad > status; git commit -qam bad; git switch -q -");
+    ground
+}
+
+#[test]
+fn a_push_is_checked_by_the_commit_that_it_sends() {
+    let ground = with_a_bad_branch();
+    ground.expect("allow", &["git push", "git switch -c feature/new && git push -u origin HEAD", "git tag v1 && git push origin v1"]);
+    ground.expect(
+        "deny gate",
+        &[
+            "git push origin bad",
+            "git push origin bad:feature/login",
+            "git push origin HEAD bad",
+            "git switch bad && git push -u origin HEAD",
+            "git merge bad && git push",
+            "git pull . bad; git push",
+            "git cherry-pick bad && git push",
+            "git rebase bad && git push",
+            "git reset --soft bad && git push",
+            "git switch -c feature/new bad && git push -u origin HEAD",
+            "git branch -f develop bad && git push origin develop",
+            "git tag v2 bad && git push origin v2",
+            "git push origin \"$(./pick)\":refs/heads/develop",
+        ],
+    );
+    ground.sh("git switch -q bad");
+    ground.expect("allow", &["git push origin feature/login"]);
+}
+
+#[test]
+fn only_a_fix_that_is_committed_counts() {
+    let ground = with_a_bad_branch();
+    ground.sh("git switch -q bad; echo good > status; echo note > notes.txt");
+    assert!(ground.bash("git push origin bad").reason().contains("uncommitted work"));
+    ground.expect("deny gate", &["git add notes.txt && git commit -m x && git push origin bad"]);
+    ground.expect("allow", &["git commit -am x && git push origin bad", "git add -A && git commit -m x && git push origin bad"]);
+    ground.sh("git add status; echo bad again > status");
+    ground.expect("allow", &["git commit -m x && git push origin bad"]);
+    ground.expect("deny gate", &["git commit -am x && git push origin bad"]);
+    assert_eq!(std::fs::read_dir(ground.root.join("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_gate_with_paths_or_in_a_subfolder_runs_when_its_part_changes() {
+    let failing = |more: &str| format!("[[gate]]\nbefore = \"push\"\nrun = 'pwd; false'\n{more}");
+    let ground = Ground::with_policy(&failing("paths = [\"src/**\"]\n"));
+    ground.write("docs/.monban.toml", failing("[[gate]]\nbefore = \"commit\"\nrun = 'test ! -f draft'\n"));
+    ground.sh("git add -A; git commit -qm policies; git push -q");
+    ground.trust_policy();
+    ground.sh("echo more >> README.md; git commit -qam readme");
+    ground.expect("allow", &["git push", "git push origin HEAD:refs/heads/feature/new"]);
+
+    ground.write("docs/draft", "");
+    ground.expect("allow", &["git commit -m x"]);
+    ground.expect("deny gate", &["git add docs && git commit -m x"]);
+    ground.sh("mv docs/draft docs/page; git add docs; git commit -qm docs");
+    assert!(ground.bash("git push").reason().contains("project/docs\n"));
+    ground.sh("git push -q; git rm -q src/util.py; git commit -qm source");
+    ground.expect("deny gate", &["git push", "git push origin HEAD:refs/heads/feature/new"]);
+}
+
+#[test]
+fn the_policies_of_subfolders_are_tested_too() {
+    let ground = Ground::new();
+    ground.write("src/.monban.toml", "[[example]]\ncommand = \"git push origin main\"\nexpect = \"allow\"\n");
+    let output = ground.monban(&["test"]);
+    assert!(output.status.code() == Some(1) && crate::support::text(&output.stdout).contains("1 failed"));
+}

@@ -22,7 +22,7 @@ fn guards_pushes(ground: &Ground) {
     assert_eq!(pushes(ground, true, "--dry-run origin HEAD:main"), Ok(()));
     assert_eq!(pushes(ground, true, "origin HEAD"), Ok(()));
     assert!(ground.monban(&["doctor", "git"]).status.success());
-    ground.expect("deny git_push", &["git push --no-verify"]);
+    ground.expect("deny git_push", &["git push --no-verify", "HUSKY=0 git push", "export LEFTHOOK=0; git push"]);
 }
 
 #[test]

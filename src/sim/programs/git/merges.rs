@@ -14,7 +14,7 @@ impl Git<'_, '_, '_> {
     /// `merge`, `cherry-pick`, `revert`, `am` and `pull`. None of them overwrites an edit when it starts.
     pub(super) fn merge(&mut self, subcommand: &str) -> Outcome {
         let parsed = self.parse_some(MERGE)?;
-        self.process.view.world.allow_for_unseen_changes();
+        self.note_new_commits(subcommand);
         if parsed.has("abort skip") {
             return self.give_up(Discard::Merge);
         }
@@ -27,7 +27,7 @@ impl Git<'_, '_, '_> {
 
     pub(super) fn rebase(&mut self) -> Outcome {
         let parsed = self.parse_some(REBASE)?;
-        self.process.view.world.allow_for_unseen_changes();
+        self.note_new_commits("rebase");
         if parsed.has("abort skip") {
             let status = self.give_up(Discard::Edits { paths: Pathspec::default(), staged: true, source: None });
             self.return_from_rebase();
@@ -41,6 +41,13 @@ impl Git<'_, '_, '_> {
         parsed.values("x").into_iter().for_each(|command| _ = self.process.start_shell(command));
         self.run_hooks(&["pre-rebase", "post-checkout", "post-rewrite"]);
         Ok(Status::Likely)
+    }
+
+    fn note_new_commits(&mut self, subcommand: &str) {
+        self.process.view.world.allow_for_unseen_changes();
+        if let Some(repo) = self.repo() {
+            self.process.view.note_moved(&repo, subcommand);
+        }
     }
 
     /// HEAD is detached during a rebase, and is back on its branch afterwards.

@@ -45,6 +45,7 @@ impl Git<'_, '_, '_> {
         plan.work_out(&parsed, mirrors);
         let (remote, updates) = (plan.remote, plan.updates);
         let skips_hook = parsed.last_of("verify no-verify") == Some("no-verify")
+            || self.turns_off_hook_manager()
             || self.settings("core.hooksPath")
                 != self.process.view.world.untouched().config(self.repo().as_ref(), "core.hooksPath");
         let push = Push { repo: self.repo(), remote, updates, force, skips_hook };
@@ -79,10 +80,20 @@ impl Git<'_, '_, '_> {
                 };
                 if !to.is_empty() && !to.starts_with("refs/remotes/") {
                     self.change_remote_here(&repo, &name, Some(refspec.derive(from.trim_start_matches('+'))), force);
+                    self.process.view.change_repo(&repo, |changes| changes.placed.push_back_mut(name.to_string()));
                 }
             }
         }
         Ok(Status::Likely)
+    }
+
+    /// Whether the call itself tells husky or lefthook to run no hook. The user's own environment is their choice.
+    fn turns_off_hook_manager(&self) -> bool {
+        ["HUSKY", "LEFTHOOK"].into_iter().any(|name| {
+            let is_off = |value: &str| matches!(value, "0" | "false");
+            self.process.variable(name).is_some_and(|value| is_off(&value))
+                && !std::env::var(name).is_ok_and(|inherited| is_off(&inherited))
+        })
     }
 
     /// Changing a ref inside a bare repository that is one of the project's remotes is a push by other means.

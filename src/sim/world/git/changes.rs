@@ -1,5 +1,6 @@
 //! What the call has done to a repository so far.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rpds::{RedBlackTreeMap, Vector};
@@ -76,6 +77,10 @@ pub struct RepoChanges {
     pub config: RedBlackTreeMap<String, Vec<Value>>,
     /// A branch was moved or deleted, so it may no longer hold what it does on disk.
     pub has_rewound: bool,
+    /// The subcommand that has given HEAD other commits than those on disk, such as `merge`.
+    pub moved_by: Option<String>,
+    /// The refs that were set to another commit than HEAD's on disk, by full name.
+    pub placed: Vector<String>,
     /// The git folder whose refs and settings this new worktree shares.
     pub worktree_of: Option<PathBuf>,
     pub(super) savings: Vector<Saving>,
@@ -86,6 +91,11 @@ impl RepoChanges {
         !self.savings.is_empty()
     }
 
+    /// Whether files were put into a stash, or taken out of one.
+    pub fn has_used_stash(&self) -> bool {
+        self.savings.iter().any(|saving| matches!(saving, Saving::Stash(_) | Saving::ApplyStash(_)))
+    }
+
     /// What can be relied on when either set of changes may have happened.
     pub(in crate::sim::world) fn merged(mut self, other: &Self) -> Self {
         if self.head != other.head {
@@ -93,6 +103,10 @@ impl RepoChanges {
         }
         let shared = self.savings.iter().zip(&other.savings).take_while(|(ours, theirs)| ours == theirs);
         self.savings = shared.map(|(saving, _)| saving.clone()).collect();
+        self.moved_by = self.moved_by.or_else(|| other.moved_by.clone());
+        if self.placed != other.placed {
+            self.placed = BTreeSet::from_iter(self.placed.iter().chain(&other.placed)).into_iter().cloned().collect();
+        }
         for (name, _) in other.refs.iter().filter(|(_, exists)| **exists) {
             self.refs.insert_mut(name.clone(), true);
         }

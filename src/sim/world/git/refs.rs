@@ -92,7 +92,18 @@ impl View<'_> {
     /// Makes or moves a ref. With no `start`, it leads where HEAD does.
     pub fn make_ref(&mut self, repo: &Repo, name: &str, start: Option<&Value>) {
         self.note_kept(repo, name, start);
-        self.change_repo(repo, |changes| changes.refs.insert_mut(name.to_owned(), true));
+        let is_new_at_head = start.is_none_or(|start| *start == "HEAD") && !self.has_ref(repo, name);
+        self.change_repo(repo, |changes| {
+            if !is_new_at_head || changes.head.is_some() {
+                changes.placed.push_back_mut(name.to_owned());
+            }
+            changes.refs.insert_mut(name.to_owned(), true);
+        });
+    }
+
+    /// Notes that a subcommand gives HEAD other commits.
+    pub fn note_moved(&mut self, repo: &Repo, subcommand: &str) {
+        self.change_repo(repo, |changes| changes.moved_by = Some(subcommand.to_owned()));
     }
 
     /// Notes that the ref `keeper` will hold the commits of a revision, or what they change.

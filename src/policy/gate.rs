@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::model::message::Message;
 use crate::model::verdict::Action;
 use crate::policy::entries::{Entries, Entry};
+use crate::policy::globs::Globs;
 use crate::policy::kinds::PlainAction;
 use crate::policy::layer::Layer;
 use crate::policy::source::Origin;
@@ -31,6 +32,8 @@ pub struct Gate {
     pub reason: Option<String>,
     /// Where it runs.
     pub folder: Rc<Path>,
+    /// With a list, it runs only when one of these is changed.
+    pub paths: Option<Globs>,
     /// An untrusted gate never runs.
     pub trusted: bool,
     pub origin: Origin,
@@ -44,6 +47,8 @@ pub struct Given {
     before: Option<Moment>,
     /// A command for `sh -c`, run beside the policy file. It passes when it exits with 0.
     run: String,
+    /// Run the check only when the commit or push changes one of these paths, written as in `.gitignore`.
+    paths: Vec<String>,
     /// Seconds after which the check is stopped and counts as failed. The default is 300.
     #[schemars(range(min = 1, max = GATE_SECONDS))]
     timeout: Option<u32>,
@@ -62,12 +67,19 @@ pub enum Moment {
     Push,
 }
 
+impl Gate {
+    /// Each subfolder's policy repeats the gates of the folders above it.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.origin.source, self.origin.line) == (&other.origin.source, other.origin.line) && self.run == other.run
+    }
+}
+
 impl Entry for Gate {
     type Given = Given;
     const TABLE: &'static str = "gate";
 
     fn new(given: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
-        let Given { before, run, timeout, action, reason } = given;
+        let Given { before, run, paths, timeout, action, reason } = given;
         let before = before.ok_or_else(|| GATES.needs("before"))?;
         if run.trim().is_empty() {
             return Err(GATES.needs("run"));
@@ -81,12 +93,16 @@ impl Entry for Gate {
         // the user wrote it for this very project.
         let trusted = layer.is_exception() || layer.is_trusted("gate", &json!({"before": before, "run": run}));
         let (folder, origin) = (layer.base.clone(), layer.origin.clone());
-        Ok(Some(Self { before, run, seconds, action, reason, folder, trusted, origin }))
+        let paths = (!paths.is_empty()).then(|| layer.paths(paths));
+        Ok(Some(Self { before, run, seconds, action, reason, folder, paths, trusted, origin }))
     }
 
     fn show(&self) -> Option<Shown<'_>> {
         let Self { before, run, seconds, reason, trusted, .. } = self;
-        let settings = json!({"before": before, "run": run, "timeout": seconds, "reason": reason, "trusted": trusted});
+        let mut settings = json!({"before": before, "run": run, "timeout": seconds, "reason": reason, "trusted": trusted});
+        if let Some(paths) = &self.paths {
+            settings["paths"] = json!(paths.lines());
+        }
         Some(Shown::new(Some(self.action), settings, vec![&self.origin.source]))
     }
 }

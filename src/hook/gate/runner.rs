@@ -1,8 +1,6 @@
 //! Runs a `[[gate]]`'s check, unless it has passed on this very content.
 
-mod content;
-mod entry;
-
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -11,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use crate::model::credentials;
 use crate::platform::{names, process};
 use crate::state::{self, Call, Store};
-use content::Content;
-use entry::GATE_SECONDS;
-pub use entry::{GATES, Gate, Moment};
+use super::content::Content;
+use super::copy;
+use crate::model::effect::Repo;
+use crate::policy::gate::{GATE_SECONDS, Gate};
+use crate::sim::world::Outgoing;
 
 /// Far more is kept than shown, so that a key is masked though its first line is not shown.
 const KEPT_BYTES: usize = 64 << 10;
@@ -49,21 +49,39 @@ impl<'a> Runner<'a> {
     }
 
     pub fn check(&self, gate: &Gate) -> Result<(), Failure> {
-        let Some(before) = Content::of(&gate.folder) else { return self.run(gate) };
+        let Some(before) = Content::of(&gate.folder) else { return self.run(gate, &gate.folder) };
         let gates = self.store.gates();
         gates.run_once(&fingerprint(gate, &before), self.call, || {
-            self.run(gate)?;
+            self.run(gate, &gate.folder)?;
             // A check that leaves a report or a cache behind has passed with that there too.
             let after = Content::of(&gate.folder).filter(|after| after.tracked == before.tracked && *after != before);
             after.map_or(Ok(()), |after| gates.run_once(&fingerprint(gate, &after), self.call, || Ok(())))
         })
     }
 
-    fn run(&self, gate: &Gate) -> Result<(), Failure> {
+    /// Checks a temporary copy of what is pushed.
+    pub fn check_copy(&self, gate: &Gate, repo: &Repo, outgoing: &Outgoing) -> Result<(), Failure> {
+        let run = || {
+            let not_started = |error| Failure { cause: Cause::NotStarted(format!("{error:#}")), output: String::new() };
+            let copy = copy::check_out(repo, outgoing).map_err(not_started)?;
+            let folder = copy.path().join(gate.folder.strip_prefix(&repo.top).unwrap_or(Path::new("")));
+            // A commit that lacks the gate's subfolder has nothing there to check.
+            if folder.is_dir() { self.run(gate, &folder) } else { Ok(()) }
+        };
+        let mut sent = format!("{:?} {:?}", outgoing.commit, outgoing.changes);
+        if !outgoing.changes.is_empty() {
+            let Some(on_disk) = Content::of(&repo.top) else { return run() };
+            sent += &(on_disk.tracked + &on_disk.untracked);
+        }
+        let content = Content { tracked: sent, untracked: String::new() };
+        self.store.gates().run_once(&fingerprint(gate, &content), self.call, run)
+    }
+
+    fn run(&self, gate: &Gate, folder: &Path) -> Result<(), Failure> {
         let left = Duration::from_secs(GATE_SECONDS.into()).saturating_sub(self.began.elapsed());
         let timeout = left.min(Duration::from_secs(gate.seconds.into()));
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &gate.run]).current_dir(&gate.folder);
+        shell.args(["-c", &gate.run]).current_dir(folder);
         // These would point the check's own git at some other repository.
         shell.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         let ended = process::run_contained(shell, timeout, KEPT_BYTES)
