@@ -96,6 +96,7 @@ const VERB: Struct = Struct {
         ("prints_secret", Type::Flag),
         ("prints_env_files", Type::Flag),
         ("prints_download", Type::Flag),
+        ("merges", Type::Flag),
         ("mirrors_here", Type::Flag),
         ("operand", OPERAND),
         ("continues_as", Type::Text),

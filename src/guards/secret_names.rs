@@ -41,6 +41,8 @@ const LOCAL_SETTINGS: &[&str] = &[
     "keystore.properties",
     "nuget.config",
     "pip.conf",
+    "cqlshrc",
+    "repositories.yaml",
 ];
 const SOURCE_EXTENSIONS: &[&str] = &[
     "md", "py", "go", "rs", "js", "jsx", "ts", "tsx", "c", "h", "cpp", "java", "kt", "cs", "rb", "html", "css", "png",

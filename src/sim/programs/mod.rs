@@ -177,6 +177,7 @@ fn modelled(name: &str) -> Option<Program> {
         "parallel" => xargs::parallel,
         "python" | "pypy" => inline::python,
         "node" | "nodejs" => inline::node,
+        "ts-node" | "tsx" => inline::typescript,
         "php" => inline::php,
         "ruby" => inline::ruby,
         "perl" => inline::perl,

@@ -82,6 +82,7 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { names: &["script"], options: "c|command= B|log-io= I|log-in= O|log-out= T|log-timing= E|echo= m|logging-format= o|output-limit=", skips: 1, script: "c", ..PLAIN },
     Wrapper { names: &["cross-env", "eatmydata", "valgrind", "firejail", "dumb-init", "tini", "prlimit", "dbus-run-session", "lvm"], ..PLAIN },
     Wrapper { names: &["gosu", "su-exec", "setuidgid", "envchain", "envdir", "faketime", "setarch"], skips: 1, ..PLAIN },
+    Wrapper { names: &["corepack", "spring"], ..PLAIN },
     Wrapper { names: &["pkexec"], options: "u|user=", ..PLAIN },
     Wrapper { names: &["sg"], options: "c=", skips: 1, script: "c", command: Command::Joined, ..PLAIN },
     Wrapper { names: &["setpriv"], options: "reuid= regid= ruid= rgid= euid= egid= groups= inh-caps= ambient-caps= bounding-set= pdeathsig=", ..PLAIN },

@@ -185,10 +185,26 @@ fn other_programs_and_verbs_reach_the_same_acts() {
     let ground = on_a_forge();
     ground.expect(
         "ask forge",
-        &["hub api -X PUT repos/team/app/pulls/1/merge", "hub release delete v1", "tea pulls m 1"],
+        &[
+            "hub api -X PUT repos/team/app/pulls/1/merge",
+            "hub release delete v1",
+            "tea pulls m 1",
+            "git push -o merge_request.create -o merge_request.auto_merge",
+        ],
     );
     ground.expect("ask infrastructure", &["gh issue delete 3 --yes"]);
-    ground.expect("deny production", &["gh workflow run deploy.yml -f environment=production"]);
+    ground.expect(
+        "deny production",
+        &["gh workflow run deploy.yml -f environment=production", "gh secret set A --env production"],
+    );
     ground.expect("deny git_push", &["hub push origin main"]);
-    ground.expect("allow", &["gh workflow run deploy.yml -f environment=staging -f note=production", "hub release"]);
+    ground.expect(
+        "allow",
+        &[
+            "gh workflow run deploy.yml -f environment=staging -f note=production",
+            "hub release",
+            "gh secret list -e production",
+            "git push -o merge_request.create",
+        ],
+    );
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::rest;
 use super::site::{Site, repository_named};
+use super::{aliases, rest};
 use crate::model::effect::{Clue, Direction, Effect, Force, ForgeAct, Impact, Service};
 use crate::model::url::Url;
 use crate::model::value::Value;
@@ -11,7 +11,7 @@ use crate::sim::programs::http::downloads;
 use crate::sim::programs::http::request::{Body, Request};
 use crate::sim::programs::options::{Options, ParsedArgs};
 use crate::sim::programs::process::{Outcome, Process, Status};
-use crate::sim::programs::{git, unmodelled, wrappers};
+use crate::sim::programs::{git, unmodelled};
 use crate::sim::world::{Head, Stream};
 
 const GLOBAL: Options = Options::new("R|repo= hostname= h").in_order();
@@ -38,6 +38,7 @@ const REPO: Options = Options::new(
     "R|repo= visibility= default-branch|defaultBranch= b|branch= s|source= force public push d|description= homepage= add-topic= r|remote=",
 );
 const WORKFLOW: Options = Options::new("R|repo= f|raw-field|F|field= r|ref= h");
+const VARIABLE: Options = Options::new("R|repo= e|env|s|scope= b|body= f|env-file= v|value|visibility= h");
 const GIST: Options = Options::new("R|repo= p|public=? v|visibility= d|desc|description= f|filename= t|title= h");
 
 pub fn run(process: &mut Process) -> Outcome {
@@ -45,7 +46,7 @@ pub fn run(process: &mut Process) -> Outcome {
     let Some((group, words)) = globals.operands.split_first() else { return unmodelled::harmless(process) };
     if *group == "api" {
         return api(process, words);
-    } else if let Some(outcome) = alias(process, group, words) {
+    } else if let Some(outcome) = aliases::follow(process, group, words) {
         return outcome;
     }
     let before_verb = GLOBAL.parse(words);
@@ -53,6 +54,7 @@ pub fn run(process: &mut Process) -> Outcome {
     let table = match (&**group, verb) {
         ("pr" | "mr" | "pulls" | "pull", "merge" | "m" | "accept" | "close") => MERGE,
         ("workflow", _) => WORKFLOW,
+        ("secret" | "variable", _) => VARIABLE,
         ("release" | "releases", _) => RELEASE,
         ("repo" | "project", _) => REPO,
         ("gist" | "snippet", _) => GIST,
@@ -60,17 +62,20 @@ pub fn run(process: &mut Process) -> Outcome {
         _ => GLAB_POST,
     };
     let parsed = process.parse_words(table, before_verb.after(1))?;
-    if [&globals, &before_verb, &parsed].iter().any(|options| options.has("h"))
-        || matches!(&**group, "secret" | "variable")
-    {
+    let action = format!("{} {group} {verb}", process.name);
+    if [&globals, &before_verb, &parsed].iter().any(|options| options.has("h")) {
+        return unmodelled::harmless(process);
+    } else if matches!(&**group, "secret" | "variable") {
+        if matches!(verb, "set" | "update" | "delete" | "remove") {
+            change_environments(process, action, parsed.values("env"));
+        }
         return unmodelled::harmless(process);
     }
     let operand = parsed.operands.first().filter(|word| word.contains("://") || matches!(&**group, "repo" | "project"));
     let option = [&parsed, &before_verb, &globals].into_iter().find_map(|options| options.value("R"));
     let variable = process.variable(if process.name == "gh" { "GH_REPO" } else { "GITLAB_REPO" });
     let repository = operand.or(option).or(variable.as_ref()).and_then(repository_named);
-    let mut command =
-        Command { action: format!("{} {group} {verb}", process.name), site: Site::new(process, repository), parsed };
+    let mut command = Command { action, site: Site::new(process, repository), parsed };
     let moves_checkout = command.carry_out(group, verb);
     let Command { action, parsed, .. } = command;
     if moves_checkout && let Some(repo) = git::repo_here(process) {
@@ -178,14 +183,10 @@ impl Command<'_, '_, '_> {
     fn run_workflow(&mut self) {
         let environment = |field: &Value| {
             let (name, value) = field.split_once('=')?;
-            matches!(name, "environment" | "env" | "stage" | "target")
-                .then(|| Clue::Name { value: field.derive(value), from: name.to_owned() })
+            matches!(name, "environment" | "env" | "stage" | "target").then(|| field.derive(value))
         };
-        let clues: Vec<_> = self.parsed.values("f").iter().filter_map(environment).collect();
-        if !clues.is_empty() {
-            let service = Service { action: self.action.clone(), impact: Impact::Change, clues };
-            self.site.process.record(Effect::Service(service));
-        }
+        let names = self.parsed.values("f").iter().filter_map(environment).collect();
+        change_environments(self.site.process, self.action.clone(), names);
     }
 
     fn release(&mut self, verb: &str, tag: Option<Value>) {
@@ -216,6 +217,13 @@ impl Command<'_, '_, '_> {
             }
             _ => {}
         }
+    }
+}
+
+fn change_environments(process: &mut Process, action: String, names: Vec<Value>) {
+    let clues: Vec<_> = names.into_iter().map(|value| Clue::Name { value, from: "environment".to_owned() }).collect();
+    if !clues.is_empty() {
+        process.record(Effect::Service(Service { action, impact: Impact::Change, clues }));
     }
 }
 
@@ -255,39 +263,4 @@ fn api(process: &mut Process, words: &[Value]) -> Outcome {
     let is_file = ["/contents/", "/raw", "gists/", "/readme"].iter().any(|part| endpoint.contains(part));
     process.stdout = if is_file { downloads::content_of(process, &request.url) } else { Stream::unknown(process.name) };
     Ok(Status::Unknown)
-}
-
-/// Follows one of the user's aliases, which cannot take the name of a built-in command.
-fn alias(process: &mut Process, name: &str, arguments: &[Value]) -> Option<Outcome> {
-    const BUILT_IN: &[&str] =
-        &["pr", "issue", "repo", "release", "run", "workflow", "gist", "auth", "search", "co", "alias"];
-    if process.name != "gh" || BUILT_IN.contains(&name) {
-        return None;
-    }
-    let folder = (process.variable("GH_CONFIG_DIR"))
-        .or_else(|| Some(process.variable("XDG_CONFIG_HOME")?.followed_by("/gh")))
-        .or_else(|| Some(process.variable("HOME")?.followed_by("/.config/gh")))?;
-    let settings = process.view.read(&process.target(&folder.followed_by("/config.yml")).path)?;
-    let mut aliases = settings
-        .lines()
-        .skip_while(|line| line.trim_end() != "aliases:")
-        .skip(1)
-        .take_while(|line| line.starts_with(' '));
-    let text = aliases.find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(':'))?.trim();
-    let text = ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
-    if let Some(script) = text.strip_prefix('!') {
-        process.start([&["sh".into(), "-c".into(), script.into(), "gh".into()], arguments].concat());
-    } else {
-        let mut words = wrappers::split(&Value::from(text).after("gh "));
-        for (index, argument) in arguments.iter().enumerate() {
-            let placeholder = format!("${}", index + 1);
-            if text.contains(&placeholder) {
-                words = words.iter().map(|word| word.substitute(&placeholder, argument)).collect();
-            } else {
-                words.push(argument.clone());
-            }
-        }
-        process.start(words);
-    }
-    Some(Ok(Status::Success))
 }

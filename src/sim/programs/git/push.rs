@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::invocation::Git;
 use crate::model::effect::{Effect, Force, Push, RefUpdate, Repo};
 use crate::model::value::{Value, WILDCARD};
+use crate::sim::programs::forges;
 use crate::sim::programs::options::Options;
 use crate::sim::programs::options::ParsedArgs;
 use crate::sim::programs::process::{Outcome, Status};
@@ -51,6 +52,7 @@ impl Git<'_, '_, '_> {
         let push = Push { repo: self.repo(), remote, updates, force, skips_hook };
         self.process.record(Effect::Push(push.clone()));
         self.note_pushed(&push);
+        forges::note_push_options(self.process, &parsed.values("o"));
         Ok(Status::Likely)
     }
 

@@ -44,9 +44,18 @@ pub fn php(process: &mut Process) -> Outcome {
 
 /// Starts a script or module that is a tool in its own right, such as `manage.py`.
 fn start_tool(process: &mut Process, words: &[Value]) -> Option<Outcome> {
-    let (name, rest) = words.split_first().filter(|(name, _)| services::find(&name.base_name()).is_some())?;
-    process.start([&[name.base_name()], rest].concat());
+    let (script, rest) = words.split_first()?;
+    let package = script.split_once("node_modules/").and_then(|(_, path)| path.strip_suffix("/cli.js"));
+    let name = package.map_or_else(|| script.base_name(), |package| script.derive(package));
+    services::find(&name)?;
+    process.start([&[name], rest].concat());
     Some(Ok(Status::Success))
+}
+
+/// Only for a tool that is started through `ts-node` or `tsx`, as TypeORM often is.
+pub fn typescript(process: &mut Process) -> Outcome {
+    let parsed = Options::new("r|require= P|project|tsconfig=").in_order().parse(process.args);
+    start_tool(process, &parsed.operands).unwrap_or_else(|| unmodelled::run(process))
 }
 
 pub fn node(process: &mut Process) -> Outcome {

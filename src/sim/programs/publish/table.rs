@@ -52,7 +52,7 @@ pub fn publisher(name: &str) -> Option<Publisher> {
         "npm" | "pnpm" | "bun" | "yarn" => Publisher {
             options: "dry-run|trial=? registry= tag= access= otp= workspace= w F|filter= C|dir|cwd|prefix= userconfig= loglevel= publish-branch= new-version=",
             publishes: &[&["publish"], &["pub"], &["npm", "publish"], &["recursive", "publish"], &["workspace", "*", "publish"], &["workspace", "*", "npm", "publish"],
-                &["workspaces", "foreach", "npm", "publish"], &["dist-tag", "add"]],
+                &["workspaces", "foreach", "npm", "publish"], &["dist-tag", "add"], &["access", "set", "status=public"]],
             withdraws: &[&["unpublish"], &["deprecate"], &["dist-tag", "rm"]],
             registry: Registry::Npm, ..PLAIN
         },

@@ -26,7 +26,7 @@ use tool::{Does, Operand, Plan};
 use super::hosts::transfer::Arrival;
 use super::http::downloads;
 use super::process::{Outcome, Process, Program, Status};
-use super::{unmodelled, wrappers};
+use super::{forges, unmodelled, wrappers};
 use crate::model::effect::{Clue, Effect, Impact, Service, Writing};
 use crate::model::url::Url;
 use crate::sim::world::Step;
@@ -45,6 +45,9 @@ fn run(process: &mut Process) -> Outcome {
     let clues = if needs_target { targets::clues(process, &line) } else { Vec::new() };
     if let Some(service) = service(process, &line, clues.clone()) {
         process.record(Effect::Service(service));
+    }
+    if verb.merges && !line.is_dry_run() {
+        forges::note_merge(process, None);
     }
     if verb.plan == Some(Plan::Saves) {
         terraform::save_plan(process, &line, &clues);

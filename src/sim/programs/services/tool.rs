@@ -194,6 +194,8 @@ pub struct Verb {
     pub prints_env_files: bool,
     /// It prints the remote file that the line names by a URL.
     pub prints_download: bool,
+    /// It merges a pull request.
+    pub merges: bool,
     /// The last operand is a local folder, from which all that the source lacks is deleted.
     pub mirrors_here: bool,
     pub operand: Option<Operand>,
@@ -220,6 +222,7 @@ impl Verb {
         prints_secret: false,
         prints_env_files: false,
         prints_download: false,
+        merges: false,
         mirrors_here: false,
         operand: None,
         continues_as: "",
