@@ -49,7 +49,7 @@ class RealTool:
 
     def version(self, folder: Path) -> str:
         if self.registry == "PyPI":
-            return next(folder.glob(f"{self.package.replace('-', '_')}-*.dist-info")).stem.split("-")[-1]
+            return next(folder.glob("*.dist-info")).stem.split("-")[-1]
         record = "package/package.json" if self.registry == "npm" else f"conda-meta/{self.package}-[0-9]*.json"
         return str(load(next(folder.glob(record)))["version"])
 
@@ -132,7 +132,7 @@ def gcloud(folder: Path) -> Commands:
     return dict(walk([], ast.literal_eval(source[source.index("{") :])))
 
 
-def heroku(folder: Path) -> Commands:
+def oclif(folder: Path) -> Commands:
     commands: Commands = {}
     for name, command in load(folder / "package/oclif.manifest.json")["commands"].items():
         flags = command["flags"].items()
@@ -170,26 +170,43 @@ def django(folder: Path) -> Commands:
     return {path.stem: {} for path in folder.glob("django/**/management/commands/[a-z]*.py")}
 
 
+def flask(folder: Path) -> Commands:
+    source = next(texts(folder, "flask_migrate/cli.py"))
+    return {f"db {name}": {} for name in re.findall(r"@with_appcontext\ndef (\w+)", source) if name != "db"}
+
+
 # By the name of the file that describes each.
 REAL_TOOLS = {
+    "ace": RealTool("npm", "@adonisjs/lucid", by_pattern("package/build/commands/**/*.js", r"commandName = ['\"]([\w:]+)")),
     "alembic": RealTool("PyPI", "alembic", by_pattern("alembic/command.py", r"\ndef ([a-z]\w+)")),
     "aws": RealTool("PyPI", "botocore", aws),
     "az": RealTool("PyPI", "azure-cli", by_pattern(
         "azure/cli/command_modules/**/*.py", r"""(?:helps\[|@register_command\(\s*)['"]([a-z][\w -]+)['"]""")),
     "cdk": RealTool("npm", "aws-cdk", cdk),
+    "cdktf": RealTool("npm", "cdktf-cli", by_pattern("package/bundle/bin/cdktf.js", r'command\s?[=:]\s?"([a-z-]+)')),
+    "consul": RealTool("conda-forge", "consul", by_help("consul", depth=2)),
     "django": RealTool("PyPI", "django", django),
     "docker": RealTool("conda-forge", "docker-cli", by_help("docker")),
     "docker-compose": RealTool("conda-forge", "docker-compose", by_help("docker-compose")),
     "drizzle-kit": RealTool("npm", "drizzle-kit", by_pattern("package/bin.cjs", r'command\d*\(\{\s*name: "([\w-]+)"')),
-    "firebase": RealTool("npm", "firebase-tools", by_pattern("package/lib/commands/*.js", r'\.Command\("([\w:-]+)')),
+    "eas": RealTool("npm", "eas-cli", oclif),
+    "firebase": RealTool("npm", "firebase-tools", by_pattern("package/lib/commands/*.js", r'new command_1\.Command\("([\w:-]+)')),
+    "flask": RealTool("PyPI", "flask_migrate", flask),
     "gcloud": RealTool("conda-forge", "google-cloud-sdk", gcloud),
     "helm": RealTool("conda-forge", "kubernetes-helm", by_help("helm")),
     "helmfile": RealTool("conda-forge", "helmfile", by_help("helmfile")),
-    "heroku": RealTool("npm", "heroku", heroku),
+    "heroku": RealTool("npm", "heroku", oclif),
     "knex": RealTool("npm", "knex", by_pattern("package/bin/cli.js", r"\.command\('([\w:]+)")),
     "kubectl": RealTool("conda-forge", "kubernetes-client", by_help("kubectl")),
+    "kustomize": RealTool("conda-forge", "kustomize", by_help("kustomize", depth=1)),
+    "minikube": RealTool("conda-forge", "minikube", by_help("minikube", depth=1)),
     "netlify": RealTool("npm", "netlify-cli", by_pattern(
         "package/dist/commands/**/*.js", r"\.(?:command|alias)\('([\w:-]+)")),
+    "nomad": RealTool("conda-forge", "nomad", by_help("nomad", depth=2)),
+    "rclone": RealTool("conda-forge", "rclone", by_help("rclone", depth=2)),
+    "restic": RealTool("conda-forge", "restic", by_help("restic", depth=1)),
+    "s3cmd": RealTool("PyPI", "s3cmd", by_pattern("bin/s3cmd", r'"cmd": ?"(\w+)"')),
+    "sam": RealTool("PyPI", "aws-sam-cli", by_pattern("samcli/cli/command.py", r'"samcli\.commands\.(\w+)')),
     "sequelize": RealTool("npm", "sequelize-cli", by_pattern("package/lib/sequelize", r"\.command\(\[?'([\w:]+)")),
     "terraform": RealTool("conda-forge", "opentofu", by_help("tofu")),
     "terragrunt": RealTool("conda-forge", "terragrunt", by_help("terragrunt", depth=2)),
