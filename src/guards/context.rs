@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
+use super::routine;
 use super::system_paths::{SYSTEM, is_vital};
 use crate::model::agent::Agent;
 use crate::model::credentials::Secret;
@@ -81,9 +82,13 @@ impl<'a> GuardContext<'a> {
     pub fn steps(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
         let (all, chosen) = (&self.trace.steps, self.memo.focus.as_ref().map(|focus| Rc::clone(&focus.steps)));
         let count = chosen.as_ref().map_or(all.len(), |chosen| chosen.len());
-        (0..count).filter_map(move |position| {
-            all.get(chosen.as_ref().map_or(Some(&position), |chosen| chosen.get(position)).copied()?)
-        })
+        let (world, steps) = (
+            self.world,
+            (0..count).filter_map(move |position| {
+                all.get(chosen.as_ref().map_or(Some(&position), |chosen| chosen.get(position)).copied()?)
+            }),
+        );
+        steps.filter(move |step| !routine::is_left_to_the_net(world, step))
     }
 
     pub fn focused(&self, focus: Focus) -> Self {

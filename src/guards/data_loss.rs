@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::context::{GuardContext, grouped};
-use super::instruction;
 use super::spec::{Example, GuardSpec};
+use super::{instruction, routine};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Writing};
 use crate::model::message::Message;
@@ -62,7 +62,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             Way::Guess(_) => Action::Ask,
             _ => Action::Deny,
         });
-        for file in &losses.files {
+        for file in losses
+            .files
+            .iter()
+            .filter(|file| file.only_copy.is_some() && !routine::clears_product(context.world, step, &file.path))
+        {
             let is_agents_own = file.only_copy != Some(OnlyCopy::Edited) && context.is_born_in_session(&file.path);
             // The agent's own files pass because they are saved, unless the user has turned that off.
             let is_saved = context.policies.here().backup().enabled && !matches!(way, Way::Guess(_) | Way::Shred);

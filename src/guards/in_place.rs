@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::context::{GuardContext, grouped};
-use super::instruction;
 use super::spec::{Example, GuardSpec};
+use super::{instruction, routine};
 use crate::model::effect::{Effect, Target, Writing};
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
@@ -28,7 +28,7 @@ The call passes in the same cases as under `overwrite`. A backup counts only if 
 fn check(context: &GuardContext) -> Vec<Finding> {
     let edited = context.steps().filter_map(|step| {
         let Effect::Write { target, how: Writing::InPlace { program, backup }, .. } = &step.effect else { return None };
-        let action = context.action(GUARD, &target.path);
+        let action = routine::softened(context.world, step, context.action(GUARD, &target.path));
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });

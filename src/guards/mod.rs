@@ -3,6 +3,7 @@
 mod allowed;
 pub mod branch;
 mod broken_policy;
+mod chain;
 pub mod checklist;
 pub mod claims;
 mod command;
@@ -22,6 +23,7 @@ pub mod overwrite;
 mod protect;
 mod publish;
 mod remind;
+mod routine;
 mod scope;
 pub mod secret_content;
 pub mod secret_names;
@@ -80,7 +82,7 @@ pub static GUARDS: &[&GuardSpec] = &[
 
 /// What every guard finds. A finding may come more than once.
 pub fn check(context: &GuardContext) -> Vec<Finding> {
-    GUARDS.iter().flat_map(|spec| allowed::findings(context, spec)).collect()
+    GUARDS.iter().flat_map(|spec| chain::explained(context, spec, allowed::findings(context, spec))).collect()
 }
 
 /// The guards' tables, for loading a policy.

@@ -7,7 +7,7 @@ use super::instruction;
 use super::secret_names::is_secret;
 use super::spec::{Example, GuardSpec};
 use super::suggest::with_suffix;
-use super::{protect, scope};
+use super::{protect, routine, scope};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits;
@@ -48,8 +48,9 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             Effect::Write { target, how: Writing::Overwrite { program }, .. } => (target, program),
             _ => return None,
         };
-        let action = context.action(GUARD, &target.path);
         let mut lost = context.replaced_without_copy(step, target);
+        let action = context.action(GUARD, &target.path);
+        let action = if lost.is_empty() { action } else { routine::softened(context.world, step, action) };
         // Nothing temporary is ever saved, so `backup` has nothing to wait for there.
         lost.retain(|original| {
             context.world.kind(original) == Some(Kind::File)

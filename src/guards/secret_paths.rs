@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::context::{GuardContext, grouped};
 use super::instruction;
 use super::secret_names::{Named, is_secret, must_stay_out_of_git, named};
+use super::routine;
 use super::secret_reads;
 use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Repo, Stage, Target, Writing};
@@ -91,14 +92,22 @@ enum Touch {
 }
 
 fn check(context: &GuardContext) -> Vec<Finding> {
-    let touched = context.steps().flat_map(|step| Look { context, view: context.before(step) }.touched(step)).map(
-        |(touch, target)| {
-            let is_mild = matches!(touch, Touch::Source | Touch::CopyToSecret | Touch::Append) || target.is_guess();
-            let action = context.action(GUARD, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
-            ((touch, action), target.path)
-        },
-    );
+    let touched = context.steps().flat_map(|step| objectionable(context, step)).map(|(touch, target)| {
+        let is_mild = matches!(touch, Touch::Source | Touch::CopyToSecret | Touch::Append) || target.is_guess();
+        let action = context.action(GUARD, &target.path).min(if is_mild { Action::Ask } else { Action::Deny });
+        ((touch, action), target.path)
+    });
     grouped(touched).into_iter().map(|((touch, action), paths)| finding(context, touch, action, &paths)).collect()
+}
+
+/// What a step does to secret files, less what a committed script does with them for its own use.
+fn objectionable<'a>(context: &GuardContext<'a>, step: &'a Step) -> Vec<(Touch, Target)> {
+    let mut touched = Look { context, view: context.before(step) }.touched(step);
+    touched.retain(|(touch, _)| {
+        let is_use = matches!(touch, Touch::Read | Touch::Source | Touch::Copy | Touch::CopyToSecret | Touch::Append);
+        !(is_use && routine::uses_itself(context.world, context.trace, step))
+    });
+    touched
 }
 
 /// The secret ones among files on disk.

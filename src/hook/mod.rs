@@ -139,7 +139,9 @@ impl<'a> Case<'a> {
         };
         let (walked, findings) = walk(BTreeSet::new());
         let reads_secret = findings.iter().any(|finding| finding.guard == guards::secret_paths::GUARD);
-        let secrets = if reads_secret {
+        // A committed script may read one with no objection, and be stopped for something else.
+        let stops_script = findings.iter().any(|finding| finding.action >= Action::Ask) && walked.1.follows_a_script();
+        let secrets = if reads_secret || stops_script {
             secret_paths::among(&self.context(&walked), walked.0.files_read())
         } else {
             BTreeSet::new()
@@ -149,6 +151,9 @@ impl<'a> Case<'a> {
         }
         // What was worked out from a secret file would be quoted in a reason, so start again without it.
         let (walked, mut blind) = walk(secrets);
+        if !reads_secret {
+            blind.retain(|found| findings.iter().any(|seen| seen.guard == found.guard && seen.action >= found.action));
+        }
         let is_lost =
             |finding: &&Finding| blind.iter().all(|kept| kept.guard != finding.guard || kept.action < finding.action);
         let lost: Vec<_> = findings

@@ -31,6 +31,7 @@ pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) ->
         elsewhere: None,
         environment: &|_| None,
         trace: &mut trace,
+        waiter: None,
     };
     if let Err(limit) = carry_out(call, &mut process) {
         trace.give_up(limit);

@@ -95,6 +95,12 @@ impl<'w> Context<'w> {
         Self { world, trace: Trace::default(), wrappers, launchers, depth: 0 }
     }
 
+    /// A way to carry on at this depth while a program has the trace.
+    pub fn resumer(&self) -> impl Fn(Trace) -> Self + use<'w> {
+        let Self { world, wrappers, launchers, depth, .. } = *self;
+        move |trace| Self { world, trace, wrappers, launchers, depth }
+    }
+
     /// Starts a shell of any dialect.
     pub fn run_script(&mut self, script: &Script, start: Start) -> Vec<End> {
         let run = self.launchers.script;
@@ -132,6 +138,7 @@ impl<'w> Context<'w> {
             elsewhere: start.elsewhere.as_deref(),
             environment: &|name| start.variable(name),
             trace: &mut self.trace,
+            waiter: None,
         });
         start.overlay = view.overlay;
         result

@@ -5,4 +5,5 @@ pub mod call;
 pub mod context;
 pub mod programs;
 pub mod shell;
+pub mod tasks;
 pub mod world;

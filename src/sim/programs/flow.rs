@@ -55,7 +55,7 @@ pub fn follow(process: &mut Process, first_step: usize) -> Result<(), Limit> {
 
 /// Marks the output of a run that prints from a secret store.
 pub fn mark_stored_secret(process: &mut Process, first_step: usize) {
-    let prints_secret = |step: &&mut Step| matches!(step.effect, Effect::PrintsSecret { .. });
+    let prints_secret = |step: &&mut Step| matches!(step.effect, Effect::PrintsSecret { .. }) && step.mark.is_empty();
     if let Some(step) = process.trace.steps.iter_mut().skip(first_step).find(prints_secret) {
         step.mark = process.trace.flows.mark_for_store();
         process.stdout = Stream::unknown(process.name);

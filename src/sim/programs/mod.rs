@@ -21,7 +21,7 @@ mod git;
 pub mod grep;
 mod hosts;
 pub mod http;
-mod inline;
+pub mod inline;
 mod multiplexers;
 mod names;
 mod options;
@@ -38,19 +38,21 @@ mod services;
 mod shells;
 mod stores;
 mod test;
-mod unmodelled;
+pub mod unmodelled;
 mod wrappers;
 mod xargs;
 
 pub use environment::{NAMES_SET_BY_CALL, listing as environment_listing};
 pub use git::PUSH_OPTIONS;
-use names::{lists, plain_name};
-pub use options::Options;
-pub use process::{Halt, Launch, Nested, Process, Status, is_sink};
-use process::{Outcome, Program};
+pub use names::lists;
+use names::plain_name;
+pub use options::{Options, ParsedArgs};
+pub use process::{Finished, Halt, Launch, Nested, Process, Status, is_sink};
+pub use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
-pub use services::sql_service;
+pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
+pub use wrappers::split as split_words;
 
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
@@ -80,7 +82,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         _ if typed.is_known() && matches!(process.args, [only] if *only == "--version" || *only == "--help") => {
             unmodelled::harmless(process)
         }
-        _ => unmodelled::run(process),
+        _ => shells::script_on_path(process, typed),
     };
     services::note_given_databases(process, first_step);
     flow::follow(process, first_step)?;
@@ -114,7 +116,7 @@ fn modelled(name: &str) -> Option<Program> {
         "unlink" => remove::unlink,
         "rmdir" => remove::rmdir,
         "shred" => remove::shred,
-        "rimraf" => remove::rimraf,
+        "rimraf" | "premove" | "del-cli" => remove::rimraf,
         "mkdir" => create::mkdir,
         "touch" => create::touch,
         "mktemp" => create::mktemp,
@@ -177,12 +179,13 @@ fn modelled(name: &str) -> Option<Program> {
         "parallel" => xargs::parallel,
         "python" | "pypy" => inline::python,
         "node" | "nodejs" => inline::node,
-        "ts-node" | "tsx" => inline::typescript,
+        "tsx" | "ts-node" | "zx" | "babel-node" | "vite-node" | "esno" | "jiti" => inline::other_node,
         "php" => inline::php,
         "ruby" => inline::ruby,
         "perl" => inline::perl,
         other => {
-            let families = [wrappers::find, runners::find, readers::find, disks::find, services::find];
+            let families =
+                [wrappers::find, runners::find, super::tasks::find, readers::find, disks::find, services::find];
             return families.into_iter().find_map(|find| find(other));
         }
     })

@@ -7,7 +7,7 @@ use crate::model::dialect::Dialect;
 use crate::model::effect::{Effect, FOREIGN_HOME, Filter, Machine, MachineKind, Reading, Target, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
-use crate::sim::world::{Links, Stream, Trace, View};
+use crate::sim::world::{Links, Overlay, ScriptLine, Stream, Trace, View};
 
 pub type Outcome = Result<Status, Halt>;
 /// The model of one program.
@@ -98,7 +98,24 @@ pub struct Nested {
     pub variables: Vec<(String, Option<Value>)>,
     /// The container or host that it runs on, whose files are not ours.
     pub elsewhere: Option<Rc<Machine>>,
+    /// The place in a script file that it comes from.
+    pub script: Option<ScriptLine>,
 }
+
+/// What a command that was waited for has left.
+pub struct Finished {
+    pub status: Status,
+    pub stdout: Stream,
+}
+
+impl Finished {
+    pub fn unknown(process: &Process) -> Self {
+        Self { status: Status::Unknown, stdout: Stream::unknown(process.name) }
+    }
+}
+
+/// Follows a command to its end, and lays its changes over the overlay.
+pub type Waiter<'a> = &'a dyn Fn(&mut Trace, &mut Overlay, &Nested) -> Option<Finished>;
 
 impl Nested {
     /// Has the command run on another host, in its home folder, or in a container, in a folder that is not known.
@@ -125,6 +142,8 @@ pub struct Process<'a, 'w> {
     pub elsewhere: Option<&'a Machine>,
     pub environment: &'a dyn Fn(&str) -> Option<Value>,
     pub trace: &'a mut Trace,
+    /// `None` where no shell stands behind the program.
+    pub waiter: Option<Waiter<'a>>,
 }
 
 impl Process<'_, '_> {
@@ -302,7 +321,16 @@ impl Process<'_, '_> {
             stdin,
             variables: Vec::new(),
             elsewhere: None,
+            script: None,
         })
+    }
+
+    /// Follows the command that was started last now, for a program that goes on with its output or its status.
+    pub fn wait(&mut self) -> Result<Finished, Limit> {
+        self.view.world.budget.steps.spend(1)?;
+        let finished = self.waiter.and_then(|waiter| waiter(self.trace, &mut self.view.overlay, &self.nested.pop()?));
+        self.trace.set_actor(self.name.into(), self.cwd.clone());
+        Ok(finished.unwrap_or_else(|| Finished::unknown(self)))
     }
 }
 

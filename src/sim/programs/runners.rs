@@ -3,8 +3,9 @@
 use super::options::Options;
 use super::process::{Halt, Outcome, Process, Program, Status};
 use super::services::{self, environment};
-use super::{unmodelled, wrappers};
+use super::{inline, unmodelled, wrappers};
 use crate::model::value::Value;
+use crate::sim::tasks;
 
 struct Runner {
     names: &'static [&'static str],
@@ -45,6 +46,9 @@ pub fn find(name: &str) -> Option<Program> {
 }
 
 fn run(process: &mut Process) -> Outcome {
+    if let Some(outcome) = tasks::package_scripts(process) {
+        return outcome;
+    }
     let runner = RUNNERS.iter().find(|runner| runner.names.contains(&process.name)).ok_or(Halt::FAILS)?;
     let options = Options::new(runner.options).in_order();
     let before = process.parse(options)?;
@@ -53,12 +57,13 @@ fn run(process: &mut Process) -> Outcome {
     // These three also run an installed program by its bare name.
     let bare = if starts_with(&["run"]) { &after.operands } else { &before.operands };
     let is_tool = matches!(process.name, "pnpm" | "yarn" | "bun")
-        && bare.first().is_some_and(|word| services::find(word).is_some());
+        && bare.first().is_some_and(|word| services::find(word).is_some() || tasks::is_node_program(word));
     let (parsed, command) = match before.operands.iter().position(|word| *word == "--") {
         _ if runner.verbs.is_empty() => (&before, &*before.operands),
         _ if is_tool => (&before, &**bare),
         Some(dashes) if runner.needs_dashes && starts_with(runner.verbs) => (&before, before.after(dashes + 1)),
         _ if starts_with(runner.verbs) => (&after, &*after.operands),
+        _ if process.name == "bun" => return inline::other_node(process),
         _ => return unmodelled::run(process),
     };
     if let Some(folder) = parsed.value(runner.folder).or(before.value(runner.folder)) {
@@ -74,9 +79,15 @@ fn run(process: &mut Process) -> Outcome {
             .map(|(_, word)| word.clone());
         let env_files = [before.values("env-file"), parsed.values("env-file")].concat();
         let variables = environment::loading(process, &env_files).into_iter().collect();
+        // These runners give a Python file or module to the interpreter.
+        let python: &[&str] = match process.name {
+            "uv" if parsed.has("module") => &["python", "-m"],
+            "uv" | "pdm" | "hatch" | "pipx" if program.ends_with(".py") => &["python"],
+            _ => &[],
+        };
         wrappers::start_with_variables(
             process,
-            &[command_of(program)].into_iter().chain(arguments).collect::<Vec<_>>(),
+            &python.iter().map(|&word| word.into()).chain([command_of(program)]).chain(arguments).collect::<Vec<_>>(),
             variables,
         );
     }

@@ -63,6 +63,15 @@ pub fn run(process: &mut Process) -> Outcome {
     unseen(process)
 }
 
+/// Like [`run`], for a program that has been followed in part. What it has printed so far is kept.
+pub fn run_after_output(process: &mut Process) -> Outcome {
+    let mut printed = std::mem::take(&mut process.stdout);
+    let outcome = run(process);
+    printed.append(process.view.world, &process.stdout)?;
+    process.stdout = printed;
+    outcome
+}
+
 /// Like [`run`], for a program whose arguments are not files that it shows.
 pub fn unseen(process: &mut Process) -> Outcome {
     process.note_unseen_work();

@@ -104,7 +104,6 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { names: &["watchexec"], options: "w|watch= e|exts= i|ignore= f|filter= d|debounce= s|signal= workdir=", folder: "workdir", command: Command::Joined, ..PLAIN },
     Wrapper { names: &["hyperfine"], script: "p", command: Command::EachOperand, options: "w|warmup= r|runs= m|min-runs= M|max-runs= p|prepare|s|setup|c|cleanup=
         n|command-name= S|shell= u|time-unit= export-json= export-csv= export-markdown= style= input= output=", ..PLAIN },
-    Wrapper { names: &["concurrently"], options: "n|names= c|prefix-colors= p|prefix= s|success= m|max-processes=", command: Command::EachOperand, ..PLAIN },
     Wrapper { names: &["nix-shell"], options: "run|command= A|attr= I=", script: "run", command: Command::AfterDashes, ..PLAIN },
     Wrapper { names: &["devbox"], verbs: &["run"], options: "c|config= e|env=", variables: "e", ..PLAIN },
     Wrapper { names: &["flox"], verbs: &["activate"], command: Command::AfterDashes, ..PLAIN },

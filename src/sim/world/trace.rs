@@ -2,12 +2,15 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::rc::Rc;
 
+use super::disk::World;
 use super::flows::{Arrival, Flows, Sink};
 use super::git::changes::{GitOutput, Saving};
 use super::kind::Kind;
 use super::losses::lost::Losses;
 use super::overlay::{Node, Overlay};
+use super::scripts::{Frame, ScriptLine};
 use super::stream::Stream;
 use super::view::View;
 use crate::model::effect::{Copying, Doubt, Effect, Target, Writing};
@@ -23,7 +26,16 @@ pub struct Step {
     pub mark: Marks,
     /// The [`Effect::Run`] of the command that this step is part of. A redirection is not part of its command.
     started_by: Option<usize>,
+    /// The script that this step comes from, unless the call itself spells it out.
+    pub frame: Option<Rc<Frame>>,
     pub(super) losses: OnceCell<Losses>,
+}
+
+impl Step {
+    /// Whether this step comes from a committed, unchanged script.
+    pub fn is_routine(&self, world: &World) -> bool {
+        self.frame.as_ref().is_some_and(|frame| frame.at.file.is_routine(world))
+    }
 }
 
 /// An [`Effect::Run`], and its place in the trace.
@@ -44,6 +56,7 @@ pub struct Trace {
     actor: (Value, Value),
     pub flows: Flows,
     running: Option<usize>,
+    frame: Option<Rc<Frame>>,
     is_starting_command: bool,
     /// The patches and archives that git has printed, by which a later command that is given one knows it.
     pub git_outputs: Vec<(Stream, GitOutput)>,
@@ -104,6 +117,7 @@ impl Trace {
         self.steps.push(Step {
             effect,
             started_by,
+            frame: self.frame.clone(),
             before,
             after: view.overlay.clone(),
             mark: Marks::default(),
@@ -124,6 +138,30 @@ impl Trace {
 
     pub fn end_command(&mut self, outer: Option<usize>) {
         (self.running, self.is_starting_command) = (outer, false);
+    }
+
+    /// Makes all steps part of a script, until the result is given to [`Self::leave_script`].
+    pub fn enter_script(&mut self, at: Option<&ScriptLine>) -> Option<Rc<Frame>> {
+        let outer = self.frame.clone();
+        if let Some(at) = at {
+            self.frame = Some(Rc::new(Frame { at: at.clone(), started_by: self.running, outer: outer.clone() }));
+        }
+        outer
+    }
+
+    pub fn leave_script(&mut self, outer: Option<Rc<Frame>>) {
+        self.frame = outer;
+    }
+
+    /// Whether a line of a script has led back to itself so often that another round would show nothing new.
+    pub fn is_going_in_circles(&self, at: &ScriptLine) -> bool {
+        const ROUNDS: usize = 3;
+        let is_same = |frame: &&Frame| frame.at.line == at.line && frame.at.file.path == at.file.path;
+        self.frame.iter().flat_map(|frame| frame.outwards()).filter(is_same).count() >= ROUNDS
+    }
+
+    pub fn follows_a_script(&self) -> bool {
+        self.steps.iter().any(|step| step.frame.is_some())
     }
 
     /// The command that a step is or is part of, then the one that started that, and so on.
@@ -245,6 +283,7 @@ impl Trace {
                 self.steps.push(Step {
                     effect,
                     started_by: None,
+                    frame: None,
                     before,
                     after,
                     mark: Marks::default(),

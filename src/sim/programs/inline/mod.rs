@@ -53,7 +53,7 @@ fn start_tool(process: &mut Process, words: &[Value]) -> Option<Outcome> {
 }
 
 /// Only for a tool that is started through `ts-node` or `tsx`, as TypeORM often is.
-pub fn typescript(process: &mut Process) -> Outcome {
+pub fn other_node(process: &mut Process) -> Outcome {
     let parsed = Options::new("r|require= P|project|tsconfig=").in_order().parse(process.args);
     start_tool(process, &parsed.operands).unwrap_or_else(|| unmodelled::run(process))
 }
@@ -62,7 +62,7 @@ pub fn node(process: &mut Process) -> Outcome {
     let words: Vec<_> =
         process.args.iter().map(|word| if *word == "-pe" { "-p".into() } else { word.clone() }).collect();
     let parsed = process.parse_words(
-        Options::new("e|eval|p|print= r|require|import= env-file= input-type= c|check").in_order(),
+        Options::new("e|eval|p|print= r|require|import= env-file= input-type= c|check run=").in_order(),
         &words,
     )?;
     if parsed.has("c") {
@@ -71,6 +71,8 @@ pub fn node(process: &mut Process) -> Outcome {
         && let Some(outcome) = start_tool(process, &parsed.operands)
     {
         outcome
+    } else if let Some(name) = parsed.value("run") {
+        crate::sim::tasks::node_run(process, name, &parsed.operands)
     } else {
         interpret(process, Language::Node, parsed.values("e"), &parsed.operands)
     }

@@ -7,7 +7,7 @@ mod catalog;
 mod choices;
 mod commands;
 mod compose;
-mod documents;
+pub mod documents;
 pub mod environment;
 mod line;
 mod query;

@@ -169,7 +169,11 @@ impl Interpreter<'_, '_> {
             scope.arguments = arguments.into();
         }
         let position = Position { can_return: true, ..self.position };
+        let view = self.view(&state);
+        let script = view.script(&view.target(&outer.cwd, file, crate::sim::world::Links::Follow).path);
+        let outer_script = self.context.trace.enter_script(Some(&script));
         let mut states = self.at(position, |interpreter| interpreter.text(state, &text));
+        self.context.trace.leave_script(outer_script);
         for state in &mut states {
             state.flow = if state.flow == Flow::Return { Flow::Normal } else { state.flow };
             // The file may be missing, or be one that says nothing of how it ends.

@@ -9,9 +9,21 @@ use super::syntax::{Command, Redirect, Simple};
 use crate::model::dialect::Dialect;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
-use crate::sim::context::Script;
-use crate::sim::programs::{self, Launch, Nested, Process, Status};
-use crate::sim::world::Stream;
+use crate::sim::context::{Context, Script};
+use crate::sim::programs::{self, Finished, Launch, Nested, Process, Status};
+use crate::sim::world::{Overlay, Stream, Trace};
+
+/// Follows a command for the program that runs in `state`. The ways in which it can end are merged.
+fn wait_for(context: &mut Context, state: &State, overlay: &mut Overlay, nested: &Nested) -> Option<Finished> {
+    let mut interpreter = Interpreter::new(context);
+    let state = State { overlay: overlay.clone(), stdout: Some(Stream::default()), ..state.clone() };
+    let ends = interpreter.nested(state, |interpreter, state| interpreter.start(state, nested));
+    let status =
+        ends.iter().map(|end| end.status).reduce(|one, other| if one == other { one } else { Status::Unknown })?;
+    let end = interpreter.merged(ends)?;
+    *overlay = end.overlay;
+    Some(Finished { status, stdout: end.stdout.unwrap_or_default() })
+}
 
 impl Interpreter<'_, '_> {
     pub(super) fn simple(
@@ -117,17 +129,25 @@ impl Interpreter<'_, '_> {
     fn program_and_children(&mut self, mut state: State, words: &[Value]) -> Result<States, Limit> {
         let Some((typed, args)) = words.split_first() else { return Ok(vec![state]) };
         let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.base_name());
+        let (resume, stdin) = (self.context.resumer(), state.stdin.rest());
+        let waiter = |trace: &mut Trace, overlay: &mut Overlay, nested: &Nested| {
+            let mut context = resume(std::mem::take(trace));
+            let finished = wait_for(&mut context, &state, overlay, nested);
+            *trace = context.trace;
+            finished
+        };
         let mut process = Process {
             name: &name,
             args,
             cwd: scope.cwd.clone(),
-            stdin: state.stdin.rest(),
+            stdin,
             stdout: Stream::default(),
             nested: Vec::new(),
             view: &mut view,
             elsewhere: scope.elsewhere.as_deref(),
             environment: &|name| scope.exported(name),
             trace: &mut self.context.trace,
+            waiter: Some(&waiter),
         };
         let estimates = self.world.estimates_made();
         let status = programs::run(&mut process, typed, self.context.wrappers)?;
@@ -169,6 +189,7 @@ impl Interpreter<'_, '_> {
         if let Some(machine) = &nested.elsewhere {
             state.overlay = state.overlay.entering(machine);
         }
+        let outer = self.context.trace.enter_script(nested.script.as_ref());
         let ends = self.subshell(state, |interpreter, mut state| {
             if let Err(limit) = interpreter.enter(&mut state, nested) {
                 return interpreter.stopped_by(limit, state);
@@ -191,6 +212,7 @@ impl Interpreter<'_, '_> {
                 }
             }
         });
+        self.context.trace.leave_script(outer);
         let back = |end: State| State {
             stdin: stdin.clone(),
             overlay: if nested.elsewhere.is_some() { end.overlay.leaving() } else { end.overlay },
