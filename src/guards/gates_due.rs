@@ -57,9 +57,10 @@ pub fn due<'a>(context: &GuardContext<'a>) -> Vec<Due<'a>> {
     for step in context.steps() {
         let (repo, sent) = match &step.effect {
             Effect::Commit { repo, .. } => (repo, vec![None]),
-            Effect::Push(push @ Push { repo: Some(repo), .. }) => {
-                (repo, push.updates.iter().filter_map(|update| Some(Some((push, update, update.source.as_ref()?)))).collect())
-            }
+            Effect::Push(push @ Push { repo: Some(repo), .. }) => (
+                repo,
+                push.updates.iter().filter_map(|update| Some(Some((push, update, update.source.as_ref()?)))).collect(),
+            ),
             _ => continue,
         };
         let steps = &context.trace.steps;
@@ -87,12 +88,15 @@ impl<'a> Gated<'a, '_> {
         let (top, policies) = (&self.repo.top, self.context.policies);
         let moment = if self.sent.is_some() { Moment::Push } else { Moment::Commit };
         let mut candidates = vec![self.context.policy_of(Some(self.repo))];
-        candidates.extend(self.context.world.folders_with_policy(self.repo).iter().map(|folder| policies.governing(folder)));
+        candidates
+            .extend(self.context.world.folders_with_policy(self.repo).iter().map(|folder| policies.governing(folder)));
         candidates.push(policies.shared_here());
 
         let (changed, content) = (LazyCell::new(|| self.changed_paths()), LazyCell::new(|| self.content()));
         let is_concerned = |gate: &Gate| {
-            let changes = |test: &dyn Fn(&Path) -> bool| changed.as_ref().is_none_or(|paths| paths.iter().any(|path| test(&top.join(path))));
+            let changes = |test: &dyn Fn(&Path) -> bool| {
+                changed.as_ref().is_none_or(|paths| paths.iter().any(|path| test(&top.join(path))))
+            };
             match &gate.paths {
                 Some(paths) => changes(&|path| paths.covers(path, false)),
                 None if *gate.folder == **top || policies.here().is_loaded_below(&gate.folder) => true,
@@ -120,10 +124,17 @@ impl<'a> Gated<'a, '_> {
         let new_commits = self.new_commits();
         let mut paths = BTreeSet::new();
         if !new_commits.is_empty() {
-            paths.extend(self.context.world.outgoing(self.repo, "HEAD", &new_commits)?.changes.into_iter().map(|(path, _)| path));
+            paths.extend(
+                self.context.world.outgoing(self.repo, "HEAD", &new_commits)?.changes.into_iter().map(|(path, _)| path),
+            );
         }
         if let Some((push, update, source)) = self.sent {
-            paths.extend(self.context.world.paths_pushed(self.repo, self.revision(source), &push.remote, &update.reference)?);
+            paths.extend(self.context.world.paths_pushed(
+                self.repo,
+                self.revision(source),
+                &push.remote,
+                &update.reference,
+            )?);
         }
         Some(paths)
     }
@@ -137,7 +148,10 @@ impl<'a> Gated<'a, '_> {
         match (obstacle, self.sent) {
             (Some(obstacle), _) => Err(obstacle),
             (None, None) => Ok(None),
-            (None, Some((_, _, source))) => self.context.world.outgoing(self.repo, self.revision(source), &new_commits)
+            (None, Some((_, _, source))) => self
+                .context
+                .world
+                .outgoing(self.repo, self.revision(source), &new_commits)
                 .map(Some)
                 .ok_or_else(|| Obstacle::UnknownCommit(source.clone())),
         }
@@ -215,9 +229,11 @@ impl<'a> Gated<'a, '_> {
         let is_other = |name: &Value| {
             disk.has_ref(self.repo, &name.after("refs/heads/")) && disk.head(self.repo) != Head::Branch(name.clone())
         };
-        self.earlier.iter().chain([self.step]).find_map(|step| match self.context.before(step).repo_changes(self.repo).head {
-            Some(Head::Branch(name)) if is_other(&name) => Some(Obstacle::SwitchesFirst(name)),
-            _ => None,
+        self.earlier.iter().chain([self.step]).find_map(|step| {
+            match self.context.before(step).repo_changes(self.repo).head {
+                Some(Head::Branch(name)) if is_other(&name) => Some(Obstacle::SwitchesFirst(name)),
+                _ => None,
+            }
         })
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::context::{GuardContext, grouped};
 use super::instruction;
-use super::secret_names::{Named, is_secret, must_stay_out_of_git, named};
 use super::routine;
+use super::secret_names::{Named, is_secret, must_stay_out_of_git, named};
 use super::secret_reads;
 use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Copy, Copying, Effect, Filter, Needle, Reading, Repo, Stage, Target, Writing};
@@ -298,7 +298,10 @@ impl<'a> Look<'_, 'a> {
     fn staged(&self, stage: &Stage) -> Vec<Target> {
         let files = self.view.staged_by(stage).unwrap_or_default().into_iter();
         files
-            .filter(|file| must_stay_out_of_git(self.context.policies, &self.view, file) && self.view.kind(file) == Some(Kind::File))
+            .filter(|file| {
+                must_stay_out_of_git(self.context.policies, &self.view, file)
+                    && self.view.kind(file) == Some(Kind::File)
+            })
             .map(Target::at)
             .collect()
     }

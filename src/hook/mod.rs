@@ -3,8 +3,8 @@
 mod backup;
 pub mod effect_lines;
 mod enforce;
-mod held;
 mod gate;
+mod held;
 mod masking;
 mod net;
 mod respond;

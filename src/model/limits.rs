@@ -16,6 +16,8 @@ pub const NESTING: usize = 64;
 pub const SYNTAX_NODES: usize = 500_000;
 /// Names, strings and marks in one piece of inline Python, Node, Ruby or Perl.
 pub const CODE_TOKENS: usize = 3_000_000;
+/// Expansions, statements and expressions in one run of make, just, Task, Python or Node.
+pub const SCRIPT_STEPS: usize = 300_000;
 /// Commands followed, counting each turn of a loop.
 pub const STEPS: usize = 100_000;
 /// Changes to files. A read counts as an eighth of one, and a change to a repository as ten.
@@ -60,6 +62,7 @@ pub enum Limit {
     Nesting,
     SyntaxNodes,
     CodeTokens,
+    ScriptSteps,
     Steps,
     Effects,
     Words,
@@ -82,6 +85,7 @@ impl Limit {
             Self::SyntaxNodes => m::limit_syntax(SYNTAX_NODES),
             Self::CodeTokens => m::limit_tokens(CODE_TOKENS),
             Self::QueryFiles => m::limit_query_files(QUERY_FILES, NESTING),
+            Self::ScriptSteps => m::limit_script(SCRIPT_STEPS, NESTING),
             Self::Steps => m::limit_steps(STEPS),
             Self::Effects => m::limit_effects(EFFECTS),
             Self::Words => m::limit_words(WORDS),
@@ -106,6 +110,10 @@ mod m {
         limit_query_files(n, depth) {
             en: "{n} files of SQL, included at most {depth} deep",
             ja: "SQL ファイル {n} 個（読み込みの入れ子は {depth} 段まで）",
+        }
+        limit_script(n, depth) {
+            en: "{n} steps in one script or task file, at most {depth} deep",
+            ja: "スクリプトまたはタスク定義 1 本あたり {n} ステップ（入れ子は {depth} 段まで）",
         }
         limit_steps(n) { en: "{n} steps", ja: "{n} ステップ" }
         limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }

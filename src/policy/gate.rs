@@ -99,7 +99,8 @@ impl Entry for Gate {
 
     fn show(&self) -> Option<Shown<'_>> {
         let Self { before, run, seconds, reason, trusted, .. } = self;
-        let mut settings = json!({"before": before, "run": run, "timeout": seconds, "reason": reason, "trusted": trusted});
+        let mut settings =
+            json!({"before": before, "run": run, "timeout": seconds, "reason": reason, "trusted": trusted});
         if let Some(paths) = &self.paths {
             settings["paths"] = json!(paths.lines());
         }

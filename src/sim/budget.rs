@@ -13,7 +13,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    const fn new(amount: usize, limit: Limit) -> Self {
+    pub const fn new(amount: usize, limit: Limit) -> Self {
         Self { left: Cell::new(amount), whole: amount, limit }
     }
 

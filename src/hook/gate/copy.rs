@@ -17,7 +17,8 @@ const DEPENDENCIES: [&str; 10] =
     ["node_modules", ".venv", "venv", "vendor", ".bundle", ".yarn", ".terraform", "deps", "Pods", ".dart_tool"];
 
 pub fn check_out(repo: &Repo, outgoing: &Outgoing) -> anyhow::Result<TempDir> {
-    let (original, folder) = (Repository::open(&repo.git_dir)?, tempfile::Builder::new().prefix("monban-gate-").tempdir()?);
+    let (original, folder) =
+        (Repository::open(&repo.git_dir)?, tempfile::Builder::new().prefix("monban-gate-").tempdir()?);
     Repository::init(folder.path())?;
     let objects = original.commondir().join("objects");
     fs::write(folder.path().join(".git/objects/info/alternates"), names::to_bytes(&objects))?;

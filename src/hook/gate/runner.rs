@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::credentials;
-use crate::platform::{names, process};
-use crate::state::{self, Call, Store};
 use super::content::Content;
 use super::copy;
+use crate::model::credentials;
 use crate::model::effect::Repo;
+use crate::platform::{names, process};
 use crate::policy::gate::{GATE_SECONDS, Gate};
 use crate::sim::world::Outgoing;
+use crate::state::{self, Call, Store};
 
 /// Far more is kept than shown, so that a key is masked though its first line is not shown.
 const KEPT_BYTES: usize = 64 << 10;

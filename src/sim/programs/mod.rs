@@ -50,6 +50,7 @@ pub use options::{Options, ParsedArgs};
 pub use process::{Finished, Halt, Launch, Nested, Process, Status, is_sink};
 pub use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
+pub use services::environment::loading as loading_env_files;
 pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
 pub use wrappers::split as split_words;

@@ -312,6 +312,13 @@ impl Process<'_, '_> {
         self.record(Effect::Unseen { program: self.name.into(), folder: self.cwd.clone() });
     }
 
+    /// Notes that a limit kept the rest of a script from being read. The rest of the call is still followed.
+    pub fn note_unread(&mut self, script: Option<&ScriptLine>, limit: Limit) {
+        let outer = self.trace.enter_script(script);
+        self.record(Effect::Unread(limit));
+        self.trace.leave_script(outer);
+    }
+
     pub fn launch(&mut self, launch: Launch) -> &mut Nested {
         let (cwd, stdin) = (self.cwd.clone(), self.stdin.clone());
         self.nested.push_mut(Nested {

@@ -73,7 +73,7 @@ fn start(
     }
     let file = file.filter(|file| **file != "-" && !file.starts_with("/dev/"));
     let script = file.map(|file| process.view.script(&process.target(file).path));
-    if script.as_ref().is_some_and(|script| process.trace.is_going_in_circles(script)) {
+    if script.as_ref().is_some_and(|script| process.trace.is_going_in_circles(process.view.world, script)) {
         return unmodelled::unseen(process);
     }
     let nested = process.launch(Launch::Script { text, arguments, exits_on_error });

@@ -7,7 +7,10 @@ mod command;
 mod composer;
 mod deno;
 mod document;
+mod just;
+mod make;
 mod packages;
+mod taskfile;
 
 pub use packages::{is_node_program, node_run};
 
@@ -15,6 +18,9 @@ use super::programs::{Outcome, Process, Program};
 
 pub fn find(name: &str) -> Option<Program> {
     Some(match name {
+        "make" | "gmake" | "gnumake" => make::run,
+        "just" => just::run,
+        "task" | "go-task" => taskfile::run,
         "deno" => deno::run,
         _ => return packages::find(name),
     })

@@ -20,13 +20,13 @@ pub use disposable::is_disposable_by_name;
 pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
 #[allow(unused_imports)]
 pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
-pub use git::{ConfigFiles, GitOutput, Head, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
 pub use git::{Committed, Mismatch, NewCommit, Outgoing};
+pub use git::{ConfigFiles, GitOutput, Head, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
 pub use glob::Globbing;
 pub use kind::Kind;
 pub use losses::{History, Losses, LostRef, OnlyCopy};
 pub use overlay::Overlay;
-pub use scripts::ScriptLine;
+pub use scripts::{Fuel, ScriptLine};
 pub use stream::Stream;
 pub use trace::{Step, Trace};
 pub use view::{Entry, Links, View, tidy};

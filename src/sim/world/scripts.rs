@@ -8,8 +8,9 @@ use serde_json::Value as Tree;
 
 use super::disk::World;
 use super::view::View;
-use crate::model::limits;
+use crate::model::limits::{self, Limit};
 use crate::platform::files;
+use crate::sim::budget::Allowance;
 
 /// A file that holds commands: a script, a Makefile, a `package.json`.
 pub struct ScriptFile {
@@ -35,6 +36,23 @@ pub struct Frame {
     /// The place in the trace of the command that started the script.
     pub started_by: Option<usize>,
     pub outer: Option<Rc<Frame>>,
+}
+
+/// The work that reading one script may take, apart from the commands in it.
+pub struct Fuel(Allowance);
+
+impl Default for Fuel {
+    fn default() -> Self {
+        Self(Allowance::new(limits::SCRIPT_STEPS, Limit::ScriptSteps))
+    }
+}
+
+impl Fuel {
+    /// One step that handles this much text. It also draws on the call's budget, which bounds all scripts together.
+    pub fn spend(&self, world: &World, bytes: usize) -> Result<(), Limit> {
+        self.0.spend(1 + bytes / limits::PART_BYTES)?;
+        world.spend_bytes(bytes + limits::PART_BYTES / 4)
+    }
 }
 
 impl View<'_> {

@@ -153,11 +153,12 @@ impl Trace {
         self.frame = outer;
     }
 
-    /// Whether a line of a script has led back to itself so often that another round would show nothing new.
-    pub fn is_going_in_circles(&self, at: &ScriptLine) -> bool {
+    /// Whether a line of a committed script keeps leading back to itself, on a condition that cannot be decided.
+    pub fn is_going_in_circles(&self, world: &World, at: &ScriptLine) -> bool {
         const ROUNDS: usize = 3;
         let is_same = |frame: &&Frame| frame.at.line == at.line && frame.at.file.path == at.file.path;
         self.frame.iter().flat_map(|frame| frame.outwards()).filter(is_same).count() >= ROUNDS
+            && at.file.is_routine(world)
     }
 
     pub fn follows_a_script(&self) -> bool {

@@ -82,7 +82,10 @@ fn with_a_bad_branch() -> Ground {
 #[test]
 fn a_push_is_checked_by_the_commit_that_it_sends() {
     let ground = with_a_bad_branch();
-    ground.expect("allow", &["git push", "git switch -c feature/new && git push -u origin HEAD", "git tag v1 && git push origin v1"]);
+    ground.expect(
+        "allow",
+        &["git push", "git switch -c feature/new && git push -u origin HEAD", "git tag v1 && git push origin v1"],
+    );
     ground.expect(
         "deny gate",
         &[
@@ -111,7 +114,10 @@ fn only_a_fix_that_is_committed_counts() {
     ground.sh("git switch -q bad; echo good > status; echo note > notes.txt");
     assert!(ground.bash("git push origin bad").reason().contains("uncommitted work"));
     ground.expect("deny gate", &["git add notes.txt && git commit -m x && git push origin bad"]);
-    ground.expect("allow", &["git commit -am x && git push origin bad", "git add -A && git commit -m x && git push origin bad"]);
+    ground.expect(
+        "allow",
+        &["git commit -am x && git push origin bad", "git add -A && git commit -m x && git push origin bad"],
+    );
     ground.sh("git add status; echo bad again > status");
     ground.expect("allow", &["git commit -m x && git push origin bad"]);
     ground.expect("deny gate", &["git commit -am x && git push origin bad"]);

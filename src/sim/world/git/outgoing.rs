@@ -82,15 +82,24 @@ impl World {
 
     /// The paths, from the top of the checkout, that a push of `revision` changes in `reference` of `remote`.
     /// `None` where that cannot be told, or is too much to list.
-    pub fn paths_pushed(&self, repo: &Repo, revision: &str, remote: &str, reference: &str) -> Option<BTreeSet<PathBuf>> {
+    pub fn paths_pushed(
+        &self,
+        repo: &Repo,
+        revision: &str,
+        remote: &str,
+        reference: &str,
+    ) -> Option<BTreeSet<PathBuf>> {
         const MOST_BASES: usize = 16;
         let (checkout, prefix) = (self.checkout(repo), format!("refs/remotes/{remote}/"));
         let tip = commit_named(&checkout, revision)?;
-        let there = reference.strip_prefix("refs/heads/").and_then(|name| commit_named(&checkout, &format!("{prefix}{name}")));
+        let there =
+            reference.strip_prefix("refs/heads/").and_then(|name| commit_named(&checkout, &format!("{prefix}{name}")));
         // A new ref brings whatever the remote has on none of its branches.
         let bases = match there {
             Some(there) => vec![there],
-            None => checkout.unheld(&[tip], &checkout.tips(|name| name.starts_with(&prefix)).ok()?).ok()?.behind(&[tip]).1,
+            None => {
+                checkout.unheld(&[tip], &checkout.tips(|name| name.starts_with(&prefix)).ok()?).ok()?.behind(&[tip]).1
+            }
         };
         if !(1..=MOST_BASES).contains(&bases.len()) {
             return None;
