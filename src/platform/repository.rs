@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use git2::{Repository, RepositoryOpenFlags};
+use git2::{Reflog, Repository, RepositoryOpenFlags};
 
 use super::places;
 
@@ -21,4 +21,9 @@ pub fn open(git_dir: &Path) -> Option<Repository> {
 pub fn holding(path: &Path) -> Option<(Repository, &Path)> {
     let top = places::checkout_top(path.parent()?)?;
     Some((open(&top.join(".git"))?, path.strip_prefix(top).ok()?))
+}
+
+/// A ref's log. libgit2 would create one that is missing, and so write to the user's repository.
+pub fn reflog<'r>(repository: &'r Repository, name: &str) -> Option<Reflog<'r>> {
+    if repository.reference_has_log(name).ok()? { repository.reflog(name).ok() } else { None }
 }

@@ -49,6 +49,8 @@ pub struct RunningCall {
     pub backup: Option<String>,
     /// It runs only because the user agreed to what was foreseen.
     pub is_approved: bool,
+    /// It tells git in so many words to throw work away.
+    pub discards: bool,
 }
 
 impl RunningCall {
@@ -63,6 +65,7 @@ impl RunningCall {
             handed: Vec::new(),
             backup: None,
             is_approved: false,
+            discards: false,
         }
     }
 

@@ -109,6 +109,7 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
         handed: noted(handed),
         backup: passing.backup,
         is_approved: passing.needs_approval,
+        discards: context.steps().any(|step| matches!(step.effect, Effect::Discard { .. })),
     };
     let _ = context.store.running().start(call, &note);
 }

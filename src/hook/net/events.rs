@@ -10,6 +10,8 @@ use super::site::{self, Site};
 use super::sorting::Occasion;
 use super::survey::Gap;
 use super::{logging, telling};
+use crate::guards::secret_values;
+use crate::hook::secret_survey;
 use crate::model::event::{Event, FinishedCall};
 use crate::model::message::Message;
 use crate::model::reply::Reply;
@@ -55,7 +57,9 @@ fn project_of(event: &Event) -> std::path::PathBuf {
 /// Saves what a call has written, and tells the model and the user what it has destroyed.
 pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     let (store, tool_call) = (Store::locate(), &finished.call);
-    let call = Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input);
+    let known_secrets = || secret_values::known(&secret_survey::files(event, &store));
+    let call =
+        Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input).hiding(&known_secrets);
     let Some(note) = store.running().finish(&call) else { return Reply::default() };
     let mut projects: Vec<_> = note.projects.iter().map(|project| project.0.clone()).collect();
     if projects.is_empty() {

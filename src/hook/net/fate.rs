@@ -67,7 +67,8 @@ impl<'a> Judge<'a> {
             (Some(now), _) if now.len() < file.was.size() / 2 => Fate::Replaced,
             (Some(_), _) => Fate::Rewritten,
         };
-        let in_git = LazyCell::new(|| if is_thorough { self.git_holding(file) } else { Holding::No });
+        let in_git =
+            LazyCell::new(|| if is_thorough || fate != Fate::Deleted { self.git_holding(file) } else { Holding::No });
         if !fate.is_loss() {
             fate
         } else if self.is_renamed(file, inode) || *in_git == Holding::AtItsPath {

@@ -57,7 +57,7 @@ pub fn read_all(
 
 /// Newest first.
 pub fn stashes(repository: &Repository) -> Vec<HeldStash> {
-    let Ok(log) = repository.reflog(STASH) else { return Vec::new() };
+    let Some(log) = repository::reflog(repository, STASH) else { return Vec::new() };
     let stash = |entry: git2::ReflogEntry| HeldStash {
         commit: entry.id_new().to_string(),
         message: String::from_utf8_lossy(entry.message_bytes().unwrap_or_default()).into_owned(),
@@ -181,7 +181,7 @@ pub fn tips(repository: &Repository, counts: impl Fn(&str) -> bool) -> Vec<Oid> 
 
 /// The commits at which a ref has lately been, newest first.
 pub fn visited(repository: &Repository, name: &str) -> Vec<Oid> {
-    let Ok(log) = repository.reflog(name) else { return Vec::new() };
+    let Some(log) = repository::reflog(repository, name) else { return Vec::new() };
     let mut commits: Vec<_> =
         log.iter().take(REFLOG_ENTRIES).flat_map(|entry| [entry.id_new(), entry.id_old()]).collect();
     commits.dedup();

@@ -168,7 +168,11 @@ impl<'a> Sorting<'a> {
         };
         let is_listed = self.own.iter().flat_map(|own| &own.unsaved).any(|path| path.0 == held.path);
         if is_own && is_gone && !is_listed && !is_moved() {
-            if self.occasion.after.is_some_and(|(call, note)| telling::is_missed(self.site, held, call, note)) {
+            if self
+                .occasion
+                .after
+                .is_some_and(|(call, note)| telling::is_missed(self.site, held, Fate::Deleted, call, note))
+            {
                 self.losses.unsaved.push(held.path.clone());
             }
             self.backup_for(true).unsaved.push(ExactPath(held.path.clone()));
@@ -189,7 +193,7 @@ impl<'a> Sorting<'a> {
             // An agent that writes its own file anew loses nothing.
             file.fate = Some(Fate::Rewritten);
         } else if file.is_lost()
-            && telling::is_missed(self.site, held, call, note)
+            && telling::is_missed(self.site, held, fate, call, note)
             && telling::held_work(self.site, file, held)
         {
             self.losses.files.push((fate, file.path.clone()));

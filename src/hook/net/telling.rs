@@ -24,8 +24,10 @@ pub struct Losses {
 }
 
 /// Whether the going of this file during this call would be news, and bad news.
-pub fn is_missed(site: &Site, held: &HeldFile, call: &Call, note: &RunningCall) -> bool {
-    let is_intended = note.is_approved || note.reach < Reach::Unseen || held.maker.is_some();
+pub fn is_missed(site: &Site, held: &HeldFile, fate: Fate, call: &Call, note: &RunningCall) -> bool {
+    // An agent that deletes a file knows that it is there. One that writes over it may not.
+    let is_spelled_out = note.reach < Reach::Unseen && (fate == Fate::Deleted || note.discards);
+    let is_intended = note.is_approved || is_spelled_out || held.maker.is_some();
     let is_output = match &held.maker {
         _ if held.kind == FileKind::Edited => false,
         Some(maker) if *maker == Maker::program(call) => true,

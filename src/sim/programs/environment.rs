@@ -60,14 +60,25 @@ pub fn listing(changes: Vec<(String, Option<Value>)>) -> Stream {
 
 /// Marks the output of a one-liner that hands the environment, or one variable, straight to a function that prints.
 pub fn note_printing_code(process: &mut Process) {
-    const PRINTERS: [&str; 6] = ["print(", "log(", "write(", "puts ", "p ", "pp "];
+    const PRINTERS: [&str; 8] = ["print(", "log(", "write(", "puts ", "p ", "pp ", "print ", "say "];
     const WRAPPERS: [&str; 4] = ["dict(", "JSON.stringify(", "json.dumps(", "str("];
-    const WHOLE: [&str; 3] = ["os.environ", "process.env", "ENV"];
-    const ONE: [&str; 6] = ["os.environ[", "os.environ.get(", "os.getenv(", "process.env.", "process.env[", "ENV["];
-    if !matches!(plain_name(process.name), "python" | "node" | "nodejs" | "bun" | "ruby") {
-        return;
-    }
-    let code = Value::join(process.args, " ");
+    const WHOLE: [&str; 5] = ["os.environ", "process.env", "ENV", "%ENV", "$ENV"];
+    #[rustfmt::skip]
+    const ONE: [&str; 9] = [
+        "os.environ[", "os.environ.get(", "os.getenv(", "process.env.", "process.env[", "ENV[", "$ENV{", "$ENV.", "ENVIRON[",
+    ];
+    let code = match plain_name(process.name) {
+        "python" | "node" | "nodejs" | "bun" | "ruby" | "perl" | "awk" | "gawk" | "mawk" | "nawk" => {
+            String::from(&*Value::join(process.args, " "))
+        }
+        // jq prints whatever its filter gives.
+        "jq" => {
+            let rest =
+                process.args.iter().find_map(|word| word.strip_prefix("env").or_else(|| word.strip_prefix("$ENV")));
+            rest.map(|rest| format!("print($ENV{rest})")).unwrap_or_default()
+        }
+        _ => return,
+    };
     if !WHOLE.iter().chain(&ONE).any(|word| code.contains(word)) {
         return;
     }
@@ -75,7 +86,7 @@ pub fn note_printing_code(process: &mut Process) {
         while let Some(inner) = WRAPPERS.iter().find_map(|wrapper| argument.strip_prefix(wrapper)) {
             argument = inner;
         }
-        let ends_argument = |rest: &str| rest.is_empty() || rest.starts_with([')', ',', ';']);
+        let ends_argument = |rest: &str| rest.is_empty() || rest.trim_start().starts_with([')', ',', ';', '}']);
         let shown = if WHOLE.iter().filter_map(|whole| argument.strip_prefix(whole)).any(ends_argument) {
             Some(listing(Vec::new()))
         } else {

@@ -62,7 +62,8 @@ impl SavedRef {
             return true;
         };
         if self.name == STASH {
-            return !repository.reflog(STASH).is_ok_and(|log| log.iter().any(|entry| entry.id_new() == commit));
+            return !repository::reflog(&repository, STASH)
+                .is_some_and(|log| log.iter().any(|entry| entry.id_new() == commit));
         }
         let holds_it = |tip| tip == commit || repository.graph_descendant_of(tip, commit) == Ok(true);
         ![&self.name, &self.spare_name()].into_iter().any(|name| repository.refname_to_id(name).is_ok_and(holds_it))

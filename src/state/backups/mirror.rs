@@ -19,7 +19,7 @@ const DEPTH: usize = 32;
 pub struct Mirroring {
     /// The start of the last complete pass. A folder of objects that has not changed since is passed over.
     pub complete_at: Option<SystemTime>,
-    /// The bytes that may be copied where a link is refused, as between two file systems.
+    /// The bytes that may be copies, since a link is refused between two file systems.
     pub copy_bytes: u64,
 }
 
@@ -68,7 +68,11 @@ impl Mirroring {
         let is_same =
             |known: &Metadata| known.len() == metadata.len() && known.modified().ok() == metadata.modified().ok();
         match to.symlink_metadata() {
-            Ok(known) if is_same(&known) => return Ok(()),
+            Ok(known) if is_same(&known) => {
+                let is_copy = stamp::inode(&known) != stamp::inode(metadata);
+                self.copy_bytes = self.copy_bytes.saturating_sub(if is_copy { known.len() } else { 0 });
+                return Ok(());
+            }
             Ok(_) => remove(to)?,
             Err(_) => {}
         }

@@ -88,6 +88,33 @@ fn a_folder_comes_back_whole_though_some_of_its_files_are_like_others() {
 }
 
 #[test]
+fn a_foreseen_write_is_told_only_if_it_destroys_work_that_the_agent_did_not_make() {
+    let ground = Ground::at_work();
+    assert!(ground.agent_runs("tar czf drafts/plan.md src").context().contains("drafts/plan.md replaced"));
+    assert!(ground.agent_writes("src/app.py", "print('hello')\n").context().contains("src/app.py replaced"));
+    for command in [
+        "echo 'a first attempt' > notes.md",
+        "echo 'quite different words' > notes.md",
+        "touch README.md",
+        "echo 'git has the old text' > README.md",
+        "rm data/dev.db",
+    ] {
+        assert_eq!(ground.agent_runs(command).0, Value::Null, "{command}");
+    }
+}
+
+#[test]
+fn the_net_writes_nothing_to_the_repository_and_no_secret_to_its_records() {
+    let ground = Ground::with_work();
+    let git_files = || ground.sh("find .git -type f -printf '%p %s %T@\\n' | sort");
+    let before = git_files();
+    ground.around(&ground.call(Client::Claude, "Bash", json!({"command": "some-tool hush-4471"})), "rm -r drafts");
+    assert!(ground.prints(&["report"]).contains("some-tool [masked:API_TOKEN]"));
+    assert_eq!(ground.sh("grep -rl hush-4471 ~/.local/state || true"), "");
+    assert_eq!(git_files(), before);
+}
+
+#[test]
 fn a_call_that_fails_is_looked_after_and_a_second_firing_says_nothing() {
     let ground = Ground::at_work();
     let call = ground.unseen_call();
