@@ -6,6 +6,8 @@ use super::list::ALL;
 use super::profile::{Credentials, OffSwitch, Profile};
 use crate::model::value::Value;
 
+const LOADED_ENDINGS: [&str; 4] = ["json", "toml", "js", "ts"];
+
 fn profiles() -> impl Iterator<Item = &'static Profile> {
     ALL.iter().map(|client| client.profile())
 }
@@ -25,8 +27,11 @@ pub fn user_settings() -> impl Iterator<Item = PathBuf> {
 
 /// Whether a path in lower case is, or lies in, the hook settings of any project or of the machine.
 pub fn is_settings(path: &Path) -> bool {
+    // A folder of hooks may also hold a team's notes and git's own hooks, which no client loads.
+    let is_loaded = path.extension().is_some_and(|ending| LOADED_ENDINGS.iter().any(|loaded| ending == *loaded));
+    let folder = if is_loaded { path.parent() } else { None };
     let mut names = profiles().flat_map(|profile| profile.project_settings.iter().chain(profile.system_settings));
-    names.any(|name| path.ends_with(name) || path.parent().is_some_and(|folder| folder.ends_with(name)))
+    names.any(|name| path.ends_with(name) || folder.is_some_and(|folder| folder.ends_with(name)))
 }
 
 /// Whether a file holds a client's credentials, for anybody or where the environment has moved them.
@@ -52,7 +57,10 @@ pub fn off_command(program: &str, arguments: &[Value]) -> Option<String> {
     of_program.flat_map(|profile| profile.off_commands).find_map(|switch| match switch {
         OffSwitch::Words(words) => {
             let mut rest = arguments.iter();
-            words.iter().all(|word| rest.any(|argument| *argument == *word)).then(|| words.join(" "))
+            words
+                .iter()
+                .all(|word| rest.any(|argument| argument.split('@').next() == Some(*word)))
+                .then(|| words.join(" "))
         }
         OffSwitch::Option { names, turns_off } => {
             names.iter().find(|name| values_of(name, arguments).any(turns_off)).map(|name| format!("{name} …"))

@@ -8,7 +8,7 @@ pub struct Profile {
     pub title: &'static str,
     /// The folder of the user's settings, wherever the environment has put it.
     pub home: fn() -> Option<PathBuf>,
-    /// The names of its program on `PATH`.
+    /// The names of its program: on `PATH`, and as the package that `npx` runs.
     pub programs: &'static [&'static str],
     /// The files and folders in `home` that can change or turn off the hooks.
     pub user_settings: &'static [&'static str],
@@ -38,7 +38,7 @@ pub struct Profile {
 }
 
 pub enum OffSwitch {
-    /// These words, in this order.
+    /// These words, in this order. What follows an `@`, such as a plugin's source, does not count.
     Words(&'static [&'static str]),
     /// An option, by any of its names, whose value decides.
     Option { names: &'static [&'static str], turns_off: fn(&str) -> bool },

@@ -7,7 +7,7 @@ use super::context::{GuardContext, Written, grouped};
 use super::instruction;
 use super::spec::{Example, GuardSpec};
 use crate::clients;
-use crate::model::effect::{Effect, Repo, Target};
+use crate::model::effect::{Effect, Repo, Target, Writing};
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::places;
@@ -33,6 +33,8 @@ settings. An agent's `monban approve`, `trust` or `uninstall` is denied whatever
 };
 
 const HOOK: &str = ".git/hooks/pre-push";
+const PACKAGE_MANAGERS: [&str; 10] = ["cargo", "brew", "npm", "pnpm", "yarn", "bun", "pip", "pip3", "pipx", "uv"];
+const REMOVING_VERBS: [&str; 5] = ["uninstall", "remove", "rm", "un", "unlink"];
 
 fn check(context: &GuardContext) -> Vec<Finding> {
     let guarded = Guarded { world: context.world, users: OnceCell::new(), resolved: OnceCell::new() };
@@ -72,7 +74,11 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
         ("monban", "approve" | "trust" | "uninstall") => Action::Deny,
         ("monban", "install") if !has("--dry-run") => usual,
         ("monban", "undo") if has("--purge") => usual,
-        ("cargo" | "brew", "uninstall") if has("monban") => usual,
+        (manager, _) if has("monban") && PACKAGE_MANAGERS.contains(&manager) => {
+            let verb = REMOVING_VERBS.iter().find(|verb| has(verb))?;
+            let said = m::users_command(program.base_name(), format!("{verb} monban"));
+            return Some(Finding::new(GUARD, usual, said).instead(m::user_runs_it()));
+        }
         _ => return None,
     };
     let finding =
@@ -93,7 +99,14 @@ impl Guarded<'_> {
     fn among(&self, written: &Written) -> Option<PathBuf> {
         let Target { path, named, .. } = &written.target;
         match written.kind {
-            Kind::Folder => self.inside(&View::new(self.world, written.contents?.clone()), path),
+            Kind::Folder => match written.contents {
+                Some(contents) => self.inside(&View::new(self.world, contents.clone()), path),
+                // Making a folder changes nothing, but a client skips the hooks in one that it cannot read.
+                None if matches!(written.step.effect, Effect::Write { how: Writing::Mode, .. }) => {
+                    self.has(path, named).then(|| path.clone())
+                }
+                None => None,
+            },
             _ => self.has(path, named).then(|| path.clone()),
         }
     }
@@ -111,9 +124,7 @@ impl Guarded<'_> {
             file.starts_with(folder) && view.kind(file).is_some() && (!file.ends_with(HOOK) || is_backstop(view, file))
         };
         let found = own.iter().find(goes_along).cloned();
-        found
-            .or_else(|| self.is_users(folder, folder).then(|| folder.to_owned()))
-            .filter(|_| !world.is_disposable(folder))
+        found.or_else(|| self.has(folder, folder).then(|| folder.to_owned())).filter(|_| !world.is_disposable(folder))
     }
 
     fn has(&self, path: &Path, named: &Path) -> bool {

@@ -7,7 +7,7 @@ pub static PROFILE: Profile = Profile {
     name: "opencode",
     title: "OpenCode",
     home: || Some(places::folder("XDG_CONFIG_HOME", ".config")?.join("opencode")),
-    programs: &["opencode"],
+    programs: &["opencode", "opencode-ai"],
     // Any plugin can change a call after monban has seen it.
     user_settings: &["plugins", "plugin", "opencode.json", "opencode.jsonc"],
     project_settings: &[".opencode/plugins", ".opencode/plugin", "opencode.json", "opencode.jsonc"],

@@ -310,6 +310,12 @@ fn the_settings_and_credentials_of_each_client_are_guarded() {
             r#"claude -p hello --settings '{"disableAllHooks": true}'"#,
             "claude -p hello --setting-sources local",
             r#"echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude/settings.json"#,
+            "npx -y @anthropic-ai/claude-code@latest --bare -p hello",
+            "claude plugin disable monban@monban",
+            "chmod 000 ~/.copilot/hooks",
+            "mkdir -p /etc/claude-code && cp -r src /etc/claude-code/managed-settings.d",
+            "npm uninstall -g monban",
+            "uv tool uninstall monban",
             "opencode --pure run hello",
         ],
     );
@@ -326,6 +332,10 @@ fn the_settings_and_credentials_of_each_client_are_guarded() {
         "allow",
         &[
             r#"echo '{"editor.tabSize": 2}' > .vscode/settings.json"#,
+            "echo true > .github/hooks/pre-commit",
+            "mkdir -p .opencode/plugin",
+            "npm view monban",
+            "claude plugin disable other",
             "codex features list",
             "codex features enable hooks",
             "codex exec --disable memories -c features.hooks=true hello",
