@@ -1,5 +1,6 @@
-//! Links the release binary statically on Linux, where loading glibc would cost more than judging a call.
+//! How the binary is linked.
 //!
+//! On Linux the release binary is static, because loading glibc would cost more than judging a call.
 //! `-C target-feature=+crt-static` is the usual way, but a crate cannot ask for it, so it would not reach
 //! anybody who uses `cargo install`. Set `MONBAN_LINK=dynamic` to link as usual, or `static` for any profile.
 
@@ -28,6 +29,26 @@ pub fn choose() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
+    if variable("TARGET").ends_with("-apple-darwin") && !variable("HOST").ends_with("-apple-darwin") {
+        stand_in_for_frameworks(&folder)?;
+    }
+    Ok(())
+}
+
+/// libgit2 names two frameworks that only its networking uses, and another system lacks Apple's SDK to find them in.
+/// These stubs export nothing, so the link fails if anything of them is needed after all.
+fn stand_in_for_frameworks(folder: &Path) -> io::Result<()> {
+    for name in ["Security", "CoreFoundation"] {
+        let framework = folder.join(format!("{name}.framework"));
+        let installed = format!("/System/Library/Frameworks/{name}.framework/Versions/A/{name}");
+        let stub = format!(
+            "--- !tapi-tbd\ntbd-version: 4\ntargets: [ x86_64-macos, arm64-macos ]\ninstall-name: '{installed}'\n...\n"
+        );
+        fs::create_dir_all(&framework)?;
+        fs::write(framework.join(format!("{name}.tbd")), stub)?;
+    }
+    println!("cargo::rustc-link-arg-bins=-F{}", folder.display());
+    println!("cargo::rustc-link-arg-bins=-Wl,-dead_strip_dylibs");
     Ok(())
 }
 
