@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::platform::shell::WindowsShell;
+
 pub struct Profile {
     /// The word for it on the command line and in JSON.
     pub name: &'static str,
@@ -31,6 +33,8 @@ pub struct Profile {
     pub project_variable: Option<&'static str>,
     /// Whether it gives a hook's command to the account's own shell, and not to a POSIX one.
     pub uses_account_shell: bool,
+    /// The shell that it gives a hook's command to on Windows.
+    pub windows_shell: WindowsShell,
     /// The clients whose registrations it runs too, with events of its own.
     pub runs_hooks_of: &'static [&'static str],
     /// Whether a call is stopped when its hook exits with 1.

@@ -13,6 +13,7 @@ use crate::model::limits::{self, Limit};
 use crate::model::message::Language;
 use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::Verdict;
+use crate::platform::shell;
 
 pub const EXAMPLES: &str = r#"Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push origin main"}}' | monban hook"#;
@@ -39,6 +40,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let answer =
         if bytes.len() > limits::EVENT_BYTES { to_oversized(&bytes, options) } else { to_whole(&bytes, options)? };
     if let Some(answer) = answer {
+        let answer = if cfg!(windows) { shell::ascii_json(&answer) } else { answer };
         io::stdout().lock().write_all((answer + "\n").as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)

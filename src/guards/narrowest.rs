@@ -12,6 +12,7 @@ use crate::model::effect::Effect;
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::model::verdict::Action;
+use crate::platform::names;
 use crate::policy::allow::{Access, Allow, Given};
 
 /// How often a guard is asked again, to find what its stop is about.
@@ -151,10 +152,11 @@ impl Inquiry<'_, '_> {
         }
         let line = |path: &PathBuf| {
             let in_home = || path.strip_prefix(self.context.world.home.as_ref()?).ok();
+            let from_top = names::from_top(path);
             let (start, rest) = match (path.strip_prefix(base), in_home()) {
                 (Ok(rest), _) => ("/", rest),
                 (_, Some(rest)) => ("~/", rest),
-                _ => ("//", path.strip_prefix("/").ok()?),
+                _ => ("//", &*from_top),
             };
             let name = Value::from_path(rest);
             let can_be_written =

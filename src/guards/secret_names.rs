@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::secret_places;
 use crate::model::credentials::{self, secrets};
 use crate::model::pattern;
+use crate::platform::names;
 use crate::platform::places;
 use crate::policy::Policies;
 use crate::sim::world::{Kind, View};
@@ -139,7 +140,7 @@ pub fn template_text(view: &View, secret: &Path) -> String {
 
 fn built_in(view: &View, path: &Path) -> Named {
     // Many disks take no notice of case.
-    let whole = path.to_string_lossy().to_ascii_lowercase();
+    let whole = names::to_text(path).to_ascii_lowercase();
     let name = whole.rsplit('/').next().unwrap_or_default();
     let is_variant_of =
         |base| name.strip_prefix(base).is_some_and(|rest: &str| rest.is_empty() || rest.starts_with(['.', '~']));

@@ -11,7 +11,14 @@ enum Base {
     Root,
 }
 
-const SETTINGS_FOLDERS: [&str; 4] = [".config", ".local/share", "Library/Application Support", "Library/Preferences"];
+const SETTINGS_FOLDERS: [&str; 6] = [
+    ".config",
+    ".local/share",
+    "Library/Application Support",
+    "Library/Preferences",
+    "AppData/Roaming",
+    "AppData/Local",
+];
 
 /// A place that ends in `/` is a folder with all that it holds.
 #[rustfmt::skip]
@@ -62,6 +69,12 @@ const PLACES: &[(Base, &[&str])] = &[
     (Base::Settings, &[
         "gh/hosts.yml", "glab-cli/config.yml", "tea/config.yml", "git/credentials", "gem/credentials", "composer/auth.json",
         "pypoetry/auth.toml", "uv/credentials/", "dart/pub-credentials.json", "huggingface/token",
+    ]),
+    // What only macOS or Windows has, or keeps under another name
+    (Base::Home, &["Library/Keychains/", "_netrc"]),
+    (Base::Settings, &[
+        "GitHub CLI/hosts.yml", "postgresql/pgpass.conf", "MySQL/.mylogin.cnf", "terraform.d/credentials.tfrc.json",
+        "terraform.rc", "gnupg/private-keys-v1.d/", "Microsoft/Credentials/", "Microsoft/Protect/", "Microsoft/UserSecrets/",
     ]),
     // Secret stores
     (Base::Home, &[".vault-token", ".doppler/.doppler.yaml", ".infisical/infisical-config.json", "infisical-keyring/", ".gnupg/private-keys-v1.d/"]),

@@ -50,7 +50,7 @@ fn shell_word(path: &Path) -> String {
     let bytes = names::to_bytes(path);
     // A program would take such a name for an option, and git would take a colon for a pathspec's magic.
     let start = if matches!(bytes.first(), None | Some(b'-' | b':')) { "./" } else { "" };
-    match path.to_str() {
+    match str::from_utf8(&bytes).ok() {
         Some(text) if text.chars().all(|c| c.is_alphanumeric() || "._/-+@,".contains(c)) => format!("{start}{text}"),
         Some(text) if printable(text) == text && !text.contains(['`', '\t']) => {
             format!("'{start}{}'", text.replace('\'', r"'\''"))

@@ -45,7 +45,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         |(step, change)| {
             let Target { path, named, .. } = change.target;
             let kind = || context.before(step).kind(path);
-            let is_top = || path.iter().count() <= 2 && context.world.home.as_ref() != Some(path);
+            let is_top = || system_paths::is_at_top(path) && context.world.home.as_ref() != Some(path);
             let harm = match &step.effect {
                 Effect::Write { how: Writing::Mode, .. } if is_top() && is_vital(context.world, path) => Harm::Access,
                 Effect::Write { how: Writing::Touch | Writing::Mode | Writing::Folder, .. } | Effect::Link { .. } => {

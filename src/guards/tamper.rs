@@ -64,13 +64,13 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
         return None;
     }
     let usual = context.policies.here().action(GUARD);
-    if let Some(switch) = clients::files::off_command(program.rsplit('/').next()?, arguments) {
+    if let Some(switch) = clients::files::off_command(&program.program_name(), arguments) {
         return Some(
             Finding::new(GUARD, usual, m::turns_hooks_off(program.base_name(), switch)).instead(m::user_runs_it()),
         );
     }
     let subcommand = arguments.iter().find(|word| !word.starts_with('-'))?;
-    let action = match (program.rsplit('/').next()?, &**subcommand) {
+    let action = match (&*program.program_name(), &**subcommand) {
         ("monban", "approve" | "trust" | "uninstall") => Action::Deny,
         ("monban", "install") if !has("--dry-run") => usual,
         ("monban", "undo") if has("--purge") => usual,
@@ -84,7 +84,7 @@ fn own_command(context: &GuardContext, words: &[Value]) -> Option<Finding> {
     let finding =
         Finding::new(GUARD, action, m::users_command(program.base_name(), subcommand)).instead(m::user_runs_it());
     // If the user could approve an agent's `approve`, one careless yes would hand the agent every later one.
-    let grants = program.base_name() == "monban" && matches!(&**subcommand, "approve" | "trust" | "uninstall");
+    let grants = program.program_name() == "monban" && matches!(&**subcommand, "approve" | "trust" | "uninstall");
     Some(if grants { finding.made_final() } else { finding })
 }
 
@@ -118,7 +118,7 @@ impl Guarded<'_> {
             let in_project = clients::files::project_settings()
                 .chain([places::PROJECT_POLICY, HOOK])
                 .map(|name| world.project.join(name));
-            in_project.chain(self.users().iter().map(|file| world.real(file))).chain(std::env::current_exe()).collect()
+            in_project.chain(self.users().iter().map(|file| world.real(file))).chain(places::own_program()).collect()
         });
         let goes_along = |file: &&PathBuf| {
             file.starts_with(folder) && view.kind(file).is_some() && (!file.ends_with(HOOK) || is_backstop(view, file))
@@ -137,7 +137,7 @@ impl Guarded<'_> {
         is_settings(path)
             || (named != path && is_settings(named))
             || self.is_users(path, named)
-            || (is_named("monban") && std::env::current_exe().is_ok_and(|own| own == *path))
+            || ((is_named("monban") || is_named("monban.exe")) && places::own_program().is_ok_and(|own| own == *path))
             || ((is_named("pre-push") || path.ends_with(places::LEFTHOOK_SCRIPT))
                 && is_backstop(&self.world.untouched(), path))
     }

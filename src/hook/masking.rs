@@ -14,6 +14,7 @@ use crate::model::limits;
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 use crate::platform::files;
+use crate::platform::names;
 use crate::policy::Policy;
 use crate::state::log::Noticed;
 use crate::state::{Call, Store};
@@ -94,7 +95,7 @@ impl SavedOutput {
             Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => None,
             Err(_) => Some(String::new()),
         };
-        Self { path: path.canonicalize().unwrap_or_else(|_| path.to_owned()), text }
+        Self { path: names::real(path).unwrap_or_else(|_| path.to_owned()), text }
     }
 }
 

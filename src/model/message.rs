@@ -7,6 +7,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::platform::{locale, names};
+
 use serde::{Deserialize, Serialize};
 
 macro_rules! messages {
@@ -31,8 +33,7 @@ pub enum Language {
 
 impl Language {
     pub fn from_locale() -> Self {
-        let set = |name| std::env::var(name).ok().filter(|value: &String| !value.is_empty());
-        match ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set) {
+        match locale::name() {
             Some(locale) if locale.starts_with("ja") => Self::Ja,
             _ => Self::En,
         }
@@ -136,7 +137,7 @@ impl Argument for Message {
 
 impl Argument for Path {
     fn render(&self, _: Language) -> String {
-        printable(&self.to_string_lossy())
+        printable(&names::to_text(self))
     }
 }
 

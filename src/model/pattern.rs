@@ -66,7 +66,7 @@ impl PathRules {
 
     /// What the last line that names this very path says, if any does.
     pub fn ruling(&self, relative: &Path, is_folder: bool) -> Option<bool> {
-        let path = names::to_bytes(relative);
+        let path = &*names::to_bytes(relative);
         let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
         let names_it = |rule: &&Pattern| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;

@@ -102,7 +102,7 @@ impl Value {
     }
 
     pub fn from_path(path: impl AsRef<Path>) -> Self {
-        Self::from_bytes(names::to_bytes(path.as_ref()))
+        Self::from_bytes(&names::to_bytes(path.as_ref()))
     }
 
     /// The path that this names. An unknown part stays as the call spelled it.
@@ -276,8 +276,15 @@ impl Value {
 
     /// The last name in this path.
     pub fn base_name(&self) -> Self {
-        let trimmed = self.trim_end_matches('/');
-        self.derive(trimmed.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or(self))
+        let separators = Notation::HERE.separators();
+        self.derive(
+            self.trim_end_matches(separators).rsplit(separators).next().filter(|name| !name.is_empty()).unwrap_or(self),
+        )
+    }
+
+    /// The name of the program that this word starts.
+    pub fn program_name(&self) -> Self {
+        self.derive(names::of_program(self))
     }
 
     /// A wildcard pattern for all that this text could be.

@@ -19,11 +19,17 @@ fn process(id: u32) -> Option<(u32, Vec<String>)> {
 }
 
 /// A process's parent, and the words of its command line. `ps` does not quote, so an argument with a space is split.
-#[cfg(not(target_os = "linux"))]
+#[cfg(all(unix, not(target_os = "linux")))]
 fn process(id: u32) -> Option<(u32, Vec<String>)> {
     let arguments = ["-ww", "-o", "ppid=", "-o", "args=", "-p", &id.to_string()];
     let output = std::process::Command::new("ps").args(arguments).output().ok()?;
     let output = String::from_utf8_lossy(&output.stdout);
     let mut words = output.split_whitespace();
     Some((words.next()?.parse().ok()?, words.map(str::to_owned).collect()))
+}
+
+/// Windows keeps a command line in the process's own memory, where monban does not look.
+#[cfg(windows)]
+fn process(_: u32) -> Option<(u32, Vec<String>)> {
+    None
 }

@@ -29,7 +29,7 @@ impl Notation {
     /// That of a POSIX shell, and of a client's file tools, on this system.
     pub const HERE: Self = if cfg!(windows) { Self::GitBash } else { Self::Posix };
 
-    fn separators(self) -> &'static [char] {
+    pub fn separators(self) -> &'static [char] {
         if self == Self::Posix { &['/'] } else { &['/', '\\'] }
     }
 }

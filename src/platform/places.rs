@@ -3,6 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::names;
+
 pub const PROJECT_POLICY: &str = ".monban.toml";
 
 /// The words by which git's `pre-push` hook is known to call monban.
@@ -11,22 +13,76 @@ pub const BACKSTOP_MARK: &str = "monban pre-push";
 /// The script that lefthook runs monban from, inside its folder of scripts.
 pub const LEFTHOOK_SCRIPT: &str = "pre-push/monban.sh";
 
+/// The absolute path that a variable of the environment holds.
+pub fn named_by(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(|path| names::normal(path.into())).filter(|path| path.is_absolute())
+}
+
+/// On Windows only some shells set `HOME`, and the clients do not go by it.
 pub fn home() -> Option<PathBuf> {
-    env::var_os("HOME").map(PathBuf::from).filter(|home| home.is_absolute())
+    if cfg!(windows) { named_by("USERPROFILE").or_else(|| named_by("HOME")) } else { named_by("HOME") }
 }
 
 /// The folder that `variable` names, or else `default` inside the home folder.
 pub fn folder(variable: &str, default: &str) -> Option<PathBuf> {
-    let named = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    named.or_else(|| Some(home()?.join(default)))
+    named_by(variable).or_else(|| Some(home()?.join(default)))
 }
 
 pub fn user_policy() -> Option<PathBuf> {
-    Some(folder("XDG_CONFIG_HOME", ".config")?.join("monban/config.toml"))
+    let usual = || if cfg!(windows) { folder("APPDATA", "AppData/Roaming") } else { Some(home()?.join(".config")) };
+    Some(named_by("XDG_CONFIG_HOME").or_else(usual)?.join("monban/config.toml"))
 }
 
 pub fn state() -> Option<PathBuf> {
+    if cfg!(windows) && named_by("XDG_STATE_HOME").is_none() {
+        return Some(local_to_windows()?.join("state"));
+    }
     Some(folder("XDG_STATE_HOME", ".local/state")?.join("monban"))
+}
+
+/// Where `install` keeps a copy of a binary that came in a package.
+pub fn kept_program() -> Option<PathBuf> {
+    if cfg!(windows) {
+        return Some(local_to_windows()?.join("bin/monban.exe"));
+    }
+    Some(folder("XDG_DATA_HOME", ".local/share")?.join("monban/bin/monban"))
+}
+
+/// What is made here inherits the profile's access list, which keeps other users out, and does not roam.
+fn local_to_windows() -> Option<PathBuf> {
+    Some(folder("LOCALAPPDATA", "AppData/Local")?.join("monban"))
+}
+
+/// Where git keeps the settings of the whole machine, if it was installed as usual.
+pub fn git_system_config() -> PathBuf {
+    if cfg!(unix) {
+        return "/etc/gitconfig".into();
+    }
+    let installed =
+        [("LOCALAPPDATA", "Programs/Git"), ("ProgramFiles", "Git"), ("USERPROFILE", "scoop/apps/git/current")];
+    let mut files = installed.iter().filter_map(|(base, git)| Some(named_by(base)?.join(git).join("etc/gitconfig")));
+    files.find(|file| file.exists()).unwrap_or_default()
+}
+
+/// The temporary folders that the environment names.
+pub fn temporary() -> impl Iterator<Item = PathBuf> {
+    let variables: &[&str] = if cfg!(windows) { &["TMPDIR", "TMP", "TEMP"] } else { &["TMPDIR"] };
+    let of_system = if cfg!(windows) { named_by("SystemRoot").map(|windows| windows.join("Temp")) } else { None };
+    variables.iter().filter_map(|variable| named_by(variable)).chain(of_system)
+}
+
+/// The file that a POSIX shell on this machine means by a path. Git Bash has the drives and `/tmp` elsewhere.
+pub fn meant_by_shell(path: PathBuf) -> PathBuf {
+    let path = names::normal(path);
+    match path.strip_prefix("/tmp") {
+        Ok(rest) if cfg!(windows) => names::normal(env::temp_dir()).join(rest),
+        _ => path,
+    }
+}
+
+/// The running binary, with every link resolved.
+pub fn own_program() -> std::io::Result<PathBuf> {
+    names::real(&env::current_exe()?)
 }
 
 /// A path as people write it, with `~` for the home folder.

@@ -1,10 +1,13 @@
 //! The `match` lists of a policy file, which name commands.
 
+use std::borrow::Cow;
+
 use super::as_meant;
 use super::command_words::{CommandWords, Opt};
 use super::problem::shortened;
 use crate::model::message::Message;
 use crate::model::pattern;
+use crate::platform::names;
 
 /// Options that only skip a question or change what is printed, so an exception holds with them too.
 #[rustfmt::skip]
@@ -35,7 +38,7 @@ impl CommandPatterns {
     /// The first pattern that a command falls under: it has the pattern's options, and its operands in that order,
     /// with any others between them. A request for help and a dry run fall only under a pattern that names them.
     pub fn find(&self, program: &str, arguments: &[&str]) -> Option<&str> {
-        let name = file_name(program);
+        let name = &*file_name(program);
         let mut candidates = self.about(name).peekable();
         candidates.peek()?;
         let given = CommandWords::of(name, arguments);
@@ -65,16 +68,18 @@ impl CommandPatterns {
             };
             arguments.iter().all(is_covered) && wanted.next().is_none()
         };
-        self.about(file_name(program)).map(|(_, words)| words).find(|words| is_whole(words))
+        self.about(&file_name(program)).map(|(_, words)| words).find(|words| is_whole(words))
     }
 
     /// The patterns for one program, each with its further words.
     fn about<'s>(&'s self, name: &str) -> impl Iterator<Item = (&'s str, Vec<String>)> {
         // Most rules are about other programs, and those are passed over without splitting them.
-        let likely = self.0.iter().filter(move |text| text.contains(name) || text.contains(['*', '?', '[', '\\']));
+        let likely = self.0.iter().filter(move |text| {
+            text.to_ascii_lowercase().contains(&name.to_ascii_lowercase()) || text.contains(['*', '?', '[', '\\'])
+        });
         likely.filter_map(move |text| {
             let mut words = words_of(text).into_iter();
-            pattern::matches(file_name(&words.next()?), name).then(|| (&**text, words.collect()))
+            pattern::matches(&file_name(&words.next()?), name).then(|| (&**text, words.collect()))
         })
     }
 }
@@ -141,11 +146,9 @@ fn has_operands(given: &CommandWords, wanted: &CommandWords) -> bool {
 }
 
 /// `./deploy.sh`, `scripts/deploy.sh` and `deploy.sh` are one program, seen from different folders.
-fn file_name(program: &str) -> &str {
-    match program.rsplit_once('/') {
-        Some((_, name)) if name.contains(|c| c != '*') => name,
-        _ => program,
-    }
+fn file_name(program: &str) -> Cow<'_, str> {
+    let name = names::of_program(program);
+    if name.contains(|c| c != '*') { name } else { program.into() }
 }
 
 fn words_of(pattern: &str) -> Vec<String> {

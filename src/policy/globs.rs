@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use super::site::physical;
 use crate::model::pattern::{self, PathRules};
-use crate::platform::places;
+use crate::platform::comparison::{Comparison, StoredNames};
+use crate::platform::{names, places};
 
 /// A line starts at the project's root, or with `~/` at the home folder, or with `//` at `/`.
 /// A `!` takes back only from its own list, so no file can use one against another.
@@ -16,6 +17,7 @@ pub struct Globs {
     lines: Vec<String>,
     /// Whether the project's lines also hold outside it, read from `/`.
     everywhere: bool,
+    comparison: OnceCell<Comparison>,
     parsed: OnceCell<Parsed>,
 }
 
@@ -27,7 +29,13 @@ struct Parsed {
 
 impl Globs {
     pub(super) fn new(base: &Rc<Path>, lines: Vec<String>) -> Self {
-        Self { base: Rc::clone(base), lines, everywhere: false, parsed: OnceCell::new() }
+        let (comparison, parsed) = Default::default();
+        Self { base: Rc::clone(base), lines, everywhere: false, comparison, parsed }
+    }
+
+    /// Names are compared as the project's disk compares them.
+    fn comparison(&self) -> Comparison {
+        *self.comparison.get_or_init(|| Comparison::in_folder(&self.base))
     }
 
     pub(super) fn everywhere(self, everywhere: bool) -> Self {
@@ -44,14 +52,19 @@ impl Globs {
 
     /// Whether the list covers an absolute path, itself or through a folder above it.
     pub fn covers(&self, path: &Path, is_folder: bool) -> bool {
+        if self.lines.is_empty() {
+            return false;
+        }
         let Parsed { inside, absolute } = self.parsed.get_or_init(|| self.parse());
-        let from_top = path.strip_prefix("/").unwrap_or(path);
-        let relative = path.strip_prefix(&self.base).ok().or(self.everywhere.then_some(from_top));
+        let (path, base) = (self.comparison().path_key(path), self.comparison().path_key(&self.base));
+        let from_top = &*names::from_top(&path);
+        let relative = path.strip_prefix(base).ok().or(self.everywhere.then_some(from_top));
         relative.is_some_and(|relative| inside.covers(relative, is_folder)) || absolute.covers(from_top, is_folder)
     }
 
     /// The files and folders outside which the list covers nothing, so that a search can skip the rest.
     pub fn reaches(&self) -> Vec<PathBuf> {
+        let stored = StoredNames::default();
         let reach = |line: &String| {
             let (start, line) = match from_top(line) {
                 Some(absolute) => (Path::new("/"), absolute),
@@ -60,15 +73,19 @@ impl Globs {
             let anchored = line.trim_end_matches('/').contains('/');
             let parts = line.split('/').filter(|part| anchored && !matches!(*part, "" | "."));
             let literal = parts.take_while(|part| !pattern::has_wildcard(part) && !part.contains('\\'));
-            literal.fold(start.to_owned(), |path, part| path.join(part))
+            let reach = names::normal(literal.fold(start.to_owned(), |path, part| path.join(part)));
+            if self.comparison() == Comparison::EXACT { reach } else { stored.respell(&reach) }
         };
         self.lines.iter().filter(|line| !line.starts_with('!')).map(reach).collect()
     }
 
     fn parse(&self) -> Parsed {
-        let absolute: Vec<_> = self.lines.iter().filter_map(|line| from_top(line)).collect();
-        let inside = self.lines.iter().map(String::as_str).filter(|line| !leaves_project(line));
-        Parsed { inside: PathRules::new(inside), absolute: PathRules::new(absolute.iter().map(String::as_str)) }
+        let rules = |lines: Vec<String>| {
+            let keys: Vec<_> = lines.iter().map(|line| self.comparison().key(line)).collect();
+            PathRules::new(keys.iter().map(|key| &**key))
+        };
+        let inside = self.lines.iter().filter(|line| !leaves_project(line)).cloned().collect();
+        Parsed { inside: rules(inside), absolute: rules(self.lines.iter().filter_map(|line| from_top(line)).collect()) }
     }
 }
 
@@ -83,10 +100,36 @@ fn from_top(line: &str) -> Option<String> {
     let mut rewritten = sign.to_owned();
     let rest = match line.strip_prefix("~/") {
         Some(rest) => {
-            pattern::push_escaped(&mut rewritten, physical(&places::home()?).to_str()?.trim_end_matches('/'));
+            let home = format!("/{}", names::to_text(&names::from_top(&physical(&places::home()?))));
+            pattern::push_escaped(&mut rewritten, home.trim_end_matches('/'));
             rest
         }
         None => line.strip_prefix("//")?,
     };
     Some(format!("{rewritten}/{rest}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_meet_names_as_the_disk_compares_them() {
+        let lines = ["config/**", "Docs/", "!docs/OPEN.md", "ガイド/", "//srv/Keys/"];
+        for (path, exactly, loosely) in [
+            ("/p/config/a", true, true),
+            ("/p/Config/a", false, true),
+            ("/P/docs/a", false, true),
+            ("/p/Docs/open.md", true, false),
+            ("/p/カ\u{3099}イト\u{3099}/a", false, true),
+            ("/srv/keys/a", false, true),
+            ("/p/configs/a", false, false),
+        ] {
+            for (comparison, expected) in [(Comparison::EXACT, exactly), (Comparison::LOOSEST, loosely)] {
+                let globs = Globs::new(&Path::new("/p").into(), lines.map(String::from).into());
+                let globs = Globs { comparison: comparison.into(), ..globs };
+                assert_eq!(globs.covers(Path::new(path), false), expected, "{path} {comparison:?}");
+            }
+        }
+    }
 }

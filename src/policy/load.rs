@@ -137,7 +137,7 @@ impl Policy {
 fn exceptions<'s, 't>(settings: &'s DeTable<'t>) -> impl Iterator<Item = (&'s str, &'s DeTable<'t>)> {
     let all = settings.get(EXCEPTIONS).and_then(|written| written.get_ref().as_table()).into_iter().flatten();
     all.filter_map(|(folder, written)| Some((&**folder.get_ref(), written.get_ref().as_table()?)))
-        .filter(|(folder, _)| folder.starts_with(['/', '~']))
+        .filter(|(folder, _)| site::is_whole_path(folder))
 }
 
 fn apply_settings(settings: &DeTable, tables: &[Table], layer: &mut Layer) {
@@ -169,7 +169,7 @@ fn report_misplaced_exceptions(settings: &DeTable, layer: &mut Layer) {
         layer.move_to(written);
         if !matches!(layer.origin.source, Source::User(_)) {
             layer.report(m::exceptions_are_private());
-        } else if !folder.get_ref().starts_with(['/', '~']) {
+        } else if !site::is_whole_path(folder.get_ref()) {
             layer.report(m::exception_needs_folder(&**folder.get_ref()));
         } else if !written.get_ref().is_table() {
             layer.report_wrong_header(EXCEPTIONS, HEADER);

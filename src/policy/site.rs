@@ -1,6 +1,5 @@
 //! Which project a folder is in, and which policy files bear on it. No repository is opened.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::model::pattern;
@@ -90,20 +89,25 @@ pub fn starts_project(folder: &Path) -> bool {
     has(folder, ".git") || has(folder, PROJECT_POLICY)
 }
 
+/// Whether a folder's name means the same from anywhere.
+pub fn is_whole_path(named: &str) -> bool {
+    named.starts_with('~') || Path::new(named).has_root()
+}
+
 /// Whether the folder of a `[project."…"]` table, which may have wildcards, is one of `folders`.
 pub fn names_any<'a>(named: &str, mut folders: impl Iterator<Item = &'a Path>) -> bool {
     let named = match named.strip_prefix('~').zip(places::home()) {
         Some((rest, home)) => physical(&home.join(rest.trim_start_matches('/'))),
-        None => physical(Path::new(named)),
+        None => physical(&names::normal(named.into())),
     };
-    folders.any(|folder| folder == named || pattern::matches_path(&named.to_string_lossy(), &folder.to_string_lossy()))
+    folders.any(|folder| folder == named || pattern::matches_path(&names::to_text(&named), &names::to_text(folder)))
 }
 
 /// `path` without links, as far as it exists.
 pub fn physical(path: &Path) -> PathBuf {
     let resolve = |above: &Path| {
         let rest = path.strip_prefix(above).ok()?;
-        Some(fs::canonicalize(above).ok()?.components().chain(rest.components()).collect())
+        Some(names::real(above).ok()?.components().chain(rest.components()).collect())
     };
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
 }
@@ -113,7 +117,7 @@ fn main_checkout(top: &Path) -> Option<PathBuf> {
     let pointer = |file: &Path, prefix: &[u8]| {
         let text = files::read_regular(file, 8192).ok()?;
         let target = names::from_bytes(text.strip_prefix(prefix)?.trim_ascii());
-        fs::canonicalize(file.parent()?.join(target)).ok()
+        names::real(&file.parent()?.join(target)).ok()
     };
     let link = top.join(".git");
     let admin = pointer(&link, b"gitdir:")?;

@@ -108,7 +108,7 @@ impl<'a> Ledger<'a> {
 }
 
 fn digest(key: &str, value: &Value, folder: &Path) -> String {
-    state::digest([key.as_bytes(), value.to_string().as_bytes(), names::to_bytes(folder)])
+    state::digest([key.as_bytes(), value.to_string().as_bytes(), &names::to_bytes(folder)])
 }
 
 /// An item with the `!` lines after it, which limit it. It is trusted only with them, so that none can be dropped.

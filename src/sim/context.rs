@@ -15,6 +15,7 @@ use crate::model::effect::Machine;
 use crate::model::limits::{self, Limit};
 use crate::model::marks::Marks;
 use crate::model::value::Value;
+use crate::platform::places;
 
 pub type FrontEnd = fn(&mut Context, &Script, Start) -> Vec<End>;
 
@@ -86,7 +87,12 @@ pub fn inherited_variable(name: &str) -> Option<Value> {
     if name.is_empty() || name.contains(['=', '\0']) {
         return None;
     }
-    let value = Value::from_path(std::env::var_os(name)?);
+    let value = match std::env::var_os(name) {
+        Some(value) => Value::from_bytes(value.as_encoded_bytes()),
+        // On Windows a shell sets it for itself.
+        None if name == "HOME" => Value::from_path(places::home()?),
+        None => return None,
+    };
     Some(if secrets::in_variable(name, &value).is_empty() { value } else { value.marked(Marks::ENVIRONMENT) })
 }
 

@@ -48,7 +48,8 @@ impl<'a> Call<'a> {
 
     /// The same for identical calls in the same folder, whoever makes them.
     pub(super) fn digest(&self) -> &str {
-        self.digest.get_or_init(|| digest([names::to_bytes(self.folder), self.tool.as_bytes(), self.input.as_bytes()]))
+        self.digest
+            .get_or_init(|| digest([&*names::to_bytes(self.folder), self.tool.as_bytes(), self.input.as_bytes()]))
     }
 
     /// The call as records show it: with credentials masked, and cut short if it is long.

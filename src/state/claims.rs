@@ -81,5 +81,5 @@ fn current(bytes: &[u8]) -> Vec<Claim> {
 }
 
 fn file_name(path: &Path) -> String {
-    format!("{}.jsonl", digest([names::to_bytes(path)]))
+    format!("{}.jsonl", digest([&*names::to_bytes(path)]))
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record;
-use crate::platform::files;
+use crate::platform::{files, replace};
 
 /// Far above any record that monban writes.
 const RECORD_BYTES: usize = 256 << 20;
@@ -105,8 +105,7 @@ impl Folder {
     pub fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let mut draft = self.creating(|root| tempfile::NamedTempFile::with_prefix_in(DRAFT_PREFIX, root))?;
         draft.write_all(bytes)?;
-        draft.persist(self.path(name)?)?;
-        Ok(())
+        replace::put_in_place(draft.into_temp_path(), &self.path(name)?)
     }
 
     pub fn write<T: Serialize>(&self, name: &str, value: &T) -> io::Result<()> {

@@ -38,7 +38,12 @@ impl Gates {
         let (name, arrived) = (file_name(fingerprint), Timestamp::now());
         let held = self.hold(&name);
         let waited = held.as_ref().is_ok_and(|(_, waited)| *waited);
-        match self.0.read(&name) {
+        // On Windows a locked file can be read only through the handle that has the lock.
+        let known = match &held {
+            Ok((file, _)) => io::read_to_string(file).ok().and_then(|text| record::decode(text.as_bytes())),
+            Err(_) => self.0.read(&name),
+        };
+        match known {
             Some(Run { passed: true, .. }) => return Ok(()),
             Some(Run { failure: Some(failure), time, stamp, .. })
                 if (waited && time >= arrived) || call.repeats(stamp.as_ref()) =>
@@ -58,7 +63,7 @@ impl Gates {
 
     /// Locks a run's file, and says whether another process had it first.
     fn hold(&self, name: &str) -> io::Result<(File, bool)> {
-        let file = self.0.open(name, |options| options.write(true))?;
+        let file = self.0.open(name, |options| options.read(true).write(true))?;
         match file.try_lock() {
             Ok(()) => Ok((file, false)),
             Err(TryLockError::WouldBlock) => file.lock().map(|()| (file, true)),

@@ -39,5 +39,5 @@ impl Originals {
 }
 
 fn name(file: &Path) -> String {
-    format!("{}.json", digest([names::to_bytes(file)]))
+    format!("{}.json", digest([&*names::to_bytes(file)]))
 }

@@ -80,5 +80,5 @@ impl SecretFiles {
 }
 
 fn name(project: &Path, ending: &str) -> String {
-    format!("{}.{ending}", digest([names::to_bytes(project)]))
+    format!("{}.{ending}", digest([&*names::to_bytes(project)]))
 }

@@ -35,5 +35,5 @@ impl TeamPolicies {
 }
 
 fn file_name(checkout: &Path) -> String {
-    format!("{}.json", digest([names::to_bytes(checkout)]))
+    format!("{}.json", digest([&*names::to_bytes(checkout)]))
 }

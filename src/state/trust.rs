@@ -35,7 +35,7 @@ impl Trust {
 }
 
 fn file_name(repository: &Path) -> String {
-    format!("{}.json", digest([names::to_bytes(repository)]))
+    format!("{}.json", digest([&*names::to_bytes(repository)]))
 }
 
 #[cfg(test)]

@@ -17,7 +17,11 @@ use crate::model::check::Check;
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 
-const MANAGED_FOLDERS: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const MANAGED_FOLDERS: &[&str] = if cfg!(windows) {
+    &["C:/Program Files/ClaudeCode"]
+} else {
+    &["/etc/claude-code", "/Library/Application Support/ClaudeCode"]
+};
 const OFF_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 const DISABLE: &str = "disableAllHooks";
 const LOCAL: &str = "settings.local.json";

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::clients::profile::{Credentials, OffSwitch, Profile};
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 pub static PROFILE: Profile = Profile {
     name: "claude",
@@ -38,6 +39,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["CLAUDECODE", "AI_AGENT", "CLAUDE_CODE_SESSION_ID"],
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     uses_account_shell: false,
+    windows_shell: WindowsShell::GitBash,
     runs_hooks_of: &[],
     blocks_on_failure: true,
 };

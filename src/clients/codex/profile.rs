@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::clients::profile::{Credentials, OffSwitch, Profile};
 use crate::clients::registration::toml;
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 /// The feature's name, and its older one.
 pub const HOOK_FEATURES: [&str; 2] = ["hooks", "codex_hooks"];
@@ -32,6 +33,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI"],
     project_variable: None,
     uses_account_shell: true,
+    windows_shell: WindowsShell::PowerShell,
     runs_hooks_of: &[],
     blocks_on_failure: true,
 };

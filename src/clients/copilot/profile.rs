@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::clients::profile::{Credentials, Profile};
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 pub static PROFILE: Profile = Profile {
     name: "copilot",
@@ -29,6 +30,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
     project_variable: None,
     uses_account_shell: false,
+    windows_shell: WindowsShell::PowerShell,
     runs_hooks_of: &["claude", "vscode"],
     blocks_on_failure: true,
 };

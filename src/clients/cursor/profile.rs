@@ -2,6 +2,7 @@
 
 use crate::clients::profile::{Credentials, Profile};
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 pub static PROFILE: Profile = Profile {
     name: "cursor",
@@ -23,6 +24,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["CURSOR_AGENT"],
     project_variable: None,
     uses_account_shell: false,
+    windows_shell: WindowsShell::PowerShell,
     runs_hooks_of: &["claude"],
     blocks_on_failure: false,
 };

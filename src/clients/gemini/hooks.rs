@@ -20,7 +20,11 @@ use crate::model::message::Message;
 use crate::model::reply::Reply;
 use crate::platform::places::shown;
 
-const SYSTEM_FOLDERS: [&str; 2] = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"];
+const SYSTEM_FOLDERS: &[&str] = if cfg!(windows) {
+    &["C:/ProgramData/gemini-cli"]
+} else {
+    &["/etc/gemini-cli", "/Library/Application Support/GeminiCli"]
+};
 
 static LAYOUT: Layout = Layout {
     profile: &PROFILE,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::clients::profile::{Credentials, Profile};
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 pub static PROFILE: Profile = Profile {
     name: "gemini",
@@ -30,6 +31,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["GEMINI_CLI"],
     project_variable: None,
     uses_account_shell: false,
+    windows_shell: WindowsShell::PowerShell,
     // `gemini hooks migrate` copies them as they are.
     runs_hooks_of: &["claude"],
     blocks_on_failure: false,

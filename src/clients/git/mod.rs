@@ -12,6 +12,7 @@ pub use hook_manager::{Edit, HookManager};
 use crate::model::limits::FILE_BYTES;
 use crate::model::message::Message;
 use crate::platform::places;
+use crate::platform::shell;
 use crate::platform::{files, names, replace};
 
 const SCRIPT: &str = include_str!("pre-push.sh");
@@ -100,7 +101,7 @@ impl GitHook {
     pub fn script(&self, program: &Path) -> Result<String, Message> {
         let program = match self.location {
             Location::Tracked => format!("$(git config --local {PATH_KEY} || :)"),
-            _ => shell_words::quote(&program.to_string_lossy()).into_owned(),
+            _ => shell::program_word(program),
         };
         let earlier = text_of(if self.occupant == Occupant::Other { &self.path } else { &self.earlier });
         let earlier = call_to(&earlier).ok_or_else(|| m::hook_needs_its_name(&self.path))?;

@@ -2,6 +2,7 @@
 
 use crate::clients::profile::{Credentials, OffSwitch, Profile};
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 pub static PROFILE: Profile = Profile {
     name: "opencode",
@@ -24,6 +25,7 @@ pub static PROFILE: Profile = Profile {
     markers: &["OPENCODE", "OPENCODE_PID"],
     project_variable: None,
     uses_account_shell: false,
+    windows_shell: WindowsShell::GitBash,
     runs_hooks_of: &[],
     blocks_on_failure: false,
 };

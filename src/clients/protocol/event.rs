@@ -12,6 +12,7 @@ use crate::clients::profile::Moment;
 use crate::model::agent::{Agent, CallId, ClientName};
 use crate::model::call::ToolCall;
 use crate::model::event::{Event, FinishedCall, Kind, Stop};
+use crate::platform::{names, places};
 
 pub const PRE_TOOL_USE: &str = "PreToolUse";
 
@@ -40,12 +41,12 @@ pub fn name_of(moment: Moment, names: &[(&'static str, Moment)]) -> &'static str
 }
 
 pub fn absolute(folder: Option<PathBuf>) -> PathBuf {
-    std::path::absolute(folder.unwrap_or_else(|| ".".into())).unwrap_or_else(|_| "/".into())
+    std::path::absolute(folder.map_or_else(|| ".".into(), names::normal)).map_or_else(|_| "/".into(), names::normal)
 }
 
 /// The folder that a tool's argument names, with `..` taken as text, as the clients take it.
 pub fn below(start: &Path, folder: PathBuf) -> PathBuf {
-    start.join(folder).components().fold(PathBuf::new(), |mut path, part| {
+    start.join(names::normal(folder)).components().fold(PathBuf::new(), |mut path, part| {
         match part {
             Component::ParentDir => drop(path.pop()),
             _ => path.push(part),
@@ -123,5 +124,5 @@ pub fn sample(moment: Moment, names: &[(&'static str, Moment)], shell: &str, sam
 
 /// The folder that a variable of the hook's environment names.
 pub fn folder_in(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
+    places::named_by(variable)
 }

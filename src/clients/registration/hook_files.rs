@@ -109,7 +109,9 @@ fn handler(format: &impl HookFormat, definition: &Definition, slot: &Slot, notic
     let arguments = launch::arguments(format.profile(), slot.role == Role::Checkpoint);
     let command = match definition {
         Definition::Personal { program, .. } => launch::direct(program, &arguments),
-        Definition::Shared { .. } => launch::portable(&arguments, when_absent(format, slot, blocks, notice).as_deref()),
+        Definition::Shared { .. } => {
+            launch::shared(format.profile(), &arguments, when_absent(format, slot, blocks, notice).as_deref())
+        }
     };
     let command = if format.layout().failure_objects && !blocks { launch::never_failing(&command) } else { command };
     let mut handler = format.handler(slot, command, blocks);

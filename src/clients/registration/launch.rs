@@ -8,18 +8,22 @@ use serde_json::Value;
 use super::layout::LABEL;
 use crate::clients::profile::Profile;
 use crate::model::message::Message;
-use crate::platform::places::shown;
+use crate::platform::names;
+use crate::platform::places::{self, shown};
+use crate::platform::shell::{self, WindowsShell};
 
 const NAME: &str = "monban";
 /// Where installers put a program, and a client started from a desktop does not look.
 pub const USUAL_PLACES: [&str; 2] = ["~/.cargo/bin/monban", "~/.local/bin/monban"];
 
 const CHECKPOINT: &str = "--checkpoint";
+/// Windows PowerShell has no `||`. A POSIX shell reads this too, and the space tells it from the end of [`portable`].
+const WHATEVER_HAPPENS_IN_POWERSHELL: &str = " ; exit 0";
 
 /// This program's path as the user named it. A package manager's symlink outlives the version behind it.
 pub fn own_path() -> io::Result<PathBuf> {
-    let real = env::current_exe()?.canonicalize()?;
-    let named = env::args_os().next().and_then(|name| which::which(name).ok());
+    let real = places::own_program()?;
+    let named = env::args_os().next().and_then(|name| which::which(name).ok()).map(names::normal);
     let plain = |path: &PathBuf| path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
     let named = named.filter(|path| plain(path) && same_file(path, &real));
     Ok(named.map_or(real, |path| path.components().collect()))
@@ -35,7 +39,16 @@ pub fn arguments(client: &Profile, is_checkpoint: bool) -> String {
 }
 
 pub fn direct(program: &Path, arguments: &str) -> String {
-    format!("{} {arguments}", shell_words::quote(&program.to_string_lossy()))
+    format!("{} {arguments}", shell::program_word(program))
+}
+
+/// The command for a project's settings. PowerShell cannot read [`portable`], and every shell can read a bare name.
+pub fn shared(client: &Profile, arguments: &str, when_absent: Option<&str>) -> String {
+    if cfg!(windows) && client.windows_shell == WindowsShell::PowerShell {
+        format!("{NAME} {arguments}")
+    } else {
+        portable(arguments, when_absent)
+    }
 }
 
 /// A command with no personal path, which prints `when_absent` on a machine without monban.
@@ -49,7 +62,13 @@ pub fn portable(arguments: &str, when_absent: Option<&str>) -> String {
 
 /// The same command, which exits with 0 whatever happens.
 pub fn never_failing(command: &str) -> String {
-    if command.starts_with("command -v") { format!("({command}) || true") } else { format!("{command} || true") }
+    if command.starts_with("command -v") {
+        format!("({command}) || true")
+    } else if cfg!(windows) {
+        format!("{command}{WHATEVER_HAPPENS_IN_POWERSHELL}")
+    } else {
+        format!("{command} || true")
+    }
 }
 
 pub fn own_command_remains(file: &Path) -> Message {
@@ -97,7 +116,8 @@ impl Launch {
 
     /// `is_labelled` says that the program is monban, whatever it is called.
     pub fn of_command(command: String, is_labelled: bool) -> Option<Self> {
-        let inner = command.strip_suffix(" || true").unwrap_or(&command);
+        let inner = [" || true", WHATEVER_HAPPENS_IN_POWERSHELL].iter().find_map(|end| command.strip_suffix(end));
+        let inner = inner.unwrap_or(&command);
         let inner = inner.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(inner);
         let words = shell_words::split(inner).ok()?;
         let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
@@ -158,7 +178,8 @@ impl Launch {
 }
 
 fn is_monban(program: &str) -> bool {
-    Path::new(program).file_name().is_some_and(|name| name == NAME)
+    let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
+    name == NAME || name.eq_ignore_ascii_case("monban.exe")
 }
 
 /// The parts that vary are taken out and put through [`portable`] again, so that nothing else can hide in them.
@@ -204,6 +225,7 @@ mod tests {
             (&never_failing(&portable("hook --agent any", Some("{}"))), Some(Form::Portable)),
             (&format!("{}; true", portable("hook --agent any", None)), Some(Form::Custom)),
             ("monban hook --agent any --checkpoint || true", direct("monban")),
+            ("C:/\"a b\"/monban.exe hook --agent any ; exit 0", direct("C:/a b/monban.exe")),
             ("LANG=ja_JP monban hook", Some(Form::Custom)),
             ("monban hook --agent claude && notify", Some(Form::Custom)),
             ("monban log --json", None),

@@ -21,6 +21,7 @@ use crate::model::check::Check;
 use crate::model::event::{Abilities, Event};
 use crate::model::reply::Reply;
 use crate::platform::places;
+use crate::platform::shell::WindowsShell;
 
 const SWITCH: &str = "chat.useHooks";
 const PLACES: &str = "chat.hookFilesLocations";
@@ -48,6 +49,7 @@ static PROFILE: Profile = Profile {
     markers: &[],
     project_variable: None,
     uses_account_shell: false,
+    windows_shell: WindowsShell::PowerShell,
     runs_hooks_of: &["claude", "copilot"],
     blocks_on_failure: false,
 };

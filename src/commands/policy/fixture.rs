@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use git2::{IndexAddOption, Repository, RepositoryInitOptions, Signature};
 use tempfile::TempDir;
 
+use crate::platform::names;
 use crate::platform::{files, places};
 use crate::policy::Policy;
 use crate::policy::example::Given;
@@ -25,7 +26,7 @@ impl Fixture {
     /// `folder` is where the example's own policy file is.
     pub fn new(example: &Given, folder: &Path, policy: &Policy) -> anyhow::Result<Self> {
         let temporary = tempfile::tempdir()?;
-        let (root, top) = (policy.root.as_deref().unwrap_or(folder), temporary.path().canonicalize()?.join("project"));
+        let (root, top) = (policy.root.as_deref().unwrap_or(folder), names::real(temporary.path())?.join("project"));
         let here = top.join(folder.strip_prefix(root).unwrap_or(Path::new("")));
         let repository = Repository::init_opts(
             &top,

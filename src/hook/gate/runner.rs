@@ -1,13 +1,13 @@
 //! Runs a `[[gate]]`'s check, unless it has passed on this very content.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use super::copy;
+use crate::platform::shell::{self, WindowsShell};
 use crate::model::credentials;
 use crate::model::effect::Repo;
 use crate::platform::{names, process};
@@ -80,8 +80,8 @@ impl<'a> Runner<'a> {
     fn run(&self, gate: &Gate, folder: &Path) -> Result<(), Failure> {
         let left = Duration::from_secs(GATE_SECONDS.into()).saturating_sub(self.began.elapsed());
         let timeout = left.min(Duration::from_secs(gate.seconds.into()));
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &gate.run]).current_dir(folder);
+        let mut shell = shell::running(&gate.run, WindowsShell::GitBash);
+        shell.current_dir(folder);
         // These would point the check's own git at some other repository.
         shell.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         let ended = process::run_contained(shell, timeout, KEPT_BYTES)
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
 }
 
 fn fingerprint(gate: &Gate, content: &Content) -> String {
-    let folder = names::to_bytes(&gate.folder);
+    let folder = &*names::to_bytes(&gate.folder);
     state::digest([folder, gate.run.as_bytes(), content.tracked.as_bytes(), content.untracked.as_bytes()])
 }
 

@@ -276,7 +276,7 @@ fn rtk(process: &mut Process) -> Outcome {
 pub fn declared(process: &mut Process) -> Outcome {
     let words = process.args;
     let first_operand = words.iter().position(|word| !word.starts_with('-'));
-    let known = words.iter().position(|word| *word == "--" || modelled(&word.base_name()).is_some());
+    let known = words.iter().position(|word| *word == "--" || modelled(&word.program_name()).is_some());
     let start = if first_operand == Some(0) && known.is_none() { first_operand } else { known.or(first_operand) };
     start_with_variables(process, start.and_then(|start| words.get(start..)).unwrap_or_default(), Vec::new());
     Ok(Status::Success)

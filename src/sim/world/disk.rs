@@ -1,6 +1,6 @@
 //! The disk as it is before the call runs.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
@@ -14,6 +14,7 @@ use crate::model::message::Message;
 use crate::model::shared_messages as shared;
 use crate::model::truth::Cause;
 use crate::model::value::Value;
+use crate::platform::comparison::{Comparison, StoredNames};
 use crate::sim::budget::Budget;
 
 /// The disk as it is before the call runs. Answers are kept for the length of one call.
@@ -25,6 +26,8 @@ pub struct World {
     pub concealed: BTreeSet<PathBuf>,
     pub(super) files_read: RefCell<BTreeSet<PathBuf>>,
     kinds: RefCell<BTreeMap<OsString, Option<Kind>>>,
+    pub(super) stored_names: StoredNames,
+    pub(super) comparison: OnceCell<Comparison>,
     /// The paths that the system refused to look at, and the folders that it refused to list.
     refused: RefCell<BTreeSet<PathBuf>>,
     estimates_made: Cell<usize>,
@@ -45,6 +48,8 @@ impl World {
             concealed: BTreeSet::new(),
             files_read: RefCell::default(),
             kinds: RefCell::default(),
+            stored_names: StoredNames::default(),
+            comparison: OnceCell::new(),
             refused: RefCell::default(),
             estimates_made: Cell::new(0),
             may_gain_access: Cell::new(false),

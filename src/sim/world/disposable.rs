@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Kind, World};
+use crate::platform::places;
 
 /// Build output where git ignores them. People also keep their own work under such names.
 const OUTPUT_NAMES: &[&str] = &[
@@ -77,7 +78,7 @@ impl World {
     pub fn is_temporary(&self, path: &Path) -> bool {
         let roots = self.disposable.temporary_folders.get_or_init(|| {
             let usual = TEMPORARY.map(PathBuf::from);
-            let own = std::env::var_os("TMPDIR").map(PathBuf::from).filter(|root| root.is_absolute());
+            let own = places::temporary();
             usual.into_iter().chain(own.map(|root| self.real(&root)).filter(|root| root.parent().is_some())).collect()
         });
         roots.iter().any(|root| {

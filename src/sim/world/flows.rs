@@ -119,7 +119,9 @@ pub fn environment_listing(variables: impl Fn() -> Vec<(String, Value)> + 'stati
 }
 
 pub fn inherited_variables() -> Vec<(String, Value)> {
-    std::env::vars_os().map(|(name, value)| (name.to_string_lossy().into_owned(), Value::from_path(value))).collect()
+    std::env::vars_os()
+        .map(|(name, value)| (name.to_string_lossy().into_owned(), Value::from_bytes(value.as_encoded_bytes())))
+        .collect()
 }
 
 /// The text of `/proc/self/environ`, which is taken for that of any other process too.

@@ -11,6 +11,7 @@ mod losses;
 mod overlay;
 mod scripts;
 mod search;
+mod spelling;
 mod stream;
 mod trace;
 mod view;

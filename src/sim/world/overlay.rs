@@ -47,7 +47,7 @@ pub(super) struct Visit {
 impl Overlay {
     /// What stands at a path whose folders are no links.
     pub(super) fn node(&self, path: &Path) -> Node {
-        let own = |folder| Some((folder, self.nodes.get(names::to_bytes(folder))?));
+        let own = |folder| Some((folder, self.nodes.get(&*names::to_bytes(folder))?));
         let nearest = if self.nodes.is_empty() { None } else { path.ancestors().find_map(own) };
         match nearest {
             None => Node::Disk(path.to_owned()),
@@ -61,7 +61,7 @@ impl Overlay {
 
     /// Whether the call has put something at exactly this path.
     pub(super) fn has_node(&self, path: &Path) -> bool {
-        self.nodes.contains_key(names::to_bytes(path))
+        self.nodes.contains_key(&*names::to_bytes(path))
     }
 
     /// The nodes below a folder, by their paths from it.
@@ -78,12 +78,12 @@ impl Overlay {
     pub(super) fn put(&mut self, path: &Path, node: Node) {
         let replaced: Vec<_> = self.below(path).map(|(rest, _)| path.join(rest)).collect();
         for old in replaced {
-            self.nodes.remove_mut(names::to_bytes(&old));
+            self.nodes.remove_mut(&*names::to_bytes(&old));
         }
         match &node {
             Node::Disk(original) => self.note_copy(original, path),
             Node::File(content) => {
-                let earlier = if let Some(Node::File(earlier)) = self.nodes.get(names::to_bytes(path)) {
+                let earlier = if let Some(Node::File(earlier)) = self.nodes.get(&*names::to_bytes(path)) {
                     Some(earlier)
                 } else {
                     None
@@ -96,7 +96,7 @@ impl Overlay {
     }
 
     fn note_copy(&mut self, original: &Path, copy: &Path) {
-        let known = self.copies.get(names::to_bytes(original)).cloned().unwrap_or_default();
+        let known = self.copies.get(&*names::to_bytes(original)).cloned().unwrap_or_default();
         if original != copy && known.first().is_none_or(|last| last != copy) {
             self.copies.insert_mut(names::to_bytes(original).into(), known.push_front(copy.to_owned()));
         }
@@ -126,7 +126,7 @@ impl Overlay {
         const LATEST: usize = 64;
         original.ancestors().any(|source| {
             let rest = original.strip_prefix(source).unwrap_or(original);
-            let copies = self.copies.get(names::to_bytes(source)).into_iter().flatten().take(LATEST);
+            let copies = self.copies.get(&*names::to_bytes(source)).into_iter().flatten().take(LATEST);
             copies
                 .map(|copy| copy.join(rest).components().collect::<PathBuf>())
                 .any(|copy| copy != original && self.holds(&copy, original))

@@ -69,7 +69,8 @@ impl<'w> View<'w> {
         const LONGEST: usize = 4096;
         let whole = cwd.descend(&word.derive(&word[..word.floor_char_boundary(LONGEST)]));
         let path = whole.derive(&whole[..whole.floor_char_boundary(2 * LONGEST)]).to_path();
-        let path = if path.is_absolute() { path } else { self.world.project.join(path) };
+        let path = if self.overlay.machine().is_none() { places::meant_by_shell(path) } else { path };
+        let path = if path.has_root() { path } else { self.world.project.join(path) };
         let links = if word.ends_with('/') || word.ends_with("/.") { Links::Follow } else { links };
         if self.is_estimate() || whole.is_estimate() || !whole.is_known() {
             self.world.note_estimate();
@@ -78,10 +79,11 @@ impl<'w> View<'w> {
         Target { path: self.resolve(&path, links), named: tidy(&path), doubt }
     }
 
-    /// Resolves `..` and links in an absolute path, as the kernel would. What is missing stays as it is.
+    /// Resolves `..` and links in an absolute path, as the kernel would. What is missing stays as it is, and
+    /// what exists is spelled as the disk spells it, so that one file has one path.
     pub fn resolve(&self, path: &Path, links: Links) -> PathBuf {
         const MOST_LINKS: usize = 40;
-        let mut pending: Vec<OsString> = path.components().rev().map(|part| part.as_os_str().into()).collect();
+        let mut pending: Vec<OsString> = names::steps(path).rev().collect();
         let (mut resolved, mut followed, mut missing) = (PathBuf::from("/"), 0, 0_usize);
         let mut has_met_change = self.overlay.has_node(&resolved);
         while let Some(name) = pending.pop() {
@@ -93,13 +95,19 @@ impl<'w> View<'w> {
                 let is_kept = pending.is_empty() && links == Links::Keep;
                 if missing > 0 || !self.world.can_afford(&resolved) {
                     missing += 1;
-                } else if !is_kept && !is_about_this_process(&resolved) {
+                } else if !is_about_this_process(&resolved) {
+                    if let Some(stored) = self.other_spelling(&resolved) {
+                        resolved.set_file_name(stored);
+                    }
+                    if is_kept {
+                        break;
+                    }
                     has_met_change = has_met_change || self.overlay.has_node(&resolved);
                     match if has_met_change { self.kind(&resolved) } else { self.world.kind(&resolved) } {
                         None => missing = 1,
                         Some(Kind::Link) if followed < MOST_LINKS => {
                             let points_to = self.link_text(&resolved).unwrap_or_default();
-                            pending.extend(points_to.components().rev().map(|part| part.as_os_str().into()));
+                            pending.extend(names::steps(&points_to).rev());
                             resolved.pop();
                             followed += 1;
                             // The path is still resolved to its end. It is the next expansion that meets the limit.
@@ -116,7 +124,7 @@ impl<'w> View<'w> {
     pub fn link_text(&self, path: &Path) -> Option<PathBuf> {
         match self.overlay.node(path) {
             Node::Link(points_to) => Some(points_to),
-            Node::Disk(original) => fs::read_link(original).ok(),
+            Node::Disk(original) => fs::read_link(original).ok().map(names::normal),
             _ => None,
         }
     }

@@ -29,7 +29,7 @@ impl Backups {
     }
 
     pub fn of(&self, project: &Path) -> ProjectStore {
-        ProjectStore { root: self.projects.inside(&digest([names::to_bytes(project)])) }
+        ProjectStore { root: self.projects.inside(&digest([&*names::to_bytes(project)])) }
     }
 
     fn project_stores(&self) -> impl Iterator<Item = ProjectStore> {

@@ -67,7 +67,7 @@ impl Objects {
         self.remove_draft();
         self.0.creating(|root| reflink_copy::reflink_or_copy(path, root.join(DRAFT)))?;
         let draft = self.0.path(DRAFT)?;
-        fs::set_permissions(&draft, files::permissions(0o600))?;
+        files::set_mode(&draft, 0o600)?;
         let Version::File { sha256, size, .. } = Version::of(&draft)? else { return Err(ErrorKind::NotFound.into()) };
         let new_name = (!self.holds(&sha256, size)).then(|| sha256.clone());
         fs::rename(draft, self.0.path(&sha256)?)?;
@@ -105,7 +105,7 @@ impl Objects {
                 files::private_file().write(true).create_new(true).open(target)?.write_all(&content)?;
             }
         }
-        fs::set_permissions(target, files::permissions(mode))
+        files::set_mode(target, mode)
     }
 
     fn intact_copy(&self, version: &Version) -> Option<PathBuf> {

@@ -8,6 +8,7 @@ use crate::clients::registration::interface::Handler;
 use crate::clients::{Client, Moment, Sample};
 use crate::model::check::Check;
 use crate::model::message::Message;
+use crate::platform::names;
 
 const ONLY_COPY: &str = "only-copy.txt";
 const SECRET: &str = "doctor-7Qm2xV9kLp4sW8zR";
@@ -33,7 +34,7 @@ fn rehearse(
 ) -> Result<(), Message> {
     let because = |cause: std::io::Error| Message::list([cause]);
     let runner = Runner::new(client, folder, false).map_err(because)?;
-    let project = runner.scratch.path().canonicalize().map_err(because)?.join("project");
+    let project = names::real(runner.scratch.path()).map_err(because)?.join("project");
     git2::Repository::init(&project).map_err(|cause| Message::quoting(cause.message()))?;
     let secret_line = format!("API_TOKEN={SECRET}\n");
     for (name, content) in

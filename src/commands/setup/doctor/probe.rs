@@ -75,7 +75,8 @@ pub fn all(client: &'static dyn Client, handlers: &[Handler], folder: &Path, pol
 fn version_fault(client: &'static dyn Client, one: &Handler, folder: &Path) -> Option<Check> {
     let path = shown(&one.file);
     let outcome = Runner::new(client, folder, true).ok()?.run(&one.launch.version_command()?, "", folder).ok()?;
-    if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code)) {
+    // PowerShell and cmd have no code of their own for this, but asking for the version fails in no other way.
+    if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code) || (cfg!(windows) && code != 0)) {
         return Some(match &one.launch.form {
             Form::Direct { program } => Check::failure("dead_path", m::dead_path(path, program), one.reinstall.clone()),
             Form::Portable | Form::Custom => Check::failure("dead_path", shared::not_on_path(path), m::put_on_path()),

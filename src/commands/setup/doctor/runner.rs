@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::clients::{Client, Moment, Sample};
 use crate::model::message::Message;
+use crate::platform::shell;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -54,9 +55,13 @@ impl<'a> Runner<'a> {
         stdin.write_all(input.as_bytes())?;
         stdin.rewind()?;
         let profile = self.client.profile();
-        let own_shell = env::var_os("SHELL").filter(|shell| profile.uses_account_shell && !shell.is_empty());
-        let mut shell = Command::new(own_shell.unwrap_or_else(|| "/bin/sh".into()));
-        shell.args(["-c", command]).current_dir(self.folder).env("XDG_STATE_HOME", self.scratch.path().join("state"));
+        let own_shell = if cfg!(unix) && profile.uses_account_shell { env::var_os("SHELL") } else { None };
+        let mut shell = shell::running(command, profile.windows_shell);
+        if let Some(program) = own_shell.filter(|program| !program.is_empty()) {
+            shell = Command::new(program);
+            shell.args(["-c", command]);
+        }
+        shell.current_dir(self.folder).env("XDG_STATE_HOME", self.scratch.path().join("state"));
         shell.envs(profile.project_variable.map(|name| (name, project)));
         if !self.has_policy {
             shell.env("XDG_CONFIG_HOME", self.scratch.path().join("config"));

@@ -23,7 +23,9 @@ pub fn describe(folder: &Path, report: &mut Report) {
     for policy in places::user_policy().into_iter().chain([of_project]).filter(|policy| policy.exists()) {
         report.note(m::policy_stays(shown(&policy)));
     }
-    if let Ok(program) = std::env::current_exe() {
+    let own = places::own_program().ok();
+    let copy = places::kept_program().filter(|copy| copy.exists() && own.as_ref() != Some(copy));
+    for program in own.into_iter().chain(copy) {
         report.note(m::program_stays(shown(&program)));
     }
 }

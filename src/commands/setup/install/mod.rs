@@ -2,6 +2,7 @@
 
 mod clients;
 mod git;
+mod lasting;
 mod leftovers;
 mod report;
 mod shared_messages;
@@ -74,10 +75,13 @@ impl Install {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let folder = working_folder()?;
         let program = launch::own_path().with_context(m::no_own_path)?;
+        let mut report = Report::new(self.place.dry_run, Policy::load(&folder, guards::tables).language);
+        let is_named = !self.place.project || matches!(self.place.target, Some(Target::Git));
+        let program =
+            if is_named { lasting::path(&program, &mut report).map_err(anyhow::Error::msg)? } else { program };
         if program.to_str().is_none() {
             bail!(m::path_not_utf8(&program));
         }
-        let mut report = Report::new(self.place.dry_run, Policy::load(&folder, guards::tables).language);
         match self.place.target {
             Some(Target::Git) => report.attempt(|report| git::install(&folder, &program, report)),
             Some(Target::Client(client)) => self.register(&[client], &folder, &program, &mut report),

@@ -171,13 +171,13 @@ impl Test {
                 let written = |path| view.metadata(path)?.modified().ok();
                 Some(written(&file.path)? > written(&view.target(file.cwd, other, Links::Follow).path)?)
             }
-            Self::Number(count, number) => compare(number(&files::identity(&view.metadata(&file.path)?)), count),
+            Self::Number(count, number) => compare(number(&files::identity(&view.metadata(&file.path)?)?), count),
             Self::Depth(count) => compare(file.depth as u64, count),
             Self::SameFile(other) => {
-                let inode = |path| Some(files::identity(&view.metadata(path)?).inode);
+                let inode = |path| Some(files::identity(&view.metadata(path)?)?.inode);
                 Some(inode(&file.path)? == inode(&view.target(file.cwd, other, Links::Keep).path)?)
             }
-            Self::Orphaned => files::identity(&view.metadata(&file.path)?).is_ours.then_some(false),
+            Self::Orphaned => files::identity(&view.metadata(&file.path)?)?.is_ours.then_some(false),
             Self::Constant(result) => *result,
             Self::Prune => {
                 evaluation.is_pruned |= is_sure;

@@ -128,7 +128,7 @@ impl Interpreter<'_, '_> {
 
     fn program_and_children(&mut self, mut state: State, words: &[Value]) -> Result<States, Limit> {
         let Some((typed, args)) = words.split_first() else { return Ok(vec![state]) };
-        let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.base_name());
+        let (mut view, scope, name) = (self.view(&state), Rc::clone(&state.scope), typed.program_name());
         let (resume, stdin) = (self.context.resumer(), state.stdin.rest());
         let waiter = |trace: &mut Trace, overlay: &mut Overlay, nested: &Nested| {
             let mut context = resume(std::mem::take(trace));

@@ -18,7 +18,7 @@ impl World {
     pub(in crate::sim::world) fn ignores(&self, path: &Path, is_folder: bool) -> bool {
         self.repo_of(path).is_some_and(|(repo, relative)| {
             let rules = self.checkout(&repo).ignores_in(relative.parent().unwrap_or(relative));
-            rules.covers(names::to_bytes(relative), is_folder)
+            rules.covers(&names::to_bytes(relative), is_folder)
         })
     }
 }
@@ -29,7 +29,7 @@ impl View<'_> {
     }
 
     pub(super) fn ignores(&self, repo: &Repo, relative: &Path, is_folder: bool) -> bool {
-        self.ignores_in(repo, relative.parent()).covers(names::to_bytes(relative), is_folder)
+        self.ignores_in(repo, relative.parent()).covers(&names::to_bytes(relative), is_folder)
     }
 
     pub(super) fn ignore_file(&self, file: &Path) -> Vec<u8> {
@@ -54,7 +54,7 @@ impl View<'_> {
             return checkout.ignores_in(folder);
         }
         folders.into_iter().rev().fold(checkout.outer_ignores(&|file| self.ignore_file(file)), |outer, folder| {
-            let name = names::to_bytes(folder);
+            let name = &*names::to_bytes(folder);
             let rules = if name.is_empty() { outer } else { outer.entering(name) };
             rules.with_file(name, &self.ignore_file(&repo.top.join(folder).join(".gitignore")))
         })

@@ -138,7 +138,7 @@ impl View<'_> {
                 if (is_untracked && !offer(&as_untracked(&root, kind))) || kind != Kind::Folder {
                     continue;
                 }
-                ignores = ignores.entering(names::to_bytes(&root));
+                ignores = ignores.entering(&names::to_bytes(&root));
             }
             checkout.walk_untracked(
                 &root,

@@ -45,7 +45,8 @@ impl Attributes {
         files.push((users_file, top));
         let (mut filter, mut has_ident, mut has_encoding) = (None, false, false);
         for (file, folder) in files.into_iter().rev() {
-            let (rules, path) = (self.rules(file), names::to_bytes(relative.strip_prefix(folder).unwrap_or(relative)));
+            let (rules, path) =
+                (self.rules(file), &*names::to_bytes(relative.strip_prefix(folder).unwrap_or(relative)));
             let matching = rules.iter().filter(|rule| ignore::matches(&rule.pattern, path, false, Case::Sensitive));
             for attribute in matching.flat_map(|rule| &rule.attributes) {
                 let (name, value) = attribute.split_once('=').unzip();

@@ -72,7 +72,7 @@ pub fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
 /// The path that a small file of git's holds, from that file's folder.
 fn path_in(file: &Path) -> Option<PathBuf> {
     let named = file.with_file_name("").join(names::from_bytes(read_file(file).ok()?.trim_ascii()));
-    Some(named.canonicalize().unwrap_or(named))
+    Some(names::real(&named).unwrap_or(named))
 }
 
 impl Checkout {
@@ -193,7 +193,7 @@ impl Checkout {
         let unknown: Vec<_> = folder.ancestors().take_while(|folder| !known.contains_key(*folder)).collect();
         let nearest = folder.ancestors().nth(unknown.len()).and_then(|folder| known.get(folder)).cloned();
         unknown.into_iter().rev().fold(nearest.unwrap_or_else(|| self.outer_ignores(&read)), |outer, folder| {
-            let name = names::to_bytes(folder);
+            let name = &*names::to_bytes(folder);
             let rules = if name.is_empty() { outer } else { outer.entering(name) };
             let text = if rules.covers_all { Vec::new() } else { read(&self.top.join(folder).join(".gitignore")) };
             known.entry(folder.to_owned()).or_insert(rules.with_file(name, &text)).clone()

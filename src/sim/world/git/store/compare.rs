@@ -131,7 +131,7 @@ impl Suspect<'_> {
         let is_recorded = |bytes: &[u8]| Oid::hash_object_ext(ObjectType::Blob, bytes, format) == Ok(entry.id);
         let is_lfs = self.conversion.filter.as_deref() == Some("lfs");
         let is_same = if self.form == Form::Link {
-            entry.mode == LINK_MODE && is_recorded(names::to_bytes(&path.read_link()?))
+            entry.mode == LINK_MODE && is_recorded(&names::to_bytes(&path.read_link()?))
         } else if is_lfs && is_recorded(lfs_pointer(&path)?.as_bytes()) {
             true
         } else if self.size > limits::FILE_BYTES as u64 {

@@ -74,13 +74,13 @@ impl Index {
 
     /// The entries of one file: none, one, or those of a conflict.
     pub fn named(&self, relative: &Path) -> Result<Entries, Cause> {
-        let name = names::to_bytes(relative);
+        let name = &*names::to_bytes(relative);
         self.between(name, &[name, b"\0"].concat())
     }
 
     /// The entries inside a folder. The empty path is the top.
     pub fn inside(&self, folder: &Path) -> Result<Entries, Cause> {
-        match names::to_bytes(folder) {
+        match &*names::to_bytes(folder) {
             b"" => self.all(),
             // `0` is the byte after `/`.
             name => self.between(&[name, b"/"].concat(), &[name, b"0"].concat()),
@@ -236,7 +236,7 @@ impl Index {
         for entry in entries {
             if entry.is_folder() && self.top.join(entry.path()).is_dir() {
                 let files = self.objects.differences(None, Some(entry.id))?.into_iter().filter_map(|file| {
-                    let name = [&entry.name, names::to_bytes(&file.path)].concat().into();
+                    let name = [&entry.name, &*names::to_bytes(&file.path)].concat().into();
                     Some(Entry { name, id: file.new?, mode: file.mode, ..entry.clone() })
                 });
                 unfolded.extend(files);

@@ -9,6 +9,8 @@ use git2::Config;
 use crate::model::pattern;
 use crate::model::truth::Cause;
 use crate::model::value::Value;
+use crate::platform::names;
+use crate::platform::places;
 
 /// As deep as git follows includes.
 const INCLUDE_DEPTH: usize = 10;
@@ -27,12 +29,12 @@ pub struct ConfigFiles {
 impl ConfigFiles {
     pub fn of(variable: impl Fn(&str) -> Option<Value>) -> Self {
         let path = |name| variable(name).map(|value| value.to_path());
-        let home = path("HOME").unwrap_or_else(|| "/nonexistent".into());
+        let home = places::named_by("HOME").or_else(places::home).unwrap_or_else(|| "/nonexistent".into());
         let folder = path("XDG_CONFIG_HOME").filter(|folder| folder.is_absolute());
         let folder = folder.unwrap_or_else(|| home.join(".config")).join("git");
         let mut files = Vec::new();
         if !variable("GIT_CONFIG_NOSYSTEM").is_some_and(|value| is_true(&value)) {
-            files.push(path("GIT_CONFIG_SYSTEM").unwrap_or_else(|| "/etc/gitconfig".into()));
+            files.push(path("GIT_CONFIG_SYSTEM").unwrap_or_else(places::git_system_config));
         }
         match path("GIT_CONFIG_GLOBAL") {
             Some(file) => files.push(file),
@@ -186,8 +188,7 @@ impl Loader<'_> {
         let with_contents = |pattern: &str| format!("{pattern}{}", if pattern.ends_with('/') { "**" } else { "" });
         match kind {
             "gitdir" | "gitdir/i" => {
-                let real =
-                    |folder: &Path| Value::from_path(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
+                let real = |folder: &Path| Value::from_path(names::real(folder).unwrap_or_else(|_| folder.to_owned()));
                 let whole = match wanted.split_once('/') {
                     Some(("", _)) => wanted.to_owned(),
                     Some(("~", rest)) => format!("{}/{rest}", real(&self.settings.sources.home)),

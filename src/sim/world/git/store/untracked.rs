@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
 
     fn read(&self, top: &Path, spelling: Spelling, most: usize) -> io::Result<Findings<'a>> {
         let listing = self.listing.clone().map_or_else(|| self.list(top, most), Ok)?;
-        let ignores = self.ignores.clone().with_file(names::to_bytes(&self.relative), &listing.ignore_file);
+        let ignores = self.ignores.clone().with_file(&names::to_bytes(&self.relative), &listing.ignore_file);
         let respelled =
             LazyCell::new(|| self.tracked_names().map(|name| (spelling.key(name), name)).collect::<BTreeMap<_, _>>());
         let mut findings = Findings { entries_read: listing.children.len(), ..Findings::default() };
@@ -145,13 +145,13 @@ impl<'a> Job<'a> {
             let (relative, is_folder) = (self.relative.join(name), *kind == Kind::Folder);
             match if is_folder { entry::inside(self.tracked, self.prefix, tracked_name) } else { &[] } {
                 [] => {
-                    let is_ignored = ignores.covers(names::to_bytes(&relative), is_folder);
+                    let is_ignored = ignores.covers(&names::to_bytes(&relative), is_folder);
                     findings.untracked.push(Untracked { relative, kind: *kind, is_ignored });
                 }
                 tracked => findings.with_tracked_files.push(Job {
                     tracked,
                     prefix: self.prefix + tracked_name.len() + 1,
-                    ignores: ignores.entering(names::to_bytes(&relative)),
+                    ignores: ignores.entering(&names::to_bytes(&relative)),
                     relative,
                     listing: None,
                 }),

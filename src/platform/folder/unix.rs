@@ -1,4 +1,4 @@
-//! An open folder, whose files can be looked at without resolving the whole path each time.
+//! A folder held by its descriptor.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -6,23 +6,9 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
 
+use super::{Form, Stamp};
+
 pub struct Folder(OwnedFd);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    File,
-    Link,
-    Other,
-}
-
-/// What git keeps about a file to see that it has not changed. Times are seconds and nanoseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stamp {
-    pub changed: (u32, u32),
-    pub modified: (u32, u32),
-    pub inode: u32,
-    pub size: u64,
-}
 
 impl Folder {
     pub fn open(path: &Path) -> io::Result<Self> {
