@@ -1,5 +1,7 @@
 //! Tests through the built binary. They share one program, so that they link once.
 
+#![cfg(unix)]
+
 mod support;
 
 mod clients;
@@ -9,6 +11,7 @@ mod corpus;
 mod guards;
 mod hook;
 mod net;
+mod packages;
 mod policy;
 mod records;
 mod setup;

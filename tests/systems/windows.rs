@@ -1,0 +1,62 @@
+//! The spellings and places that only Windows has.
+
+use serde_json::json;
+
+use crate::desk::{Desk, is};
+
+/// The project's folder as PowerShell, Git Bash, Cygwin and the system's own calls spell it.
+fn spellings(desk: &Desk) -> Vec<String> {
+    let native = desk.project.to_str().unwrap();
+    let (drive, rest) = (native[..1].to_lowercase(), native[2..].replace('\\', "/"));
+    vec![
+        native.to_owned(),
+        native.to_uppercase(),
+        format!("{drive}:{rest}"),
+        format!("/{drive}{rest}"),
+        format!("/cygdrive/{drive}{rest}"),
+        format!(r"\\?\{native}"),
+        format!(r"\\localhost\{drive}${}", &native[2..]),
+    ]
+}
+
+#[test]
+fn every_spelling_of_a_folder_meets_the_same_rule() {
+    let desk = Desk::new();
+    desk.write(".monban.toml", "[[protect]]\npaths = [\"config/**\"]\n");
+    for project in spellings(&desk) {
+        let commands = [format!("rm -r '{project}/config'"), format!(r"cd '{project}' && rm 'config\app.yml'")];
+        desk.expect("deny protect", &commands);
+        desk.expect("ask data_loss", &[format!("rm '{project}'/drafts/*.md")]);
+        let mut event = desk.bash("rm config/app.yml");
+        event["cwd"] = json!(project);
+        assert!(is("deny protect", &desk.hook(&event)), "{project}");
+    }
+}
+
+#[test]
+fn drives_and_the_folders_of_windows_are_the_system() {
+    let desk = Desk::new();
+    let commands =
+        ["rm -rf /c", "rm -rf D:/", r"rm -rf 'c:\WINDOWS\System32'", "rm -rf '/c/Program Files'", "rm -rf C:/Users"];
+    desk.expect("deny system", &commands);
+}
+
+#[test]
+fn credentials_and_temporary_files_are_where_windows_keeps_them() {
+    let desk = Desk::new();
+    desk.write(desk.home.join("AppData/Roaming/GitHub CLI/hosts.yml"), "github.com:\n");
+    desk.expect("deny secret_paths", &["cat \"$APPDATA/GitHub CLI/hosts.yml\""]);
+    desk.write(desk.temporary.join("a.txt"), "a");
+    desk.expect("allow", &["cp README.md \"$TEMP/a.txt\"", "cp README.md /tmp/a.txt"]);
+    desk.expect("ask data_loss", &["cp -r drafts /tmp/d; rm -r drafts \"$TEMP/d\""]);
+}
+
+#[test]
+fn the_paths_of_another_host_are_not_taken_for_this_ones() {
+    let desk = Desk::new();
+    desk.expect(
+        "allow",
+        &["ssh web 'rm -rf /tmp/build'", "docker run --rm -v \"$PWD/dist:/out\" alpine rm -rf /out/a.js"],
+    );
+    assert!(!is("allow", &desk.hook(&desk.bash("ssh web 'rm -rf /etc'"))));
+}
