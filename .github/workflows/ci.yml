@@ -3,8 +3,8 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -24,41 +24,12 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable
-      - run: cargo test --locked
+      - run: cargo test --locked --no-fail-fast
 
-  binaries:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: [linux, macos]
-    strategy:
-      matrix:
-        include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: macos-15, target: x86_64-apple-darwin }
-    runs-on: ${{ matrix.runner }}
-    env:
-      TARGET: ${{ matrix.target }}
+  windows:
+    runs-on: windows-2025
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-      - run: rustup update stable && rustup target add "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
-      - run: tar -czf "monban-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" monban
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.target }}
-          path: monban-*.tar.gz
-
-  release:
-    needs: binaries
-    runs-on: ubuntu-24.04
-    permissions:
-      contents: write
-    steps:
-      - uses: actions/download-artifact@v5
-        with:
-          merge-multiple: true
-      - run: sha256sum monban-*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes monban-*.tar.gz SHA256SUMS
-        env:
-          GH_TOKEN: ${{ github.token }}
+      - run: rustup update stable
+      - run: cargo test --locked --test systems

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use super::copy;
-use crate::platform::shell::{self, WindowsShell};
 use crate::model::credentials;
 use crate::model::effect::Repo;
+use crate::platform::shell::{self, WindowsShell};
 use crate::platform::{names, process};
 use crate::policy::gate::{GATE_SECONDS, Gate};
 use crate::sim::world::Outgoing;
