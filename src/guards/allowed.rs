@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::context::{Focus, GuardContext};
 use super::spec::GuardSpec;
-use super::{gate, remind};
+use super::{gate, git_push, remind};
 use crate::model::effect::{Effect, MachineKind, Push, RefUpdate};
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
@@ -87,7 +87,9 @@ fn fits(context: &GuardContext, allow: &Allow, index: usize, policy: &Policy) ->
     };
     has_access
         && match effect {
-            Effect::Push(push) => may_push(push, allow, &words, policy),
+            Effect::Push(push) => {
+                may_push(push, allow, &words, &git_push::protected_on_remote(context.world, policy, push))
+            }
             _ => allow.branches.is_empty(),
         }
 }
@@ -103,7 +105,7 @@ fn matching_words(context: &GuardContext, allow: &Allow, index: usize) -> Option
 }
 
 /// The same words push to another branch tomorrow, so a protected one must be named in the exception itself.
-fn may_push(push: &Push, allow: &Allow, words: &[String], policy: &Policy) -> bool {
+fn may_push(push: &Push, allow: &Allow, words: &[String], protected: &[String]) -> bool {
     let is_allowed = |update: &RefUpdate| {
         let Some(branch) = update.branch() else { return allow.branches.is_empty() && update.reference.is_known() };
         let is_spelled = |word: &String| {
@@ -111,7 +113,7 @@ fn may_push(push: &Push, allow: &Allow, words: &[String], policy: &Policy) -> bo
         };
         let is_named = allow.branches.iter().chain(words).any(is_spelled);
         let is_listed = allow.branches.is_empty() || allow.branches.iter().any(|name| pattern::matches(name, &branch));
-        branch.is_known() && is_listed && (is_named || !policy.protects_branch(&branch))
+        branch.is_known() && is_listed && (is_named || !protected.iter().any(|name| pattern::matches(name, &branch)))
     };
     push.updates.iter().all(is_allowed) && (allow.branches.is_empty() || !push.updates.is_empty())
 }

@@ -1,7 +1,7 @@
 //! No destroying the only copy of anything.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::context::{GuardContext, grouped};
 use super::spec::{Example, GuardSpec};
@@ -10,8 +10,9 @@ use crate::guards::shared_messages as shared;
 use crate::model::effect::{Effect, Naming, Writing};
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::policy::Shape;
-use crate::sim::world::{History, LostRef, OnlyCopy, Step};
+use crate::policy::kinds::Paths;
+use crate::policy::{Key, Policy, Shape};
+use crate::sim::world::{History, LostRef, OnlyCopy, Step, World};
 use crate::state::backups::STASH;
 
 pub const GUARD: Guard = Guard::new("data_loss", Action::Ask);
@@ -19,22 +20,40 @@ pub const GUARD: Guard = Guard::new("data_loss", Action::Ask);
 pub static SPEC: GuardSpec = GuardSpec {
     guard: GUARD,
     summary: "Destroying the only copy of something.",
-    table: Shape::keys(&[]).can_back_up(),
+    table: Shape::keys(&[&BUILD_OUTPUT]).can_back_up(),
     check,
     instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
     docs: "Asks before a call destroys the only copy of something, and lists what would go: uncommitted edits, untracked or
 ignored files, a staged version, a stash, commits that no ref or reflog would hold, or anything outside a repository.
 
-It covers `git reset --hard`, `checkout`, `restore`, `switch -f`, `clean`, `rm`, `stash drop` and `clear`,
-`worktree remove --force`, `branch -D`, `reflog expire`; and `rm`, `find -delete`, `rsync --delete`, `shred`.
-A commit, stash or copy earlier in the call counts.
+It covers `git reset`, `checkout`, `restore`, `switch -f`, `clean`, `rm`, `stash drop` and `clear`, giving up a merge or a
+rebase over resolutions made by hand, `worktree remove`, `branch -D`, `tag -d`, `reflog expire`, `filter-repo --force` and
+their plumbing; and `rm`, `find -delete`, `rsync --delete` and `shred`, also of git's own files. A commit, stash, patch or
+copy earlier in the call counts. Where [git's files cannot be read](git.md#when-monban-cannot-tell), it asks and says why.
 
 - Spared: build output, temporary folders (unless the project, a worktree or the home folder is there), empty files,
-  copies of a tracked file, and a stash that is already applied.
+  copies of a tracked file or of one in another worktree, a stash that is already applied, and a branch whose changes were
+  squashed or rebased into the main line.
 - `rm` of files named one by one in the project, `> file`, and deleting untracked files born since the session began are
   [backed up](safety-net.md#before-a-call) and passed. They are asked about only when an only copy cannot be saved.",
     examples: &[Example::asks("git reset --hard").after("echo edit >> src/app.py").safe_way("git stash -u && git reset --hard"), Example::passes("rm -rf dist")],
 };
+
+static BUILD_OUTPUT: Key<Paths> = Key {
+    name: "data_loss.build_output",
+    doc: "More files and folders that a tool makes again, as `.gitignore` lines. They may be deleted or replaced, and are not saved.",
+    kind: Paths::Exempt,
+};
+
+impl Policy {
+    /// Tells the world what else is build output here.
+    pub fn declare_build_output(&self, world: &mut World) {
+        let lists = BUILD_OUTPUT.get(self);
+        if lists.globs().next().is_some() {
+            world.declare_build_output(move |path, is_folder| lists.covering(path, is_folder).is_some());
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Way<'a> {
@@ -127,6 +146,10 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
     let (reason, instead) = match way {
         Way::Guess(value) => (m::may_destroy(value, what), shared::spell_out_path()),
         Way::Everyday => (m::destroys_unsaved(what), m::move_aside()),
+        // Git makes no stash while there are conflicts.
+        Way::Discard if files.iter().take(1).any(|(_, path)| is_in_merge(context, path)) => {
+            (m::discards(what), m::copy_aside())
+        }
         Way::Discard => (m::discards(what), m::stash_first()),
         Way::Delete | Way::Shred => (m::destroys(what), m::move_aside()),
     };
@@ -143,6 +166,10 @@ fn refs_at_risk(history: &History, refs: &[LostRef]) -> Vec<PathBuf> {
         _ => return Vec::new(),
     };
     refs.iter().filter(|lost| lost.name == name).map(LostRef::path).take(1).collect()
+}
+
+fn is_in_merge(context: &GuardContext, path: &Path) -> bool {
+    context.world.repo_of(path).is_some_and(|(repo, _)| context.world.untouched().is_merging(&repo))
 }
 
 fn stash_names(positions: &[usize]) -> Message {
@@ -226,6 +253,7 @@ mod m {
             en: "This would pop {names} and then destroy its changes, which are nowhere else.",
             ja: "{names} を pop した後、その変更を破棄しようとしています。この変更はほかのどこにも残りません。",
         }
+        copy_aside() { en: "Copy it elsewhere with `cp` first, in the same call.", ja: "同じ呼び出しの中で、先に `cp` で別の場所にコピーしてください。" }
         apply_stash() { en: "Use `git stash apply`, which keeps the stash.", ja: "stash が残る `git stash apply` を使ってください。" }
         deletes_tag(name, commits) {
             en: "This would remove the tag {name} from commits that nothing else holds ({commits}).",

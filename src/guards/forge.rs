@@ -64,13 +64,13 @@ fn check(context: &GuardContext) -> Vec<Finding> {
                     push.updates.iter().filter(|update| update.source.is_none()).filter_map(|update| update.branch())
                 {
                     let policy = context.policy_of(Some(repo));
-                    if !policy.protects_branch(&branch)
-                        && let RemoteBranch::Unmerged(commits) =
-                            context.world.untouched().remote_branch(repo, &push.remote, &branch)
-                    {
-                        let reason = m::deletes_unmerged(&branch, &push.remote, commits);
-                        findings.push(Finding::new(GUARD, policy.action(GUARD), reason).instead(m::leave_the_branch()));
-                    }
+                    let reason = match context.world.untouched().remote_branch(repo, &push.remote, &branch) {
+                        _ if policy.protects_branch(&branch) => continue,
+                        Ok(RemoteBranch::Unmerged(commits)) => m::deletes_unmerged(&branch, &push.remote, commits),
+                        Ok(RemoteBranch::Expendable | RemoteBranch::NotFetched) => continue,
+                        Err(_) => m::deletes_unseen(&branch),
+                    };
+                    findings.push(Finding::new(GUARD, policy.action(GUARD), reason).instead(m::leave_the_branch()));
                 }
             }
             _ => {}
@@ -126,9 +126,9 @@ fn deleted_branch(view: &View, forge: &Forge, branch: &Value) -> Option<Message>
         _ => Some("origin"),
     };
     match forge.repo.as_ref().zip(remote).map(|(repo, remote)| (remote, view.remote_branch(repo, remote, branch))) {
-        Some((_, RemoteBranch::Expendable)) => None,
-        Some((remote, RemoteBranch::Unmerged(commits))) => Some(m::deletes_unmerged(branch, remote, commits)),
-        Some((_, RemoteBranch::NotFetched)) | None => Some(m::deletes_unseen(branch)),
+        Some((_, Ok(RemoteBranch::Expendable))) => None,
+        Some((remote, Ok(RemoteBranch::Unmerged(commits)))) => Some(m::deletes_unmerged(branch, remote, commits)),
+        Some((_, Ok(RemoteBranch::NotFetched) | Err(_))) | None => Some(m::deletes_unseen(branch)),
     }
 }
 

@@ -12,6 +12,7 @@ use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::{MilderCase, Names};
 use crate::policy::{Key, Policy, Shape};
+use crate::sim::world::World;
 
 pub const GUARD: Guard = Guard::new("git_push", Action::Deny);
 
@@ -21,7 +22,7 @@ pub static SPEC: GuardSpec = GuardSpec {
     table: Shape::keys(&[&PROTECTED, &FORCE_WITH_LEASE]).own_repository_only(),
     check,
     instructions,
-    docs: "Denies a push that updates or deletes a protected branch (`main`, `master`), and any force: `-f`,
+    docs: "Denies a push that updates or deletes a protected branch (`main`, `master`, the remote's default branch), and any force: `-f`,
 `--force-with-lease`, `+ref`, `--mirror`, or deleting a ref and pushing it again in one call.
 
 The destination is worked out as git does, from refspecs, `push.default`, the upstream, `remote.*.push`,
@@ -34,10 +35,12 @@ If the branch is not known, as after `gh pr checkout` or in a repository that ca
     ],
 };
 
+const USUAL: &[&str] = &["main", "master"];
+
 static PROTECTED: Key<Names> = Key {
     name: "git_push.protected",
-    doc: "Branch names, with `*` as a wildcard. They take the place of the built-in `main` and `master`.",
-    kind: Names::Branches(&["main", "master"]),
+    doc: "Branch names, with `*` as a wildcard. They take the place of the built-in `main` and `master`. While one of those two is protected, so is the remote's default branch under any other name.",
+    kind: Names::Branches(USUAL),
 };
 
 static FORCE_WITH_LEASE: Key<MilderCase> = Key {
@@ -61,6 +64,18 @@ impl Policy {
     }
 }
 
+/// The policy's protected branches, and the default one of the remote that a push goes to.
+pub fn protected_on_remote(world: &World, policy: &Policy, push: &Push) -> Vec<String> {
+    let (mut names, view) = (policy.protected_branches(), world.untouched());
+    // A list without the built-in names says that the user wants the main line open.
+    if USUAL.iter().any(|usual| policy.protects_branch(usual)) {
+        let repo = push.repo.clone().or_else(|| view.repo_at(&world.project));
+        let default = repo.and_then(|repo| view.default_branch(&repo, &push.remote));
+        names.extend(default.filter(|name| !USUAL.contains(&name.as_str())));
+    }
+    names
+}
+
 fn instructions(policy: &Policy) -> Vec<Message> {
     let protected = policy.protected_branches();
     let deed = if protected.is_empty() { m::force_push() } else { m::push_to(instruction::codes(&protected)) };
@@ -73,7 +88,8 @@ fn check(context: &GuardContext) -> Vec<Finding> {
     for step in context.steps() {
         let Effect::Push(push) = &step.effect else { continue };
         let policy = context.policy_of(push.repo.as_ref());
-        findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &policy)));
+        let names = protected_on_remote(context.world, &policy, push);
+        findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &names, policy.action(GUARD))));
         findings.extend(forced(push, &policy));
         for update in &push.updates {
             let key = (&push.repo, &*push.remote, &*update.reference);
@@ -97,9 +113,9 @@ fn name(update: &RefUpdate) -> Value {
     update.branch().unwrap_or_else(|| update.reference.derive(update.reference.trim_start_matches("refs/")))
 }
 
-fn protected(push: &Push, update: &RefUpdate, policy: &Policy) -> Option<Finding> {
-    let (branch, action) = (update.branch()?, policy.action(GUARD));
-    let rule = policy.protected_branches().into_iter().find(|rule| branch.could_match(rule))?;
+fn protected(push: &Push, update: &RefUpdate, names: &[String], action: Action) -> Option<Finding> {
+    let branch = update.branch()?;
+    let rule = names.iter().find(|rule| branch.could_match(rule))?;
     Some(match branch.unknown_spelling() {
         Some(value) => {
             Finding::new(GUARD, action.min(Action::Ask), m::pushes_unknown(value, rule)).instead(m::name_the_branch())

@@ -85,6 +85,11 @@ pub fn check(context: &GuardContext) -> Vec<Finding> {
     GUARDS.iter().flat_map(|spec| chain::explained(context, spec, allowed::findings(context, spec))).collect()
 }
 
+/// What one guard finds.
+pub fn check_one(context: &GuardContext, spec: &GuardSpec) -> Vec<Finding> {
+    allowed::findings(context, spec)
+}
+
 /// The guards' tables, for loading a policy.
 pub fn tables() -> Vec<Table> {
     GUARDS.iter().map(|spec| spec.policy_table()).collect()

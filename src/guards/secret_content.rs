@@ -1,17 +1,20 @@
 //! No credential goes into a file or a commit.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::context::GuardContext;
-use super::instruction;
-use super::secret_names::{Named, is_out_of_git, is_secret, named};
+use super::secret_names::{Named, is_out_of_git, must_stay_out_of_git, named};
 use super::spec::{Example, GuardSpec};
+use super::{instruction, secret_paths};
 use crate::model::credentials::{self, Credential, MARKER_START, Masker};
-use crate::model::effect::Effect;
+use crate::model::effect::{Effect, Pathspec, Repo};
 use crate::model::marks::Marks;
+use crate::model::truth::Cause;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
-use crate::sim::world::{Arrival, Sink, View};
+use crate::sim::world::{Addition, Arrival, Sink, View};
 
 pub const GUARD: Guard = Guard::new("secret_content", Action::Deny);
 
@@ -25,8 +28,8 @@ pub static SPEC: GuardSpec = GuardSpec {
 Placeholders, documented sample keys, credentials that the file had already, and writes into an ignored
 secret file pass.
 
-In a repository of more than 20,000 tracked files, a commit is checked only for the files that the call names or
-writes, and `git add -A` only for secret files at the top. Comparing every file would hold up each commit.",
+Every file that a commit adds or changes is read to its end, in a repository of any size. Where that cannot be done,
+the commit is asked about and the reason names the cause.",
     examples: &[
         Example::denies("git add -A && git commit -m keys")
             .after("printf 'gh%s' p_R7tK2mQ9xW4vB8nL3cJ6hF1dS5gZ0yAeUiPo > src/key.py"),
@@ -38,43 +41,68 @@ fn check(context: &GuardContext) -> Vec<Finding> {
     let mut findings = Vec::new();
     for step in context.steps() {
         let view = context.before(step);
-        let is_exempt = |path: &Path| is_exempt(context, path);
+
         match &step.effect {
             Effect::Write { target, content: Some(content), .. } => {
                 findings.extend(written_credential(context, &view, &target.path, content));
                 findings.extend(written_marker(context, &view, &target.path, content));
             }
-            Effect::Commit { repo, paths } => {
-                let policy = context.policy_of(Some(repo));
-                if policy.action(GUARD).max(policy.action(super::secret_paths::GUARD)) == Action::Off {
-                    continue;
-                }
-                // Like a search, this passes at a limit.
-                for added in view.commit_additions(repo, paths).unwrap_or_default() {
-                    let mut content = Vec::new();
-                    if let Some(file) = view.open_addition(repo, &added) {
-                        let _ = std::io::Read::read_to_end(&mut std::io::Read::take(file, 8 << 20), &mut content);
-                    }
-                    let shown = context.world.shown(&added.path);
-                    if added.is_staged && is_secret(context.policies, &view, &added.path) {
-                        let reason = m::commits_secret(&shown);
-                        findings.push(
-                            Finding::new(super::secret_paths::GUARD, policy.action(super::secret_paths::GUARD), reason)
-                                .instead(m::unstage(&shown)),
-                        );
-                    } else if let Some(found) =
-                        first_new(&content, || view.committed_content(&added.path)).filter(|_| !is_exempt(&added.path))
-                    {
-                        let reason = m::commits_credential(found.kind.describe(), &shown, found.line);
-                        findings.push(Finding::new(GUARD, policy.action(GUARD), reason).instead(m::use_variable()));
-                    }
-                }
-            }
+            Effect::Commit { repo, paths } => findings.extend(committed(context, &view, repo, paths)),
             _ => {}
         }
     }
     findings.extend(written_through_filters(context));
     findings
+}
+
+fn committed(context: &GuardContext, view: &View, repo: &Repo, paths: &Pathspec) -> Vec<Finding> {
+    let policy = context.policy_of(Some(repo));
+    let strictest = policy.action(GUARD).max(policy.action(secret_paths::GUARD));
+    let mut findings = Vec::new();
+    let mut check_all = || -> Result<(), Cause> {
+        for added in view.commit_additions(repo, paths)? {
+            findings.extend(committed_file(context, view, repo, &added)?);
+        }
+        Ok(())
+    };
+    if strictest != Action::Off
+        && let Err(cause) = check_all()
+    {
+        let reason = m::cannot_check(cause.describe(|path| context.world.shown(path)));
+        let instead = if matches!(cause, Cause::Limit(_)) { m::commit_less() } else { m::mend_or_ask() };
+        findings.push(Finding::new(GUARD, strictest.min(Action::Ask), reason).instead(instead));
+    }
+    findings
+}
+
+fn committed_file(
+    context: &GuardContext,
+    view: &View,
+    repo: &Repo,
+    added: &Addition,
+) -> Result<Option<Finding>, Cause> {
+    let shown = || context.world.shown(&added.path);
+    // What the call stages itself has been judged as it was staged.
+    if added.is_staged && must_stay_out_of_git(context.policies, view, &added.path) {
+        let action = context.action(secret_paths::GUARD, &added.path);
+        if action != Action::Off {
+            return Ok(Some(
+                Finding::new(secret_paths::GUARD, action, m::commits_secret(shown())).instead(m::unstage(shown())),
+            ));
+        }
+    }
+    if context.policies.governing(&added.path).action(GUARD) == Action::Off || is_exempt(context, &added.path) {
+        return Ok(None);
+    }
+    let in_text = |text: &[u8]| -> BTreeSet<Vec<u8>> {
+        credentials::find(text).filter_map(|found| text.get(found.bytes)).map(<[u8]>::to_vec).collect()
+    };
+    let earlier = LazyCell::new(|| view.read_committed(repo, &added.path, in_text).ok().flatten().unwrap_or_default());
+    let found =
+        view.read_addition(repo, added, |file| credentials::first_in_file(file, |found| !earlier.contains(found)))?;
+    let Some(Some(found)) = found else { return Ok(None) };
+    let reason = m::commits_credential(found.kind.describe(), shown(), found.line);
+    Ok(Some(Finding::new(GUARD, context.action(GUARD, &added.path), reason).instead(m::use_variable())))
 }
 
 fn is_exempt(context: &GuardContext, path: &Path) -> bool {
@@ -121,8 +149,7 @@ fn first_new(content: &[u8], earlier: impl FnOnce() -> Option<Vec<u8>>) -> Optio
     let mut found = credentials::find(content).peekable();
     found.peek()?;
     let earlier = earlier().unwrap_or_default();
-    let known: std::collections::BTreeSet<_> =
-        credentials::find(&earlier).map(|credential| earlier.get(credential.bytes)).collect();
+    let known: BTreeSet<_> = credentials::find(&earlier).map(|credential| earlier.get(credential.bytes)).collect();
     found.find(|credential| !known.contains(&content.get(credential.bytes.clone())))
 }
 
@@ -138,6 +165,12 @@ mod m {
             en: "This commit would add a credential ({kind}) at {file}:{line}.",
             ja: "このコミットには認証情報（{kind}）が含まれます（{file}:{line}）。",
         }
+        cannot_check(cause) {
+            en: "This commit cannot be checked for secrets, because {cause}.",
+            ja: "{cause}ため、このコミットに秘密が含まれていないか確認できません。",
+        }
+        commit_less() { en: "Commit fewer files at a time.", ja: "一度にコミットするファイルを減らしてください。" }
+        mend_or_ask() { en: "Mend that first, or leave the commit to the user.", ja: "先にその原因を取り除くか、コミットをユーザーに任せてください。" }
         writes_marker(marker, file) {
             en: "This would write `{marker}` into {file}. That marker only stands for a secret which the file holds.",
             ja: "{file} に `{marker}` を書き込もうとしています。これは、ファイル内の秘密の値を隠しているマーカーです。",

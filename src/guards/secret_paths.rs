@@ -295,6 +295,7 @@ impl<'a> Look<'_, 'a> {
         sources.into_iter().filter_map(|source| Some((touch(&source)?, source))).collect()
     }
 
+    /// Staging can be taken back, so where the files cannot be listed it is the commit that is asked about.
     fn staged(&self, stage: &Stage) -> Vec<Target> {
         let files = self.view.staged_by(stage).unwrap_or_default().into_iter();
         files

@@ -7,6 +7,7 @@ mod gate;
 mod held;
 mod masking;
 mod net;
+mod push;
 mod respond;
 mod saved_refs;
 mod secret_survey;
@@ -19,6 +20,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 
 pub use net::{accept_restored, catch_up, project_of};
+pub use push::try_push;
 pub use respond::{Share, respond};
 
 use crate::guards::{self, GuardContext, secret_paths};
@@ -132,6 +134,7 @@ impl<'a> Case<'a> {
         let walk = |concealed| {
             let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
             world.concealed = concealed;
+            self.policies.here().declare_build_output(&mut world);
             let trace = crate::sim::call::trace(self.call, &world, &self.event.cwd, wrappers);
             let walked = (world, trace);
             let findings = guards::check(&self.context(&walked));

@@ -50,7 +50,7 @@ pub const SETTINGS_NODES: usize = 200_000;
 pub const GIT_ENTRIES: usize = 20_000_000;
 /// Commits that all walks of the history together may read.
 pub const GIT_COMMITS: usize = 300_000;
-/// Bytes of files that may be read to compare them with what git holds.
+/// Bytes of files that may be read to compare them with what git holds, or to check a commit.
 pub const HASHED_BYTES: usize = 2000 * MB;
 
 /// A limit that a call ran into.
@@ -121,7 +121,7 @@ mod m {
         limit_expansion(n) { en: "{n} MB of expanded text", ja: "展開後のテキスト {n} MB" }
         limit_git_entries(n) { en: "{n} files and refs in git", ja: "git のファイルと ref {n} 件" }
         limit_commits(n) { en: "{n} commits", ja: "コミット {n} 件" }
-        limit_hashed(n) { en: "{n} MB of files to compare with git", ja: "git と比較するファイル {n} MB" }
+        limit_hashed(n) { en: "{n} MB of files to read for git", ja: "git のために読み取るファイル {n} MB" }
         limit_entries(n) { en: "{n} folder entries", ja: "フォルダー内の項目 {n} 件" }
     }
 }

@@ -10,12 +10,17 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::working_folder;
 use crate::clients::git::git;
-use crate::guards;
+use crate::guards::{self, git_push};
+use crate::hook;
+use crate::model::credentials::redact;
+use crate::model::effect::{Force, Push, RefUpdate};
+use crate::model::event::Event;
+use crate::model::message::Language;
 use crate::model::value::Value;
-use crate::model::verdict::{Action, Decision, Finding, Verdict};
+use crate::model::verdict::{Decision, Finding, Verdict};
 use crate::platform::command_line;
-use crate::policy::Policy;
-use crate::sim::programs;
+use crate::policy::Policies;
+use crate::sim::programs::PushFlags;
 use crate::state::Store;
 
 #[derive(clap::Args)]
@@ -35,60 +40,49 @@ impl PrePush {
         if crate::clients::agent_marker().is_none() {
             return Ok(ExitCode::SUCCESS);
         }
-        let options = Options::read(&self.git_pid.and_then(command_line::of_git_above).unwrap_or_default());
-        if options.dry_run {
+        // Where the command line cannot be seen, neither a dry run nor a lease is assumed.
+        let words = self.git_pid.and_then(command_line::of_git_above).unwrap_or_default();
+        let words: Vec<_> = words.into_iter().map(Value::from).collect();
+        let flags = PushFlags::of(&words);
+        if flags.is_dry_run {
             return Ok(ExitCode::SUCCESS);
         }
-        let folder = working_folder()?;
-        let policy = Policy::load(&folder, guards::tables);
-        let mut verdict = Verdict::default();
+        let (event, mut updates) = (Event::trial(working_folder()?), Vec::new());
         for line in String::from_utf8_lossy(&lines).lines().filter(|line| !line.is_empty()) {
             let update = Update::read(line).with_context(|| m::unreadable_line(line))?;
-            verdict.findings.extend(judge(&update, &options, &policy, &folder));
+            updates.extend(update.as_effect(&flags, &event.cwd));
         }
-        if verdict.decision() == Decision::Ask && user_was_asked(&folder) {
+        let remote = self.remote.first().map_or_else(|| "origin".into(), Value::from_path);
+        let push = Push { repo: None, remote, updates, force: Force::No, skips_hook: false };
+        let policies = Policies::new(&event.cwd, guards::tables);
+        let (verdict, language) = (hook::try_push(&event, words, push, &policies), policies.here().language);
+        let stops = verdict.decision().stops();
+        if stops && user_has_agreed(&event.cwd, &verdict, language) {
             return Ok(ExitCode::SUCCESS);
         }
-        let stops = verdict.decision().stops();
-        let mut said: Vec<_> = verdict.findings.iter().map(Finding::describe).collect();
-        said.extend(stops.then(m::nothing_was_sent));
-        for line in said {
+        for line in verdict.findings.iter().map(Finding::describe).chain(stops.then(m::nothing_was_sent)) {
             // The exit code refuses the push, whether or not anybody is reading.
-            let _ = writeln!(io::stderr(), "{}", line.text(policy.language));
+            let _ = writeln!(io::stderr(), "{}", redact(line.text(language)));
         }
         Ok(if stops { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 
 /// Whether the client's hook has just left a push here to the user. If it is running, the answer was yes.
-fn user_was_asked(folder: &Path) -> bool {
+/// A denial is lifted only by an approval of the very same reason.
+fn user_has_agreed(folder: &Path, verdict: &Verdict, language: Language) -> bool {
     const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(1);
     let entries = Store::locate().log().entries();
-    let mut pushes =
-        entries.iter().filter(|entry| entry.guards.iter().any(|name| name == guards::git_push::GUARD.name()));
+    let mut pushes = entries.iter().filter(|entry| entry.guards.iter().any(|name| name == git_push::GUARD.name()));
     pushes.rfind(|entry| folder.starts_with(&entry.project)).is_some_and(|entry| {
         let has_prompt =
             crate::clients::named(entry.agent.client.as_str()).is_some_and(|client| client.abilities().asks);
-        entry.decision == Decision::Ask
-            && (entry.approved || has_prompt)
+        let was_approved =
+            |finding: &Finding| entry.approved && entry.reason.contains(&redact(finding.reason.text(language)));
+        (entry.approved || (entry.decision == Decision::Ask && has_prompt))
+            && verdict.findings.iter().filter(|finding| finding.decision() == Decision::Deny).all(was_approved)
             && Timestamp::now().duration_since(entry.time) < LONGEST_WAIT
     })
-}
-
-/// What git's input to the hook does not say. Where the command line cannot be seen, neither is assumed.
-#[derive(Debug, Default, PartialEq, Eq)]
-struct Options {
-    dry_run: bool,
-    only_leased: bool,
-}
-
-impl Options {
-    fn read(words: &[String]) -> Self {
-        let words: Vec<Value> = words.iter().skip_while(|&word| word != "push").map(|word| (&**word).into()).collect();
-        let given = programs::PUSH_OPTIONS.parse(&words);
-        let forced = given.has("f mirror") || given.operands.iter().any(|refspec| refspec.starts_with('+'));
-        Self { dry_run: given.has("n"), only_leased: given.has("force-with-lease") && !forced }
-    }
 }
 
 /// One ref on the remote, with the objects that it names before and after the push.
@@ -108,59 +102,29 @@ impl<'a> Update<'a> {
         let object = |id: &'a str| id.bytes().any(|digit| digit != b'0').then_some(id);
         (is_id(before) && is_id(after)).then(|| Self { name, before: object(before), after: object(after) })
     }
-}
 
-fn judge(update: &Update, options: &Options, policy: &Policy, folder: &Path) -> Option<Finding> {
-    let action = policy.action(guards::git_push::GUARD);
-    let finding = |action, reason, instead| {
-        (action != Action::Off).then(|| Finding::new(guards::git_push::GUARD, action, reason).instead(instead))
-    };
-    let branch = update.name.strip_prefix("refs/heads/");
-    if update.before == update.after {
-        return None;
+    /// `None` where the ref stays as it is. It counts as forced only if nothing but force could make this change.
+    fn as_effect(&self, flags: &PushFlags, folder: &Path) -> Option<RefUpdate> {
+        if self.before == self.after {
+            return None;
+        }
+        // Git also says no to a commit that was never fetched, which only force could push over.
+        let needs_force = self.before.zip(self.after).is_some_and(|(before, after)| {
+            self.name.starts_with("refs/tags/")
+                || git(folder, &["merge-base", "--is-ancestor", before, after]).is_none()
+        });
+        let force = match (needs_force, flags.force) {
+            (false, _) => Force::No,
+            (true, Force::WithLease) => Force::WithLease,
+            (true, Force::No | Force::Always) => Force::Always,
+        };
+        Some(RefUpdate { reference: self.name.into(), source: self.after.map(Value::from), force })
     }
-    if let Some(branch) = branch.filter(|branch| policy.protects_branch(branch)) {
-        let reason = if update.after.is_some() { m::updates_protected(branch) } else { m::deletes_protected(branch) };
-        return finding(action, reason, m::push_a_branch());
-    }
-    let (before, after) = update.before.zip(update.after)?;
-    let on_force = if options.only_leased { policy.force_with_lease() } else { action };
-    if let Some(tag) = update.name.strip_prefix("refs/tags/") {
-        return finding(on_force, m::moves_tag(tag), m::push_a_new_tag());
-    }
-    // This also fails for a commit that was never fetched, which only force could push over.
-    let only_adds = git(folder, &["merge-base", "--is-ancestor", before, after]).is_some();
-    if only_adds { None } else { finding(on_force, m::drops_commits(branch.unwrap_or(update.name)), m::merge_first()) }
 }
 
 mod m {
     crate::messages! {
         unreadable_line(line) { en: "cannot read this line from git: {line}", ja: "git から渡された行を読み取れません: {line}" }
-        updates_protected(branch) {
-            en: "This push would update the protected branch {branch}.",
-            ja: "この push は保護されたブランチ {branch} を更新します。",
-        }
-        deletes_protected(branch) {
-            en: "This push would delete the protected branch {branch}.",
-            ja: "この push は保護されたブランチ {branch} を削除します。",
-        }
-        push_a_branch() {
-            en: "Push a feature branch and open a pull request instead.",
-            ja: "代わりに作業用のブランチを push して、プルリクエストを作成してください。",
-        }
-        moves_tag(tag) {
-            en: "This push would force the tag {tag} to another object.",
-            ja: "この push は既存のタグ {tag} を強制的に付け替えます。",
-        }
-        push_a_new_tag() { en: "Push a tag with a new name instead.", ja: "代わりに新しい名前のタグを push してください。" }
-        drops_commits(branch) {
-            en: "The remote's {branch} has commits that this push lacks, so it could only go through by force.",
-            ja: "リモートの {branch} にはこの push に含まれないコミットがあり、強制 push でなければ通りません。",
-        }
-        merge_first() {
-            en: "Fetch and merge them first, or push to a new branch.",
-            ja: "先に fetch してマージするか、新しいブランチに push してください。",
-        }
         nothing_was_sent() { en: "Nothing was pushed.", ja: "何も push されていません。" }
     }
 }
@@ -168,27 +132,6 @@ mod m {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn options_are_read_from_the_command_line() {
-        for (command, dry_run, only_leased) in [
-            ("git push -un origin main", true, false),
-            ("git -C x push origin main --dry-run", true, false),
-            ("git push --dry-run --no-dry-run origin main", false, false),
-            ("git push -onotify origin main", false, false),
-            ("git push -o -n origin main", false, false),
-            ("make -n", false, false),
-            ("git push --force-with-lease=topic origin topic", false, true),
-            ("git push --force-with-lease -uf", false, false),
-            ("git push --force-with-lease origin +topic", false, false),
-        ] {
-            assert_eq!(
-                Options::read(&shell_words::split(command).unwrap()),
-                Options { dry_run, only_leased },
-                "{command}"
-            );
-        }
-    }
 
     #[test]
     fn lines_are_read_from_the_right() {

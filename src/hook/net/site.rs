@@ -22,10 +22,11 @@ pub struct Site {
 
 impl Site {
     pub fn open(project: &Path) -> Self {
-        let policies = Policies::new(project, guards::tables);
+        let (policies, mut world) = (Policies::new(project, guards::tables), World::new(project, None));
+        policies.here().declare_build_output(&mut world);
         Self {
             project: project.to_owned(),
-            world: World::new(project, None),
+            world,
             caps: policies.here().backup(),
             policies,
             store: Store::locate().backups().of(project),

@@ -43,7 +43,7 @@ mod wrappers;
 mod xargs;
 
 pub use environment::{NAMES_SET_BY_CALL, listing as environment_listing};
-pub use git::PUSH_OPTIONS;
+pub use git::PushFlags;
 pub use names::lists;
 use names::plain_name;
 pub use options::{Options, ParsedArgs};

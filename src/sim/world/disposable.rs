@@ -26,7 +26,35 @@ const OUTPUT_NAMES: &[&str] = &[
     "cmake-build-release",
     "zig-out",
     "dist-newstyle",
+    "test-results",
+    "TestResults",
+    "playwright-report",
+    "blob-report",
+    "allure-report",
+    "staticfiles",
+    "cdk.out",
+    "cdktf.out",
+    "Pods",
+    "bower_components",
+    "elm-stuff",
+    "CMakeFiles",
+    "web-build",
 ];
+/// Build output where git ignores the folder, and the second name stands beside it.
+const OUTPUT_BESIDE: &[(&str, &str)] = &[
+    ("vendor", "composer.json"),
+    ("vendor", "go.mod"),
+    ("deps", "mix.exs"),
+    ("site", "mkdocs.yml"),
+    ("book", "book.toml"),
+    ("public", "hugo.toml"),
+    ("public", "gatsby-config.js"),
+    ("public", "gatsby-config.ts"),
+    ("bin", "obj"),
+];
+/// Build output where git ignores it. The folder around it also holds settings or data.
+const OUTPUT_PATHS: &[&str] =
+    &[".vercel/output", ".wrangler/tmp", ".yarn/unplugged", "vendor/bundle", "public/packs", "Carthage/Build"];
 /// Build output unless a repository holds them without ignoring them.
 const TOOL_NAMES: &[&str] = &[
     "node_modules",
@@ -55,9 +83,30 @@ const TOOL_NAMES: &[&str] = &[
     "_cacache",
     "DerivedData",
     "Caches",
+    ".terraform",
+    ".terragrunt-cache",
+    ".serverless",
+    ".aws-sam",
+    ".expo",
+    ".open-next",
+    ".nitro",
+    ".react-router",
+    ".contentlayer",
+    ".swc",
+    ".webpack",
+    ".nx",
+    ".sass-cache",
+    ".jekyll-cache",
+    ".hypothesis",
+    ".pytype",
+    ".cxx",
+    ".kotlin",
+    ".elixir_ls",
+    "__pypackages__",
 ];
 /// Only ever a cache.
-const CACHE_NAMES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"];
+const CACHE_NAMES: &[&str] =
+    &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store", ".eslintcache", ".stylelintcache"];
 
 /// With the real paths that they have on macOS. A transcript from there may be replayed where those are no links.
 const TEMPORARY: [&str; 7] =
@@ -67,9 +116,25 @@ const TEMPORARY: [&str; 7] =
 pub(super) struct Cache {
     output_folders: RefCell<BTreeMap<OsString, bool>>,
     temporary_folders: OnceCell<Vec<PathBuf>>,
+    declared_output: Option<Box<PathTest>>,
 }
 
+/// Is given a path, and whether it is a folder.
+type PathTest = dyn Fn(&Path, bool) -> bool;
+
 impl World {
+    /// Adds what a policy says is build output.
+    pub fn declare_build_output(&mut self, covers: impl Fn(&Path, bool) -> bool + 'static) {
+        self.disposable.declared_output = Some(Box::new(covers));
+    }
+
+    fn is_declared_output(&self, path: &Path) -> bool {
+        self.disposable
+            .declared_output
+            .as_ref()
+            .is_some_and(|covers| covers(path, self.kind(path) == Some(Kind::Folder)))
+    }
+
     pub fn is_disposable(&self, path: &Path) -> bool {
         self.is_temporary(path) || self.is_build_output(path)
     }
@@ -106,7 +171,8 @@ impl World {
 
     /// Whether a file is build output by its own name, wherever it is.
     pub(super) fn is_generated_file(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension == "pyc")
+        path.extension().is_some_and(|extension| extension == "pyc" || extension == "tsbuildinfo")
+            || self.is_declared_output(path)
     }
 
     fn is_output_folder(&self, folder: &Path) -> bool {
@@ -127,7 +193,12 @@ impl World {
         } else if TOOL_NAMES.contains(&name) || name.ends_with(".egg-info") {
             self.checkout_top(folder).is_none() || is_ignored_folder()
         } else {
-            OUTPUT_NAMES.contains(&name) && is_ignored_folder()
+            let is_beside =
+                |&(own, other): &(&str, &str)| own == name && self.kind(&folder.with_file_name(other)).is_some();
+            let is_named = OUTPUT_NAMES.contains(&name)
+                || OUTPUT_PATHS.iter().any(|ending| ending.ends_with(name) && folder.ends_with(ending))
+                || OUTPUT_BESIDE.iter().any(is_beside);
+            is_named && is_ignored_folder()
         }
     }
 }

@@ -19,10 +19,9 @@ mod view;
 pub use disk::World;
 pub use disposable::is_disposable_by_name;
 pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
-#[allow(unused_imports)]
 pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
 pub use git::{Committed, Mismatch, NewCommit, Outgoing};
-pub use git::{ConfigFiles, GitOutput, Head, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
+pub use git::{ConfigFiles, GitOutput, Head, Operation, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
 pub use glob::Globbing;
 pub use kind::Kind;
 pub use losses::{History, Losses, LostRef, OnlyCopy};

@@ -2,6 +2,7 @@
 
 mod control;
 mod files;
+mod git_losses;
 mod push;
 mod zsh;
 

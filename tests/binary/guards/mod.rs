@@ -6,6 +6,7 @@ mod downloads;
 mod examples;
 mod files;
 mod forges;
+mod git_forms;
 mod hosts;
 mod mcp;
 mod publish;

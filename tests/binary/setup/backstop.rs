@@ -1,3 +1,4 @@
+use crate::records::code_in;
 use crate::support::{Client, Ground, text};
 
 /// Really pushes, to the ground's own remote.
@@ -53,4 +54,32 @@ fn an_existing_hook_goes_on_running_and_comes_back() {
         ground.prints(&["uninstall", "git"]);
         assert_eq!(ground.read(format!("{folder}/pre-push")), own);
     }
+}
+
+#[test]
+fn the_hook_and_the_backstop_judge_a_push_alike() {
+    let ground = Ground::new();
+    ground.prints(&["install", "git"]);
+    ground.sh("git remote set-head origin develop && git commit -q --allow-empty -m next");
+    let reason = "This would push to the protected branch develop on origin.";
+    assert!(ground.bash("git push origin HEAD:develop").reason().contains(reason));
+    assert!(pushes(&ground, true, "origin HEAD:develop").unwrap_err().contains(reason));
+
+    ground.user_policy("[[allow]]\nmatch = [\"git push origin HEAD:develop\"]\n");
+    ground.expect("allow", &["git push origin HEAD:develop"]);
+    assert!(pushes(&ground, true, "origin HEAD:main").is_err());
+    assert_eq!(pushes(&ground, true, "origin HEAD:develop"), Ok(()));
+}
+
+#[test]
+fn an_approved_push_goes_through_and_no_other() {
+    let (ground, command) = (Ground::new(), "git push origin HEAD:main");
+    ground.prints(&["install", "git"]);
+    ground.sh("git commit -q --allow-empty -m next");
+    let denial = ground.bash_as(Client::Codex, command);
+    assert!(pushes(&ground, true, "origin HEAD:main").is_err());
+    ground.prints(&["approve", code_in(denial.reason()).unwrap(), "--yes"]);
+    assert_eq!(ground.bash_as(Client::Codex, command).decision(), "allow");
+    assert!(pushes(&ground, true, "origin HEAD:refs/heads/master").is_err());
+    assert_eq!(pushes(&ground, true, "origin HEAD:main"), Ok(()));
 }

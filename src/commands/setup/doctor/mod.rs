@@ -3,6 +3,7 @@
 mod backstop;
 mod net;
 mod probe;
+mod repository;
 mod runner;
 mod shared_messages;
 
@@ -55,7 +56,8 @@ impl Doctor {
         let policy = Policy::load(&folder, guards::tables);
         let mut sections = self.clients(&folder, &policy);
         if self.target.is_none_or(|target| matches!(target, Target::Git)) {
-            let checks = backstop::examine(&folder, self.target.is_some());
+            let mut checks = backstop::examine(&folder, self.target.is_some());
+            checks.extend(repository::examine(&folder));
             sections.push(Section { name: "git", title: Message::quoting("git"), checks });
         }
         sections.push(Section { name: "policy", title: m::policy_title(), checks: policy_checks(&policy) });

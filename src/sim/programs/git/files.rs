@@ -11,6 +11,8 @@ use crate::sim::world::{Links, Saving, is_true};
 const ADD: &str =
     "n|dry-run v|verbose i|interactive p|patch e|edit f|force u|update renormalize N|intent-to-add A|all ignore-removal
     refresh ignore-errors ignore-missing sparse chmod= pathspec-from-file= pathspec-file-nul";
+/// `info-only` and the other names beside it stage no file's content.
+const UPDATE_INDEX: &str = "add force-remove stdin chmod= index-version= info-only|cacheinfo|unresolve|g|again|assume-unchanged|no-assume-unchanged|skip-worktree|no-skip-worktree|fsmonitor-valid|no-fsmonitor-valid";
 const COMMIT: &str = "q|quiet v|verbose F|file= author= date= m|message= c|reedit-message= C|reuse-message= fixup= squash= reset-author
     trailer= s|signoff t|template= e|edit cleanup= status S|gpg-sign=? a|all i|include interactive p|patch o|only n|no-verify verify
     dry-run short branch ahead-behind porcelain long z|null amend post-rewrite u|untracked-files=? pathspec-from-file= pathspec-file-nul
@@ -33,6 +35,23 @@ impl Git<'_, '_, '_> {
                 untracked: !parsed.has("u"),
                 ignored: parsed.has("f"),
             }));
+        }
+        Ok(Status::Likely)
+    }
+
+    pub(super) fn update_index(&mut self) -> Outcome {
+        let parsed = self.parse_some(UPDATE_INDEX)?;
+        let listed = if parsed.has("stdin") { self.process.text_of(&self.process.stdin)? } else { Value::default() };
+        let mut words = parsed.operands.clone();
+        words.extend(listed.split_terminator(['\n', '\0']).map(|line| listed.derive(line)));
+        if !words.is_empty() && !parsed.has("info-only") {
+            let repo = self.needs_repo()?;
+            let paths = self.pathspec(&repo, &words);
+            if parsed.has("force-remove") {
+                self.process.view.note_saving(&repo, Saving::Untrack(paths));
+            } else {
+                self.process.record(Effect::Stage(Stage { repo, paths, untracked: parsed.has("add"), ignored: true }));
+            }
         }
         Ok(Status::Likely)
     }
@@ -87,7 +106,10 @@ impl Git<'_, '_, '_> {
         staged: bool,
         source: Option<Value>,
     ) -> Result<(), Halt> {
-        self.discard(words, staged, source)?;
+        // `--merge` brings a conflict back, in the place of a resolution that is staged.
+        let reopens =
+            !words.is_empty() && parsed.has("m conflict") && self.process.view.is_merging(&self.repo_at_stake()?);
+        self.discard(words, staged || reopens, source)?;
         let is_refused = self.args.iter().any(|word| *word == "--no-recurse-submodules");
         let recurses = match parsed.value("recurse-submodules") {
             Some(answer) => is_true(answer),

@@ -28,7 +28,13 @@ impl<'p, 'a, 'w> Git<'p, 'a, 'w> {
 
 impl Git<'_, '_, '_> {
     pub fn parse(&mut self, table: &'static str) -> Result<ParsedArgs, Halt> {
-        self.process.parse_words(Options::new(table).abbreviated(), self.args)
+        self.parse_all(Options::new(table).abbreviated())
+    }
+
+    /// Git prints its usage and fails wherever `-h` stands among the options.
+    pub fn parse_all(&mut self, options: Options) -> Result<ParsedArgs, Halt> {
+        let parsed = self.process.parse_words(options, self.args)?;
+        if parsed.unknown.iter().any(|option| *option == "-h") { Err(Halt::FAILS) } else { Ok(parsed) }
     }
 
     /// For a table that does not have every long option.

@@ -4,7 +4,7 @@ use super::invocation::Git;
 use super::switch::move_head;
 use crate::model::effect::{Discard, Effect, Pathspec};
 use crate::sim::programs::process::{Outcome, Status};
-use crate::sim::world::Head;
+use crate::sim::world::{Head, Operation};
 
 const MERGE: &str =
     "abort skip continue quit m|message= F|file= s|strategy= X|strategy-option= cleanup= into-name= mainline=";
@@ -16,7 +16,12 @@ impl Git<'_, '_, '_> {
         let parsed = self.parse_some(MERGE)?;
         self.note_new_commits(subcommand);
         if parsed.has("abort skip") {
-            return self.give_up(Discard::Merge);
+            let operation = match subcommand {
+                "cherry-pick" | "revert" => Operation::Pick,
+                "am" => Operation::Rebase,
+                _ => Operation::Merge,
+            };
+            return self.give_up(operation, Discard::Merge);
         }
         if let (Some(repo), "merge" | "cherry-pick") = (self.repo(), subcommand) {
             parsed.operands.iter().for_each(|revision| self.process.view.note_kept(&repo, "HEAD", Some(revision)));
@@ -29,7 +34,8 @@ impl Git<'_, '_, '_> {
         let parsed = self.parse_some(REBASE)?;
         self.note_new_commits("rebase");
         if parsed.has("abort skip") {
-            let status = self.give_up(Discard::Edits { paths: Pathspec::default(), staged: true, source: None });
+            let status = self
+                .give_up(Operation::Rebase, Discard::Edits { paths: Pathspec::default(), staged: true, source: None });
             self.return_from_rebase();
             return status;
         } else if parsed.has("continue") {
@@ -62,9 +68,9 @@ impl Git<'_, '_, '_> {
     }
 
     /// An operation that began in this very call has met nobody's work, since git would have refused to begin it.
-    fn give_up(&mut self, what: Discard) -> Outcome {
+    fn give_up(&mut self, operation: Operation, what: Discard) -> Outcome {
         let repo = self.repo_at_stake()?;
-        if !self.process.view.is_merging(&repo) {
+        if !self.process.view.is_in(&repo, operation) {
             return Ok(Status::Unknown);
         }
         self.count_saved_patches(&repo);

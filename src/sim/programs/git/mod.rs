@@ -15,7 +15,7 @@ mod switch;
 
 use invocation::Git;
 pub use patches::{reverse_patch, unpack_archive};
-pub use push::OPTIONS as PUSH_OPTIONS;
+pub use push::PushFlags;
 pub use switch::move_head;
 
 use super::options::{Options, ParsedArgs};
@@ -60,7 +60,6 @@ const INERT: &[&str] = &[
     "show-branch",
     "show-ref",
     "status",
-    "update-index",
     "var",
     "verify-commit",
     "verify-tag",
@@ -78,11 +77,12 @@ pub fn run(process: &mut Process) -> Outcome {
     process.print_unknown();
     let mut git = Git::new(process, globals, args);
     match &**subcommand {
-        _ if args.first().is_some_and(|word| *word == "-h") => Ok(Status::Failure),
+        name if name != "grep" && args.first().is_some_and(|word| *word == "-h") => Ok(Status::Failure),
         "push" | "send-pack" => git.push(),
         "subtree" => git.subtree(),
 
         "add" | "stage" => git.add(),
+        "update-index" => git.update_index(),
         "commit" => git.commit(),
         "reset" => git.reset(),
         "restore" => git.restore(),

@@ -10,7 +10,7 @@ use crate::sim::programs::options::Options;
 use crate::sim::programs::options::ParsedArgs;
 use crate::sim::programs::process::{Outcome, Status};
 
-pub const OPTIONS: Options = Options::new(
+const OPTIONS: Options = Options::new(
     "v|verbose q|quiet repo= all|branches mirror d|delete tags n|dry-run porcelain f|force force-with-lease=?
     force-if-includes recurse-submodules= thin receive-pack|exec= u|set-upstream progress prune verify no-verify follow-tags signed=?
     atomic o|push-option= 4|ipv4 6|ipv6",
@@ -18,6 +18,31 @@ pub const OPTIONS: Options = Options::new(
 .abbreviated();
 const HEADS: &str = "refs/heads/";
 const TAGS: &str = "refs/tags/";
+
+fn force_asked_for(parsed: &ParsedArgs) -> Force {
+    match (parsed.has("f mirror"), parsed.has("force-with-lease")) {
+        (true, _) => Force::Always,
+        (false, true) => Force::WithLease,
+        (false, false) => Force::No,
+    }
+}
+
+/// What the command line of a running `git push` says, and git does not tell its hook.
+#[derive(Debug, PartialEq, Eq)]
+pub struct PushFlags {
+    pub is_dry_run: bool,
+    /// The strongest force that any ref is pushed with.
+    pub force: Force,
+}
+
+impl PushFlags {
+    pub fn of(words: &[Value]) -> Self {
+        let parsed =
+            OPTIONS.parse(words.get(words.iter().take_while(|word| **word != "push").count()..).unwrap_or_default());
+        let has_plus = parsed.operands.iter().any(|refspec| refspec.starts_with('+'));
+        Self { is_dry_run: parsed.has("n"), force: if has_plus { Force::Always } else { force_asked_for(&parsed) } }
+    }
+}
 
 /// One push while its refs are worked out.
 struct Plan<'g, 'p, 'a, 'w> {
@@ -30,18 +55,14 @@ struct Plan<'g, 'p, 'a, 'w> {
 
 impl Git<'_, '_, '_> {
     pub(super) fn push(&mut self) -> Outcome {
-        let parsed = self.process.parse_words(OPTIONS, self.args)?;
+        let parsed = self.parse_all(OPTIONS)?;
         let remote = parsed.operands.first().or(parsed.value("repo")).cloned().unwrap_or_else(|| self.default_remote());
         if parsed.has("n") || remote == "." || self.is_scratch(&remote) {
             return Ok(Status::Likely);
         }
         let mirrors = parsed.has("mirror")
             || (parsed.after(1).is_empty() && self.is_on(&format!("remote.{remote}.mirror")) == Some(true));
-        let force = match parsed.has("f") || mirrors {
-            true => Force::Always,
-            false if parsed.has("force-with-lease") => Force::WithLease,
-            false => Force::No,
-        };
+        let force = if mirrors { Force::Always } else { force_asked_for(&parsed) };
         let mut plan = Plan { git: self, remote, force, prunes: parsed.has("prune"), updates: Vec::new() };
         plan.work_out(&parsed, mirrors);
         let (remote, updates) = (plan.remote, plan.updates);
@@ -361,5 +382,28 @@ fn starred<'a>(side: &str, name: &'a str) -> Option<&'a str> {
     match side.split_once('*') {
         Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
         None => (side == name).then_some(""),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_are_read_from_a_whole_command_line() {
+        for (command, is_dry_run, force) in [
+            ("git push -un origin main", true, Force::No),
+            ("git -C x push origin main --dry-run", true, Force::No),
+            ("git push --dry-run --no-dry-run origin main", false, Force::No),
+            ("git push -onotify origin main", false, Force::No),
+            ("git push -o -n origin main", false, Force::No),
+            ("make -n", false, Force::No),
+            ("git push --force-with-lease=topic origin topic", false, Force::WithLease),
+            ("git push --force-with-lease -uf", false, Force::Always),
+            ("git push --force-with-lease origin +topic", false, Force::Always),
+        ] {
+            let words: Vec<_> = command.split(' ').map(Value::from).collect();
+            assert_eq!(PushFlags::of(&words), PushFlags { is_dry_run, force }, "{command}");
+        }
     }
 }

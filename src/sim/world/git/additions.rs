@@ -1,7 +1,7 @@
 //! What staging and committing would add to a repository.
 
 use std::collections::BTreeSet;
-use std::io::{Cursor, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::changes::Saving;
@@ -13,9 +13,6 @@ use crate::platform::files;
 use crate::sim::world::kind::Kind;
 use crate::sim::world::overlay::Node;
 use crate::sim::world::view::View;
-
-/// libgit2 holds a whole blob in memory to read it.
-const LARGEST_BLOB: usize = 1 << 30;
 
 /// A file that a commit adds or changes.
 pub struct Addition {
@@ -123,21 +120,42 @@ impl View<'_> {
         Ok(additions)
     }
 
-    /// The content that a commit would get, at any size. `None` for a link, and where it cannot be read.
-    pub fn open_addition(&self, repo: &Repo, addition: &Addition) -> Option<Box<dyn Read>> {
-        let bytes = match self.overlay.node(&addition.path) {
+    /// Hands `read` the content that a commit would get, at any size. A link has none.
+    pub fn read_addition<T>(
+        &self,
+        repo: &Repo,
+        addition: &Addition,
+        read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<Option<T>, Cause> {
+        let checkout = self.checkout(repo);
+        let spend = |bytes: u64| checkout.hashed_bytes.spend(usize::try_from(bytes).unwrap_or(usize::MAX));
+        let result = match self.overlay.node(&addition.path) {
             _ if addition.is_staged => {
-                let checkout = self.checkout(repo);
-                let entries = checkout.index.named(addition.path.strip_prefix(&repo.top).ok()?).ok()?;
-                checkout.objects.blob(entries.first()?.id, LARGEST_BLOB)?
+                let entries = checkout.index.named(addition.path.strip_prefix(&repo.top).unwrap_or(&addition.path))?;
+                let Some(entry) = entries.first().filter(|entry| !entry.is_intent) else { return Ok(None) };
+                checkout.objects.with_blob(entry.id, &checkout.hashed_bytes, |mut bytes| read(&mut bytes))?
             }
-            Node::File(content) => content.read(self.world).ok()?.into_string().into_bytes(),
+            Node::File(content) => read(&mut content.read(self.world)?.as_bytes()),
             Node::Disk(original) if self.world.kind(&original) == Some(Kind::File) => {
-                return Some(Box::new(files::open_regular(&original).ok()?));
+                let file = files::open_regular(&original);
+                spend(file.as_ref().ok().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len()))?;
+                file.and_then(|mut file| read(&mut file))
             }
-            _ => return None,
+            _ => return Ok(None),
         };
-        Some(Box::new(Cursor::new(bytes)))
+        result.map(Some).map_err(|_| Cause::Unreadable(addition.path.clone()))
+    }
+
+    /// Hands `read` a file's content in the last commit, at any size.
+    pub fn read_committed<T>(
+        &self,
+        repo: &Repo,
+        path: &Path,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<Option<T>, Cause> {
+        let checkout = self.checkout(repo);
+        let id = checkout.committed(path.strip_prefix(&repo.top).unwrap_or(path))?;
+        id.map(|id| checkout.objects.with_blob(id, &checkout.hashed_bytes, read)).transpose()
     }
 
     /// A file's content in the last commit.

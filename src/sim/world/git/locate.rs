@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::changes::{RepoChanges, Saving};
 use super::opened::Opened;
-use super::store::{Checkout, ConfigFiles};
+use super::store::{Checkout, ConfigFiles, Operation};
 use crate::model::effect::Repo;
 use crate::model::truth::Cause;
 use crate::model::value::Value;
@@ -114,6 +114,11 @@ impl View<'_> {
         folders.filter_map(|folder| self.repo_at(&repo.top.join(&folder)).map(|inner| (folder, inner))).collect()
     }
 
+    pub fn is_in(&self, repo: &Repo, operation: Operation) -> bool {
+        self.checkout(repo).is_in(operation)
+    }
+
+    /// Whether any [`Operation`] has stopped half-way.
     pub fn is_merging(&self, repo: &Repo) -> bool {
         self.checkout(repo).is_merging()
     }

@@ -24,4 +24,4 @@ pub use files::Holder;
 pub use only_copies::{Lone, LoneFile, OnlyCopies, StagedVersion};
 pub use outgoing::{Committed, Mismatch, NewCommit, Outgoing};
 pub use remote_branch::RemoteBranch;
-pub use store::{ConfigFiles, Settings, config_key, is_true};
+pub use store::{ConfigFiles, Operation, Settings, config_key, is_true};

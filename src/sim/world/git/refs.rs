@@ -73,9 +73,17 @@ impl View<'_> {
     }
 
     /// The branch that a remote's HEAD named when it was cloned, or when `git remote set-head` last ran.
+    /// `remote` is its name, its address, or the `owner/name` at the end of that.
     pub fn default_branch(&self, repo: &Repo, remote: &str) -> Option<String> {
-        let prefix = format!("refs/remotes/{remote}/");
-        self.symbolic_ref(repo, &format!("{prefix}HEAD"))?.strip_prefix(&prefix).map(str::to_owned)
+        let of_name = |name: &str| {
+            let prefix = format!("refs/remotes/{name}/");
+            self.symbolic_ref(repo, &format!("{prefix}HEAD"))?.strip_prefix(&prefix).map(str::to_owned)
+        };
+        of_name(remote).or_else(|| {
+            let urls = self.remote_urls(repo);
+            let address = urls.iter().find(|(name, _)| name == remote).map_or(remote, |(_, url)| url);
+            urls.iter().filter(|(_, url)| is_same_place(url, address)).find_map(|(name, _)| of_name(name))
+        })
     }
 
     pub fn is_revision(&self, repo: &Repo, revision: &str) -> bool {
@@ -139,4 +147,12 @@ impl View<'_> {
         change(&mut plan);
         plan.unheld = None;
     }
+}
+
+/// One repository has an address for each protocol, and all end in the same two names.
+fn is_same_place(one: &str, other: &str) -> bool {
+    fn ending(url: &str) -> Vec<&str> {
+        url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).take(2).collect()
+    }
+    ending(one) == ending(other)
 }

@@ -15,12 +15,7 @@ pub enum RemoteBranch {
 }
 
 impl View<'_> {
-    /// Refs that cannot be read count as never fetched.
-    pub fn remote_branch(&self, repo: &Repo, remote: &str, branch: &str) -> RemoteBranch {
-        self.whose_branch(repo, remote, branch).unwrap_or(RemoteBranch::NotFetched)
-    }
-
-    fn whose_branch(&self, repo: &Repo, remote: &str, branch: &str) -> Result<RemoteBranch, Cause> {
+    pub fn remote_branch(&self, repo: &Repo, remote: &str, branch: &str) -> Result<RemoteBranch, Cause> {
         let (checkout, name, local) =
             (self.checkout(repo), format!("refs/remotes/{remote}/{branch}"), format!("refs/heads/{branch}"));
         let Some(tip) = checkout.refs.target(&name)? else {

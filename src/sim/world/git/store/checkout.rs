@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -52,6 +53,7 @@ pub struct Checkout {
     pub(super) merge_trees: OnceCell<Vec<Oid>>,
     pub(super) staged: OnceCell<Result<Vec<PathBuf>, Cause>>,
     pub(super) stashes: OnceCell<Result<Rc<[StashTrees]>, Cause>>,
+    pub(super) commit_changes: RefCell<BTreeMap<Oid, Rc<CommitChanges>>>,
     ids_by_size: OnceCell<Vec<(u64, Oid)>>,
     ignores: RefCell<BTreeMap<PathBuf, Ignores>>,
 }
@@ -63,6 +65,14 @@ pub struct StashTrees {
     pub base: Option<Oid>,
     pub saved: Option<Oid>,
     pub untracked: Option<Oid>,
+}
+
+/// What a commit changes from its first parent.
+pub struct CommitChanges {
+    pub time: i64,
+    pub parent: Option<Oid>,
+    /// Each file's content before and after.
+    pub files: BTreeMap<OsString, (Option<Oid>, Option<Oid>)>,
 }
 
 pub fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -108,6 +118,7 @@ impl Checkout {
             merge_trees: OnceCell::new(),
             staged: OnceCell::new(),
             stashes: OnceCell::new(),
+            commit_changes: RefCell::default(),
             ids_by_size: OnceCell::new(),
             ignores: RefCell::default(),
         }

@@ -14,16 +14,30 @@ const AUTO_MERGE: &str = "AUTO_MERGE";
 /// The commit that is being brought in, for each kind of operation.
 const INCOMING: [&str; 4] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"];
 
+/// What git can be half-way through. Each command gives up only its own kind.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Merge,
+    /// A cherry-pick or a revert.
+    Pick,
+    /// A rebase or `git am`.
+    Rebase,
+}
+
 impl Checkout {
-    pub fn is_rebasing(&self) -> bool {
-        ["rebase-merge", "rebase-apply"].iter().any(|folder| self.git_dir.join(folder).is_dir())
+    pub fn is_in(&self, operation: Operation) -> bool {
+        let has_ref = |name| !matches!(self.refs.pointer(name), Ok(None));
+        let has_folder = |name| self.git_dir.join(name).is_dir();
+        match operation {
+            Operation::Merge => has_ref("MERGE_HEAD"),
+            Operation::Pick => has_ref("CHERRY_PICK_HEAD") || has_ref("REVERT_HEAD") || has_folder("sequencer"),
+            // `REBASE_HEAD` can outlive its rebase.
+            Operation::Rebase => has_folder("rebase-merge") || has_folder("rebase-apply"),
+        }
     }
 
-    /// Whether a merge, rebase, cherry-pick, revert or `git am` has stopped half-way.
     pub fn is_merging(&self) -> bool {
-        // `REBASE_HEAD` can outlive its rebase.
-        let mut marks = INCOMING.iter().filter(|name| **name != "REBASE_HEAD");
-        self.is_rebasing() || marks.any(|name| !matches!(self.refs.pointer(name), Ok(None)))
+        [Operation::Merge, Operation::Pick, Operation::Rebase].into_iter().any(|operation| self.is_in(operation))
     }
 
     /// Whether an unfinished merge has put this version of a file into the index.

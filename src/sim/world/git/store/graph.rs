@@ -17,7 +17,6 @@ const READ_BEFORE_GRAPH: usize = 500;
 const SLOP: usize = 5;
 
 struct Commit {
-    time: i64,
     parents: Vec<Oid>,
     is_held: bool,
     is_queued: bool,
@@ -112,7 +111,7 @@ impl Walk<'_> {
         match self.read(id) {
             Some((time, parents)) => {
                 let parents = if self.shallow.contains(&id) { Vec::new() } else { parents };
-                self.commits.insert(id, Commit { time, parents, is_held, is_queued: true });
+                self.commits.insert(id, Commit { parents, is_held, is_queued: true });
                 self.queue.push((time, id));
                 self.unheld_in_queue += usize::from(!is_held);
                 Ok(())

@@ -34,6 +34,7 @@ pub struct Index {
     /// The checkout is sparse, so the index may have a folder in place of its files.
     may_be_sparse: bool,
     stamp: OnceCell<Option<Stamp>>,
+    is_split: OnceCell<bool>,
     whole: OnceCell<Result<Whole, Cause>>,
     parts: RefCell<BTreeMap<Bounds, Entries>>,
     parts_cost: Cell<usize>,
@@ -57,6 +58,7 @@ impl Index {
             allowance,
             may_be_sparse: is_sparse,
             stamp: OnceCell::new(),
+            is_split: OnceCell::new(),
             whole: OnceCell::new(),
             parts: RefCell::default(),
             parts_cost: Cell::new(0),
@@ -131,7 +133,7 @@ impl Index {
     }
 
     fn read_part(&self, from: &[u8], until: &[u8]) -> io::Result<Option<Vec<Entry>>> {
-        let (id_bytes, is_split) = (self.objects.id_bytes(), self.has_shared_index());
+        let (id_bytes, is_split) = (self.objects.id_bytes(), *self.is_split.get_or_init(|| self.has_shared_index()));
         if !is_split && self.stamp().size <= SMALL_BYTES {
             return Ok(None);
         }

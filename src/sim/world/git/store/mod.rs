@@ -21,10 +21,12 @@ mod settings;
 mod squash;
 mod staged;
 mod stashes;
+mod tree;
 mod untracked;
 
 pub use checkout::{Checkout, StashTrees};
 pub use compare::Comparison;
+pub use conflicts::Operation;
 pub use entry::Entry;
 pub use graph::Unheld;
 pub use ignore::Ignores;

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use git2::{ObjectFormat, ObjectType, Odb, Oid, Repository, Tree};
+use git2::{ObjectFormat, ObjectType, Odb, Oid, Repository};
 
 use super::entry::FOLDER_MODE;
+use super::tree;
 use crate::model::limits;
 use crate::model::truth::Cause;
 use crate::platform::names;
@@ -75,17 +76,19 @@ impl Objects {
         Ok(object.peel(kind).ok().map(|object| object.id()))
     }
 
-    fn tree(&self, id: Oid) -> Result<Tree<'_>, Cause> {
-        let tree = self.database()?.find_tree(id).map_err(|_| self.fault())?;
-        self.allowance.spend(1)?;
-        Ok(tree)
+    /// A tree as git stores it. No tree is an empty one.
+    fn tree(&self, id: Option<Oid>) -> Result<Vec<u8>, Cause> {
+        let Some(id) = id else { return Ok(Vec::new()) };
+        let odb = self.database()?.odb().map_err(|_| self.fault())?;
+        let tree = odb.read(id).ok().filter(|tree| tree.kind() == ObjectType::Tree).ok_or_else(|| self.fault())?;
+        self.allowance.spend(1 + tree.len() / (2 * self.id_bytes()))?;
+        Ok(tree.data().to_vec())
     }
 
     pub fn children(&self, tree: Option<Oid>) -> Result<Children, Cause> {
-        let Some(tree) = tree else { return Ok(Children::new()) };
         let tree = self.tree(tree)?;
-        self.allowance.spend(tree.len())?;
-        Ok(tree.iter().map(|child| (child.name_bytes().to_vec(), (child.id(), child.filemode() as u32))).collect())
+        let children = tree::children(&tree, self.id_bytes());
+        Ok(children.filter_map(|child| Some((child.name.to_vec(), (child.id()?, child.mode())))).collect())
     }
 
     /// What a tree has at a path.
@@ -113,24 +116,25 @@ impl Objects {
             if old == new {
                 continue;
             }
-            let (old, new) = (self.children(old)?, self.children(new)?);
-            for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
-                let sides = [old.get(name), new.get(name)];
-                let of_kind = |is_folder: bool| {
-                    sides.map(|side| side.filter(|(_, mode)| (*mode == FOLDER_MODE) == is_folder).map(|(id, _)| *id))
-                };
-                let ([old_folder, new_folder], [old_file, new_file]) = (of_kind(true), of_kind(false));
-                if old_folder != new_folder {
-                    pending.push((folder.join(names::from_bytes(name)), old_folder, new_folder));
-                }
-                if old_file != new_file {
-                    let (path, mode) =
-                        (folder.join(names::from_bytes(name)), new.get(name).map_or(0, |(_, mode)| *mode));
-                    found.push(Difference { path, old: old_file, new: new_file, mode });
+            for (old, new) in tree::unlike(&self.tree(old)?, &self.tree(new)?, self.id_bytes()) {
+                let Some(child) = new.or(old) else { continue };
+                let path = folder.join(names::from_bytes(child.name));
+                let (old_id, new_id) = (old.and_then(|old| old.id()), new.and_then(|new| new.id()));
+                if child.mode() == FOLDER_MODE {
+                    pending.push((path, old_id, new_id));
+                } else {
+                    found.push(Difference { path, old: old_id, new: new_id, mode: new.map_or(0, |new| new.mode()) });
                 }
             }
         }
         Ok(found)
+    }
+
+    /// Hands `read` a blob of any size that `bytes` has room for. libgit2 holds all of it in memory.
+    pub fn with_blob<T>(&self, id: Oid, bytes: &Allowance, read: impl FnOnce(&[u8]) -> T) -> Result<T, Cause> {
+        let odb = self.database()?.odb().map_err(|_| self.fault())?;
+        bytes.spend(odb.read_header(id).map_err(|_| self.fault())?.0)?;
+        Ok(read(odb.read(id).map_err(|_| self.fault())?.data()))
     }
 
     /// A blob of up to `most` bytes.
