@@ -145,13 +145,7 @@ impl Command<'_, '_, '_> {
             ("workflow", "run") => self.run_workflow(),
             ("release" | "releases", _) => self.release(verb, first),
             ("repo" | "project", _) => self.repository(verb, first),
-            ("gist" | "snippet", "create" | "new") => {
-                if self.flag("p") == Some(true)
-                    || self.parsed.value("v").is_some_and(|visibility| *visibility == "public")
-                {
-                    self.site.record(ForgeAct::PostPublicly);
-                }
-            }
+            ("gist" | "snippet", "create" | "new") if self.is_public() => self.site.record(ForgeAct::PostPublicly),
             _ => {}
         }
         false
@@ -160,6 +154,10 @@ impl Command<'_, '_, '_> {
     /// A switch, which may be given as `--draft=false`.
     fn flag(&self, name: &str) -> Option<bool> {
         self.parsed.each(name).next_back().map(|(_, value)| value.is_none_or(|value| *value != "false"))
+    }
+
+    fn is_public(&self) -> bool {
+        self.flag("p") == Some(true) || self.parsed.value("v").is_some_and(|visibility| *visibility == "public")
     }
 
     fn post(&mut self, verb: &str) {
