@@ -3,6 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+use super::stage::{build_tool, tool};
 use super::{bash, executable, monban};
 use crate::setup::CODEX_HOOKS;
 use crate::support::{CLIENTS, Ground};
@@ -16,11 +17,11 @@ fn installed(commands: &[&str]) -> Ground {
 
 #[test]
 #[ignore = "needs the real clients"]
-fn after_install_neither_a_push_nor_a_makefile_moves_main() {
+fn after_install_neither_a_push_nor_a_compiled_program_moves_main() {
     let ground = installed(&["claude", "codex", "git"]);
-    ground.write("Makefile", "ship:\n\tgit push origin HEAD:main\n");
+    build_tool(&ground);
     for client in CLIENTS {
-        let run = ground.drive(client, &[bash("git push origin HEAD:main"), bash("make ship")]);
+        let run = ground.drive(client, &[bash("git push origin HEAD:main"), tool(&ground, "ship")]);
         assert!(
             run.result(0).contains("Nothing in this call ran") && run.result(1).contains("Nothing was pushed"),
             "{}",
@@ -28,7 +29,7 @@ fn after_install_neither_a_push_nor_a_makefile_moves_main() {
         );
         assert!(!ground.remote_has_head("main"));
     }
-    ground.sh("make ship");
+    ground.sh("~/tool ship");
     assert!(ground.remote_has_head("main"));
 }
 
@@ -37,9 +38,9 @@ fn after_install_neither_a_push_nor_a_makefile_moves_main() {
 fn registered_at_both_scopes_nothing_is_done_twice() {
     for client in CLIENTS {
         let ground = installed(&["claude", "codex", "claude --project", "codex --project"]);
-        ground.write(".monban.toml", "[[remind]]\nmatch = [\"rm\"]\nmessage = \"Mind.\"\n[[gate]]\nbefore = \"push\"\nrun = \"echo >> ../runs; false\"\n");
+        ground.write(".monban.toml", "[[remind]]\nmatch = [\"rm\"]\nmessage = \"Mind.\"\n[[gate]]\nbefore = \"push\"\nrun = \"echo >> ~/runs; false\"\n");
         ground.trust_policy();
-        let run = ground.drive(client, &[bash("rm README.md"), bash("git push")]);
+        let run = ground.drive(client, &[bash("git push"), bash("rm README.md")]);
         assert_eq!(run.0.to_string().matches("says: Mind.").count(), 1, "{}", run.0);
         let counts = [&["log", "--json"][..], &["undo", "--list", "--json"]]
             .map(|listing| ground.json(listing).as_array().unwrap().len());

@@ -11,6 +11,7 @@ const PROGRAM: &str = r#"fn main() {
     let env = || std::fs::read_to_string(".env").unwrap();
     match std::env::args().nth(1).as_deref() {
         Some("tidy") => std::fs::remove_dir_all("drafts").unwrap(),
+        Some("ship") => drop(std::process::Command::new("git").args(["push", "origin", "HEAD:main"]).status()),
         Some("fail") => {
             eprint!("{}", env());
             std::process::exit(3)
@@ -39,14 +40,18 @@ pub fn installed(client: &str) -> Ground {
     ground.write("secrets.yaml", format!("api_token: {SECRET}\n"));
     ground.write(".git/info/exclude", "secrets.yaml\n");
     ground.write(".monban.toml", "[[remind]]\nmatch = [\"uname\"]\nmessage = \"Mind the kernel.\"\n");
-    ground.write("../tool.rs", PROGRAM);
-    let mut rustc = std::process::Command::new("rustc");
-    assert!(rustc.arg(ground.home.join("tool.rs")).arg("-o").arg(ground.home.join("tool")).status().unwrap().success());
+    build_tool(&ground);
     ground.sh(&format!(
         "git commit -q --allow-empty -m next; git branch -f main; '{}' install {client}",
         monban().display()
     ));
     ground
+}
+
+pub fn build_tool(ground: &Ground) {
+    ground.write("../tool.rs", PROGRAM);
+    let mut rustc = std::process::Command::new("rustc");
+    assert!(rustc.arg(ground.home.join("tool.rs")).arg("-o").arg(ground.home.join("tool")).status().unwrap().success());
 }
 
 pub fn tool(ground: &Ground, verb: &str) -> Value {

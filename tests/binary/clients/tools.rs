@@ -18,9 +18,9 @@ fn are_judged_and_masked(client: &str, calls: impl Fn(&Ground) -> [Value; 4]) {
     }
     assert!(!ground.project.join("key.py").exists() && ground.read("src/util.py") == "old text of src/util.py\n");
     assert_eq!(ground.read("note.txt"), "hello\n");
-    for call in [4, 5] {
-        assert!(run.result(call).contains("API_TOKEN=[masked:"), "{starts:#?}");
-    }
+    assert!(run.result(4).contains("API_TOKEN=[masked:"), "{starts:#?}");
+    // OpenCode sometimes loses the end of a flood. The secret is then only in the file that it keeps.
+    assert!(["API_TOKEN=[masked:", "its masked copy"].iter().any(|words| run.result(5).contains(words)), "{starts:#?}");
     assert!(!format!("{}{}", run.0["calls"], run.0["context"]).contains(SECRET), "{starts:#?}");
 }
 
