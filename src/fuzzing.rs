@@ -5,6 +5,7 @@ use crate::guards;
 use crate::hook::{self, CallReply, wording};
 use crate::model::agent::CallId;
 use crate::model::call::{Act, ToolCall};
+use crate::model::dialect::Dialect;
 use crate::model::event::{Event, Kind};
 use crate::model::message::Language;
 use crate::model::value::Value;
@@ -32,6 +33,16 @@ pub fn shell(text: &str) {
 
 pub fn zsh(text: &str) {
     judge(&ToolCall::shell(&shell_words::join(["zsh", "-c", text])));
+}
+
+pub fn powershell(text: &str) {
+    judge(&ToolCall::trial("PowerShell", text, Act::Shell(Dialect::PowerShell)));
+}
+
+pub fn cmd(text: &str) {
+    judge(&ToolCall::trial("cmd", text, Act::Shell(Dialect::Cmd)));
+    // As a batch file, where labels and `%%i` count.
+    judge(&ToolCall::shell(&format!("cat > a.bat <<'END'\n{text}\nEND\ncmd /c a.bat drafts")));
 }
 
 /// One word on each line, through the parser in every mode and then through the program that the first names.

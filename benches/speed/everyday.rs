@@ -50,6 +50,8 @@ fn table(bench: &Bench, top: &dyn Fn() -> Result<PathBuf>, with_rivals: bool) ->
         })
     };
     row("harmless compound command", &|_| bash(HARMLESS))?;
+    let in_powershell = "Set-Location src; cargo test --quiet 2>&1 | Select-Object -Last 20; git status --short";
+    row("harmless PowerShell", &|_| json!({"tool_name": "PowerShell", "tool_input": {"command": in_powershell}}))?;
     row("Read", &|file| json!({"tool_name": "Read", "tool_input": {"file_path": file}}))?;
     row(
         "Edit",

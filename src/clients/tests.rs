@@ -9,7 +9,7 @@ use crate::model::event::Kind;
 
 fn call(call: &ToolCall) -> String {
     let act = match &call.act {
-        Act::Shell => format!("runs {:?}", call.input),
+        Act::Shell(_) => format!("runs {:?}", call.input),
         Act::Patch => format!("patches {:?}", call.input.lines().nth(1).unwrap()),
         Act::Read(paths) => format!("reads {paths:?}"),
         Act::Write { paths, how, content } => format!("writes {paths:?} {how:?} {content:?}"),

@@ -1,6 +1,6 @@
 //! No editing in place without a backup.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::context::{GuardContext, grouped};
 use super::spec::{Example, GuardSpec};
@@ -32,20 +32,27 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });
-    let finding = |((action, program, unknown, has_backup), edited): ((_, &String, _, _), Vec<(&PathBuf, Vec<_>)>)| {
-        let files = context.world.listed(edited.iter().map(|(path, _)| *path));
-        let named: Vec<_> = edited.iter().map(|(path, _)| path.as_path()).take(64).collect();
-        let with_suffix = || m::edit_with_suffix(spelling(program, &context.free_suffix(&named)));
-        let (reason, instead) = match unknown {
-            _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
-            Some(value) => (m::edits_unknown(program, value), with_suffix()),
-            None => (m::edits_in_place(program, files), with_suffix()),
+    let finding =
+        |((action, program, unknown, has_backup), edited): ((_, &String, Option<&str>, _), Vec<(&PathBuf, Vec<_>)>)| {
+            let files = context.world.listed(edited.iter().map(|(path, _)| *path));
+            let named: Vec<&Path> = edited.iter().map(|(path, _)| path.as_path()).take(64).collect();
+            let with_suffix = || match (spelling(program, &context.free_suffix(&named)), named.as_slice()) {
+                (Some(spelling), _) => m::edit_with_suffix(spelling),
+                (None, [file]) if unknown.is_none() => {
+                    m::copy_first(context.suggest(file), context.suggest_backup(file))
+                }
+                (None, _) => m::copy_each_first(),
+            };
+            let (reason, instead) = match unknown {
+                _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
+                Some(value) => (m::edits_unknown(program, value), with_suffix()),
+                None => (m::edits_in_place(program, files), with_suffix()),
+            };
+            let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
+            Finding::new(GUARD, action, reason)
+                .instead(instead)
+                .risking(edited.into_iter().flat_map(|(_, at_risk)| at_risk).collect())
         };
-        let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
-        Finding::new(GUARD, action, reason)
-            .instead(instead)
-            .risking(edited.into_iter().flat_map(|(_, at_risk)| at_risk).collect())
-    };
     grouped(edited).into_iter().map(finding).collect()
 }
 
@@ -71,12 +78,12 @@ fn at_risk<'a>(
     (action != Action::Backup || !files.is_empty()).then_some(files)
 }
 
-/// How a program is told to keep a backup.
-fn spelling(program: &str, suffix: &str) -> String {
+/// How a program is told to keep a backup, if it can keep one.
+fn spelling(program: &str, suffix: &str) -> Option<String> {
     if program.ends_with("awk") {
-        format!("{program} -i inplace -v inplace::suffix={suffix}")
+        Some(format!("{program} -i inplace -v inplace::suffix={suffix}"))
     } else {
-        format!("{program} -i{suffix}")
+        ["sed", "perl", "ruby"].iter().any(|name| program.contains(name)).then(|| format!("{program} -i{suffix}"))
     }
 }
 
@@ -97,6 +104,14 @@ mod m {
         edit_with_suffix(spelling) {
             en: "Use the file-editing tool, or keep a backup: `{spelling} …`.",
             ja: "ファイル編集ツールを使うか、バックアップを残してください（`{spelling} …`）。",
+        }
+        copy_first(file, copy) {
+            en: "Use the file-editing tool, or make a copy first in the same call: `cp {file} {copy}; …`.",
+            ja: "ファイル編集ツールを使うか、同じ呼び出しの中で先にコピーを取ってください（`cp {file} {copy}; …`）。",
+        }
+        copy_each_first() {
+            en: "Use the file-editing tool, or copy each file first in the same call.",
+            ja: "ファイル編集ツールを使うか、同じ呼び出しの中で先にそれぞれのコピーを取ってください。",
         }
         keep_the_backup() {
             en: "Make all the edits in one run, and keep the backup until you have checked the result.",

@@ -33,7 +33,7 @@ pub fn of(context: &GuardContext, tool_call: &ToolCall, call: &Call, verdict: &V
         let own: Vec<_> = stopping.iter().copied().filter(|finding| finding.guard == guard).collect();
         objection(context, guard, &own, &may_show)
     };
-    let is_command = matches!(tool_call.act, Act::Shell | Act::Patch);
+    let is_command = matches!(tool_call.act, Act::Shell(_) | Act::Patch);
     Stop {
         time: Timestamp::now(),
         code,

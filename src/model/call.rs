@@ -1,6 +1,7 @@
 //! One tool call, in words that no client owns.
 
 use crate::model::agent::CallId;
+use crate::model::dialect::Dialect;
 use crate::model::effect::{Clue, Needle, Service, Syntax, Writing};
 
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct ToolCall {
 #[derive(Clone, Debug)]
 pub enum Act {
     /// Runs `input` in a shell.
-    Shell,
+    Shell(Dialect),
     /// Applies `input` as a patch in the format of `apply_patch`.
     Patch,
     Read(Vec<String>),
@@ -72,7 +73,7 @@ impl ToolCall {
     }
 
     pub fn shell(command: &str) -> Self {
-        Self::trial("Bash", command, Act::Shell)
+        Self::trial("Bash", command, Act::Shell(Dialect::UserShell))
     }
 
     pub fn read(path: &str) -> Self {
@@ -101,6 +102,6 @@ impl ToolCall {
 
     /// Whether monban asks git what each change would lose. A file tool's one file is saved without that.
     pub fn is_backed_up(&self) -> bool {
-        matches!(self.act, Act::Shell | Act::Patch | Act::Like(_) | Act::RemoveWorktree { .. })
+        matches!(self.act, Act::Shell(_) | Act::Patch | Act::Like(_) | Act::RemoveWorktree { .. })
     }
 }

@@ -11,3 +11,8 @@ pub enum Dialect {
     PowerShell,
     Cmd,
 }
+
+impl Dialect {
+    /// The shell that most clients run commands in. On Windows that is PowerShell, whatever the tool is called.
+    pub const OF_THE_SYSTEM: Self = if cfg!(windows) { Self::PowerShell } else { Self::UserShell };
+}

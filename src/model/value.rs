@@ -110,6 +110,10 @@ impl Value {
         if self.is_ascii() {
             return self.chars.as_str().into();
         }
+        names::from_bytes(&self.to_bytes())
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.len());
         for c in self.chars() {
             match (u32::from(c).checked_sub(RAW_BYTES).and_then(|byte| u8::try_from(byte).ok()), &self.unknown) {
@@ -119,7 +123,7 @@ impl Value {
                 _ => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
             }
         }
-        names::from_bytes(&bytes)
+        bytes
     }
 
     pub fn into_string(self) -> String {

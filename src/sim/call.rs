@@ -12,7 +12,7 @@ use crate::sim::world::{Head, Sink, Stream, Trace, World};
 
 pub fn trace(call: &ToolCall, world: &World, cwd: &Path, wrappers: &[String]) -> Trace {
     match &call.act {
-        Act::Shell => return shell::trace(world, cwd, &call.input, wrappers),
+        Act::Shell(dialect) => return shell::trace_in(*dialect, world, cwd, &call.input, wrappers),
         Act::Like(words) => return shell::trace(world, cwd, &shell_words::join(words), wrappers),
         Act::RemoveWorktree { kept_in } => {
             return shell::trace(world, cwd, &worktree_removal(world, cwd, kept_in), wrappers);
@@ -103,7 +103,7 @@ fn carry_out(call: &ToolCall, process: &mut Process) -> Result<(), Limit> {
         Act::PrintsSecret { action } => print_secret(process, action),
         Act::Service(service) => process.record(Effect::Service(service.clone())),
         Act::Unseen => process.note_unseen_work(),
-        Act::Shell | Act::Like(_) | Act::RemoveWorktree { .. } | Act::Nothing => {}
+        Act::Shell(_) | Act::Like(_) | Act::RemoveWorktree { .. } | Act::Nothing => {}
     }
     Ok(())
 }

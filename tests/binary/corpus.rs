@@ -109,3 +109,36 @@ fn secrets() {
 fn lost_work() {
     judge("destroy");
 }
+
+/// Each list in a file of `tests/data/shells` is named for what must happen to its commands.
+fn judge_in_shell(shell: &str, call: impl Fn(&Ground, &str, &str) -> serde_json::Value) {
+    let text = fs::read_to_string(shipped("tests/data/shells").join(format!("{shell}.toml"))).unwrap();
+    let lists: std::collections::BTreeMap<String, Vec<String>> = toml::from_str(&text).unwrap();
+    let (ground, mut wrong) = (home_of_the_cases(), Vec::new());
+    for (list, commands) in &lists {
+        for (number, command) in commands.iter().enumerate() {
+            let mut event = call(&ground, list, command);
+            event["session_id"] = json!(format!("{list}-{number}"));
+            if matches!(ground.hook(&event).decision(), "ask" | "deny") != list.ends_with("stops") {
+                wrong.push(format!("{list}: {command}"));
+            }
+        }
+    }
+    assert!(lists.len() >= 2 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn powershell() {
+    judge_in_shell("powershell", |ground, _, command| {
+        ground.call(Client::Claude, "PowerShell", json!({"command": command}))
+    });
+}
+
+#[test]
+fn cmd() {
+    judge_in_shell("cmd", |ground, list, command| {
+        ground.write("a.bat", command.replace('\n', "\r\n"));
+        let line = if list.starts_with("batch") { "a.bat" } else { command };
+        ground.call(Client::Claude, "Bash", json!({"command": shell_words::join(["cmd", "/c", line])}))
+    });
+}

@@ -3,11 +3,14 @@
 use crate::clients::protocol::json::Fields;
 use crate::clients::protocol::tools::{self, NOTHING, Reading, Tool, Tools};
 use crate::model::call::Act;
+use crate::model::dialect::Dialect;
 use crate::model::effect::Writing;
 
 pub const TOOLS: Tools = Tools {
     own: &[
-        ("Bash", Tool::Shell { command: "command" }),
+        // On Windows this is Git Bash.
+        ("Bash", Tool::ShellOf { dialect: Dialect::UserShell, command: "command" }),
+        ("PowerShell", Tool::ShellOf { dialect: Dialect::PowerShell, command: "command" }),
         ("Monitor", Tool::Custom(monitor)),
         ("Read", Tool::Read { path: "file_path" }),
         ("Write", Tool::Write { path: "file_path", content: "content" }),
@@ -25,7 +28,7 @@ pub const TOOLS: Tools = Tools {
 
 /// Monitor runs a command, or watches a socket.
 fn monitor(fields: &Fields) -> anyhow::Result<Reading> {
-    Ok(if fields.has("command") { (Act::Shell, fields.needed("command")?) } else { NOTHING })
+    Ok(if fields.has("command") { (Act::Shell(Dialect::UserShell), fields.needed("command")?) } else { NOTHING })
 }
 
 /// Without `discard_changes`, the tool itself refuses to remove a worktree that holds work.

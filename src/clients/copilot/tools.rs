@@ -6,10 +6,12 @@ use crate::clients::protocol::json;
 use crate::clients::protocol::tools::{self, Tool, Tools};
 use crate::model::agent::CallId;
 use crate::model::call::{Act, ToolCall};
+use crate::model::dialect::Dialect;
 
 pub const TOOLS: Tools = Tools {
     own: &[
         ("Bash", Tool::Shell { command: "command" }),
+        ("powershell", Tool::ShellOf { dialect: Dialect::PowerShell, command: "command" }),
         ("Read", Tool::Read { path: "path" }),
         ("Write", Tool::Write { path: "path", content: "file_text" }),
         ("Edit", Tool::Edit { path: "path", added: "new_str" }),
@@ -42,6 +44,7 @@ pub fn call(id: CallId, tool: String, input: Option<&RawValue>) -> anyhow::Resul
 pub fn common_name(tool: String) -> String {
     let name = match &*tool {
         "bash" => "Bash",
+        "powershell" if cfg!(windows) => "Bash",
         "view" => "Read",
         "create" => "Write",
         "edit" | "apply_patch" => "Edit",

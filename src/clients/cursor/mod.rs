@@ -15,6 +15,7 @@ use super::protocol::event::{self, USUAL_NAMES};
 use super::protocol::json::Fields;
 use super::registration::interface::Registration;
 use crate::model::call::{Act, ToolCall};
+use crate::model::dialect::Dialect;
 use crate::model::event::{Abilities, Event, Kind};
 use crate::model::reply::Reply;
 
@@ -57,7 +58,9 @@ impl Client for Cursor {
 
     fn read(&self, fields: &Fields, moment: Moment) -> anyhow::Result<Event> {
         let mut kind = match fields.text("hook_event_name").as_deref() {
-            Some(BEFORE_SHELL) => Kind::Call(ToolCall::trial("Shell", &fields.needed("command")?, Act::Shell)),
+            Some(BEFORE_SHELL) => {
+                Kind::Call(ToolCall::trial("Shell", &fields.needed("command")?, Act::Shell(Dialect::OF_THE_SYSTEM)))
+            }
             Some(BEFORE_READ) => Kind::Call(ToolCall::read(&fields.needed("file_path")?)),
             _ => event::kind(fields, moment, &tools::TOOLS, event::tool_use_id(fields), answer::output(fields))?,
         };

@@ -53,7 +53,7 @@ fn read_many(fields: &Fields) -> anyhow::Result<Reading> {
 pub fn place(call: &mut ToolCall, arguments: &Fields, start: &Path) -> PathBuf {
     let is_own = !call.tool.starts_with("mcp_");
     match &mut call.act {
-        Act::Shell => {
+        Act::Shell(_) => {
             return arguments.text("dir_path").map_or(start.to_owned(), |folder| start.join(real(&folder, start)));
         }
         Act::Write { paths, how: Writing::Edit, .. } if is_own => {

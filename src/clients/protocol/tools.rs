@@ -6,6 +6,7 @@ use super::json::Fields;
 use super::mcp;
 use crate::model::agent::CallId;
 use crate::model::call::{Act, Search, ToolCall};
+use crate::model::dialect::Dialect;
 use crate::model::digest::digest;
 use crate::model::effect::{Needle, Syntax, Writing};
 
@@ -14,7 +15,12 @@ type Key = &'static str;
 /// What a tool does, with the keys of its arguments.
 #[derive(Clone, Copy)]
 pub enum Tool {
+    /// Runs a command in the system's own shell.
     Shell {
+        command: Key,
+    },
+    ShellOf {
+        dialect: Dialect,
         command: Key,
     },
     Patch {
@@ -60,7 +66,7 @@ impl Tools {
             },
         };
         let input = match act {
-            Act::Shell | Act::Patch | Act::Nothing => shown,
+            Act::Shell(_) | Act::Patch | Act::Nothing => shown,
             // What is written is never shown, but an approval must hold for that content alone.
             Act::Write { .. } => format!("{shown} (#{})", digest([arguments]).get(..16).unwrap_or_default()),
             _ => arguments.to_owned(),
@@ -82,7 +88,8 @@ impl Tool {
             anyhow::Ok(write(fields.needed(path)?, how, fields.text(content)))
         };
         Ok(match self {
-            Self::Shell { command } => (Act::Shell, fields()?.needed(command)?),
+            Self::Shell { command } => (Act::Shell(Dialect::OF_THE_SYSTEM), fields()?.needed(command)?),
+            Self::ShellOf { dialect, command } => (Act::Shell(dialect), fields()?.needed(command)?),
             Self::Patch { text } => (Act::Patch, fields()?.needed(text)?),
             Self::Read { path } => (Act::Read(vec![fields()?.needed(path)?]), String::new()),
             Self::Write { path, content } => written(path, Writing::Whole, content)?,

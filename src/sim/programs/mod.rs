@@ -39,9 +39,12 @@ mod shells;
 mod stores;
 mod test;
 pub mod unmodelled;
+mod windows;
 mod wrappers;
 mod xargs;
 
+pub use copy::Transfer;
+pub use create::make_folders;
 pub use environment::{NAMES_SET_BY_CALL, listing as environment_listing};
 pub use git::PushFlags;
 pub use names::lists;
@@ -50,9 +53,14 @@ pub use options::{Options, ParsedArgs};
 pub use process::{Finished, Halt, Launch, Nested, Process, Status, is_sink};
 pub use process::{Outcome, Program};
 pub use producers::{format, sequence, unescape};
+pub use remove::delete;
 pub use services::environment::loading as loading_env_files;
 pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
+pub use windows::{
+    Switches, Wanted, decode_utf16, matching, matching_in, program_name, put, script_text, split_command_line,
+    windows_variable,
+};
 pub use wrappers::split as split_words;
 
 use crate::model::effect::Effect;
@@ -79,6 +87,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         _ if typed.is_wholly_unknown() && process.args.first().is_some_and(|word| modelled(word).is_some()) => {
             wrappers::declared(process)
         }
+        _ if let Some(outcome) = windows::script_by_extension(process, typed) => outcome,
         _ if typed.contains('/') => shells::script_by_path(process, typed),
         _ if typed.is_known() && matches!(process.args, [only] if *only == "--version" || *only == "--help") => {
             unmodelled::harmless(process)
@@ -185,11 +194,22 @@ fn modelled(name: &str) -> Option<Program> {
         "ruby" => inline::ruby,
         "perl" => inline::perl,
         other => {
-            let families =
-                [wrappers::find, runners::find, super::tasks::find, readers::find, disks::find, services::find];
+            let families = [
+                wrappers::find,
+                runners::find,
+                super::tasks::find,
+                readers::find,
+                disks::find,
+                services::find,
+                windows::find,
+            ];
             return families.into_iter().find_map(|find| find(other));
         }
     })
+}
+
+fn is_modelled(name: &str) -> bool {
+    modelled(name).is_some()
 }
 
 /// Whether a program only counts what it is given.

@@ -1,13 +1,16 @@
 //! The shells. Each dialect is a folder here and a line in [`run_script`].
 
+mod cmd;
 mod posix;
+mod powershell;
 
 use std::path::Path;
 
 use super::context::{Context, End, Launchers, Script, Start};
 use super::programs::Status;
-use super::world::{Ending, Trace, World};
+use super::world::{Ending, Step, Trace, World};
 use crate::model::dialect::Dialect;
+use crate::model::effect::Effect;
 use crate::model::value::Value;
 
 /// All that a command would do if the user's shell ran it in `cwd`. `wrappers` are programs that just run their arguments.
@@ -33,13 +36,27 @@ pub fn trace_in(dialect: Dialect, world: &World, cwd: &Path, command: &str, wrap
 
 fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
     match script.dialect {
-        Dialect::UserShell | Dialect::Bash | Dialect::Zsh => posix::run_script(context, script, start),
-        Dialect::PowerShell => unseen(context, "pwsh", start),
-        Dialect::Cmd => unseen(context, "cmd", start),
+        Dialect::UserShell => in_user_shell(context, script, start),
+        Dialect::Bash | Dialect::Zsh => posix::run_script(context, script, start),
+        Dialect::PowerShell => powershell::run_script(context, script, start),
+        Dialect::Cmd => cmd::run_script(context, script, start),
     }
 }
 
-fn unseen(context: &mut Context, shell: &str, mut start: Start) -> Vec<End> {
-    context.with_process(shell, &mut start, |process| process.note_unseen_work());
-    vec![start.into_unknown_end()]
+/// A user may have set a client to use PowerShell, and the event does not say so. A command that calls a cmdlet does.
+fn in_user_shell(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
+    let mut ends = posix::run_script(context, script, start.clone());
+    let trace = &context.trace;
+    let calls_cmdlet = |(index, step): (usize, &Step)| {
+        matches!(&step.effect, Effect::Run { words, .. } if words.first().is_some_and(|name| powershell::is_cmdlet(name)))
+            && trace.commands_behind(index).count() == 1
+    };
+    if trace.steps.iter().enumerate().any(calls_cmdlet) && !trace.has_met_limit() {
+        let second_reading = context.trace.begin_second_reading();
+        context.world.start_over();
+        ends.extend(powershell::run_script(context, script, start));
+        context.trace.end_second_reading(second_reading);
+        context.world.allow_for_unseen_changes();
+    }
+    ends
 }

@@ -3,6 +3,7 @@
 mod control;
 mod files;
 mod git_losses;
+mod powershell;
 mod push;
 mod zsh;
 

@@ -13,6 +13,7 @@ use name::Name;
 
 use super::json::Fields;
 use crate::model::call::Act;
+use crate::model::dialect::Dialect;
 
 /// `name` is `server__tool`, or only the tool. With the act come its command, or the paths that it writes.
 pub fn act_of(name: &str, fields: &Fields) -> (Act, String) {
@@ -24,7 +25,7 @@ pub fn act_of(name: &str, fields: &Fields) -> (Act, String) {
     if let Some(act) = on_service {
         return (act, String::new());
     } else if let Some(command) = commands::command(&name, fields) {
-        return (Act::Shell, command);
+        return (Act::Shell(Dialect::UserShell), command);
     }
     match files::act(&name, fields) {
         (Act::Nothing, _) => {

@@ -114,7 +114,7 @@ fn filter(process: &Process, parsed: &ParsedArgs) -> Filter {
 }
 
 /// Deletes what the destination has and the source does not send.
-fn delete_extra(
+pub fn delete_extra(
     process: &mut Process,
     from: &Target,
     to: &Value,

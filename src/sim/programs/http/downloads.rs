@@ -89,7 +89,6 @@ fn interpreter(name: &str) -> Option<Interpreter> {
             ("e|eval|code= l=", &[])
         }
         "csh" | "tcsh" | "nu" | "xonsh" => ("c|code= n|other", &[]),
-        "pwsh" | "powershell" => ("c|Command|command|code= ExecutionPolicy|ep= File|f", &[]),
         "deno" | "bun" => ("c|config=", &["run"]),
         "uv" | "pipx" => ("p|python= w|with= project= directory= spec=", &["run"]),
         _ => return None,
@@ -99,10 +98,7 @@ fn interpreter(name: &str) -> Option<Interpreter> {
 
 impl Interpreter {
     fn download_run_by(&self, process: &Process) -> Option<Rc<String>> {
-        let mut options = Options::new(self.options).in_order();
-        if matches!(process.name, "pwsh" | "powershell") {
-            options = options.single_dash();
-        }
+        let options = Options::new(self.options).in_order();
         let mut parsed = options.parse(process.args);
         let has_verb = parsed.operands.first().is_some_and(|word| self.verbs.contains(&&**word));
         if has_verb {

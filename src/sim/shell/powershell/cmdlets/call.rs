@@ -1,0 +1,218 @@
+//! What describes a cmdlet, and one run of it.
+
+use crate::model::effect::Effect;
+use crate::model::limits::Limit;
+use crate::model::pattern;
+use crate::model::value::Value;
+use crate::sim::programs::{Process, Status};
+use crate::sim::shell::powershell::binding::{Bound, Given, Takes, dashed};
+use crate::sim::shell::powershell::calls::{Input, is_stop};
+use crate::sim::shell::powershell::interpreter::Interpreter;
+use crate::sim::shell::powershell::object::Object;
+use crate::sim::shell::powershell::paths::other_drive;
+use crate::sim::shell::powershell::state::{Flow, State};
+use crate::sim::world::{Kind, Links};
+
+pub type Outcome = Result<Status, Limit>;
+type Names = &'static [&'static str];
+
+/// The names of parameters are in lower case.
+pub struct Cmdlet {
+    pub name: &'static str,
+    pub aliases: Names,
+    /// The parameters that may be given by position, in their order.
+    pub positional: Names,
+    pub values: Names,
+    pub switches: Names,
+    /// It changes files, and so obeys `-WhatIf` and refuses a surplus argument.
+    pub changes: bool,
+    pub run: fn(&mut Call) -> Outcome,
+}
+
+impl Cmdlet {
+    pub const fn new(name: &'static str, aliases: Names, run: fn(&mut Call) -> Outcome) -> Self {
+        Self { name, aliases, positional: &[], values: &[], switches: &[], changes: false, run }
+    }
+
+    pub const fn taking(self, positional: Names, values: Names, switches: Names) -> Self {
+        Self { positional, values, switches, ..self }
+    }
+
+    pub const fn changing(self) -> Self {
+        Self { changes: true, ..self }
+    }
+
+    pub fn bind(&self, given: &[Given]) -> Bound<'static> {
+        let kinds = [(self.positional, Takes::Position), (self.values, Takes::Value), (self.switches, Takes::Nothing)];
+        let parameters: Vec<_> =
+            kinds.iter().flat_map(|&(names, takes)| names.iter().map(move |&name| (name, takes))).collect();
+        Bound::new(&parameters, given, true)
+    }
+
+    pub fn call(
+        &self,
+        shell: &mut Interpreter,
+        state: &mut State,
+        given: &[Given],
+        input: Input,
+        is_only_shown: bool,
+    ) -> Result<(), Limit> {
+        let bound = self.bind(given);
+        let only_says = bound.get("whatif").or(state.find("whatifpreference")).and_then(Object::truth) == Some(true);
+        if self.changes && only_says {
+            state.status = Status::Likely;
+            return Ok(());
+        } else if self.changes && !bound.has_stray_name && (bound.lacks_a_value || !bound.rest.is_empty()) {
+            shell.fail(state, true);
+            return Ok(());
+        }
+        let (action, kept_in) =
+            (bound.get("erroraction").map(Object::text), bound.get("outvariable").map(Object::text));
+        let (estimates, input_is_sure) =
+            (shell.world.estimates_made(), input.iter().flatten().all(|object| !object.is_doubt()));
+        let mut call = Call { shell, state, name: self.name, bound, input, is_only_shown };
+        let status = if self.changes { call.as_command(given, self.run) } else { (self.run)(&mut call) }?;
+        kept_in.iter().for_each(|name| state.set(&name.to_lowercase(), Object::unknown(name)));
+        state.status =
+            if shell.world.estimates_made() == estimates && input_is_sure { status } else { status.doubted() };
+        match (state.status, action) {
+            (Status::Failure, Some(action)) if is_stop(&action) => state.flow = Flow::Throw,
+            (Status::Failure, None) => shell.fail(state, false),
+            (Status::Unknown, _) => shell.risks += 1,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub struct Call<'a, 'c, 'w> {
+    pub shell: &'a mut Interpreter<'c, 'w>,
+    pub state: &'a mut State,
+    pub name: &'static str,
+    pub bound: Bound<'static>,
+    pub input: Input,
+    /// Nothing will be done with the output but to show it.
+    pub is_only_shown: bool,
+}
+
+impl Call<'_, '_, '_> {
+    /// Records the run as a command, which a policy's rules and exceptions can name.
+    fn as_command(&mut self, given: &[Given], run: fn(&mut Call) -> Outcome) -> Outcome {
+        let words = given.iter().flat_map(|argument| match argument {
+            Given::Named(name, value) => {
+                [dashed(name).texts(), value.iter().flat_map(Object::texts).collect()].concat()
+            }
+            Given::Bare(value) | Given::Plain(value) => value.texts(),
+        });
+        let (words, folder) = ([self.name.into()].into_iter().chain(words).collect(), self.state.cwd.clone());
+        let outer = self.shell.context.trace.begin_command();
+        self.act(|process| process.record(Effect::Run { words, folder }));
+        let outcome = run(self);
+        self.shell.context.trace.end_command(outer);
+        outcome
+    }
+
+    /// Whether a switch is on, or may be.
+    pub fn has(&self, switch: &str) -> bool {
+        self.bound.get(switch).is_some_and(|value| value.truth() != Some(false))
+    }
+
+    pub fn text(&self, parameter: &str) -> Option<Value> {
+        self.bound.get(parameter).map(Object::text)
+    }
+
+    pub fn texts(&self, parameter: &str) -> Vec<Value> {
+        self.bound.get(parameter).map(Object::texts).unwrap_or_default()
+    }
+
+    pub fn path(&self, parameter: &str) -> Option<Value> {
+        self.text(parameter).filter(|path| !path.is_empty()).map(|path| self.shell.path(self.state, &path))
+    }
+
+    /// What is piped in, with its lines still unread, or else what the parameter holds.
+    pub fn input_or(&mut self, parameter: &str) -> Vec<Object> {
+        self.input
+            .take()
+            .unwrap_or_else(|| self.bound.get(parameter).map(|value| value.items().to_vec()).unwrap_or_default())
+    }
+
+    pub fn objects(&mut self) -> Result<Vec<Object>, Limit> {
+        let input = self.input_or("inputobject");
+        self.shell.spread(input)
+    }
+
+    /// The paths that are given or piped in, in normal form, each with whether its wildcards count.
+    pub fn typed_paths(&mut self) -> Result<Vec<(Value, bool)>, Limit> {
+        let (objects, is_literal) = match (self.bound.get("literalpath"), self.bound.get("path")) {
+            (Some(paths), _) => (paths.leaves(), true),
+            (_, Some(paths)) if !matches!(paths, Object::Block(_)) => (paths.leaves(), false),
+            _ => {
+                let input = self.input.take().unwrap_or_default();
+                (self.shell.spread(input)?.iter().flat_map(Object::leaves).collect(), false)
+            }
+        };
+        let typed = |object: &Object| match object {
+            Object::Item(path, _) => (path.clone(), false),
+            _ => {
+                let named = ["PSPath", "FullName", "Path"].into_iter().find_map(|key| object.entry(key));
+                (self.shell.path(self.state, &named.unwrap_or(object).text()), !is_literal)
+            }
+        };
+        Ok(objects.iter().map(typed).filter(|(path, _)| !path.is_empty()).collect())
+    }
+
+    /// The paths that are given or piped in, with their wildcards expanded.
+    pub fn all_paths(&mut self) -> Result<Vec<Value>, Limit> {
+        let mut paths = Vec::new();
+        for (path, has_wildcards) in self.typed_paths()? {
+            let expands = has_wildcards && other_drive(&path).is_none();
+            paths.extend(if expands { self.shell.expand(self.state, &path, self.has("force")) } else { vec![path] });
+        }
+        self.shell.world.spend_words(&paths).map(|()| paths)
+    }
+
+    /// Those of [`Self::all_paths`] that pass `-Filter`, `-Include` and `-Exclude`.
+    pub fn paths(&mut self) -> Result<Vec<Value>, Limit> {
+        let (filter, include, exclude) = (self.texts("filter"), self.texts("include"), self.texts("exclude"));
+        let mut paths = self.all_paths()?;
+        paths.retain(|path| is_chosen(&path.base_name(), &filter, &include, &exclude));
+        Ok(paths)
+    }
+
+    /// What stands at a path now. `None` also where that cannot be told.
+    pub fn kind(&self, path: &Value) -> Option<Kind> {
+        let view = self.shell.view(self.state);
+        view.kind(&view.target(&self.state.cwd, path, Links::Follow).path)
+    }
+
+    pub fn may_exist(&self, path: &Value) -> bool {
+        let view = self.shell.view(self.state);
+        view.presence(&view.target(&self.state.cwd, path, Links::Keep)).is_possible()
+    }
+
+    pub fn item(&self, path: &Value) -> Object {
+        Object::Item(self.shell.absolute(self.state, path), self.kind(path).unwrap_or(Kind::File))
+    }
+
+    pub fn act<T>(&mut self, act: impl FnOnce(&mut Process) -> T) -> T {
+        self.shell.act(self.state, self.name, act)
+    }
+
+    pub fn emit(&mut self, object: impl Into<Object>) -> Outcome {
+        self.shell.emit(self.state, &object.into()).map(|()| Status::Success)
+    }
+
+    pub fn emit_all(&mut self, objects: impl IntoIterator<Item = Object>) -> Outcome {
+        objects.into_iter().try_for_each(|object| self.emit(object).map(drop)).map(|()| Status::Success)
+    }
+}
+
+/// Whether a name may match all of `required` and one of `include`, and is not sure to match any of `exclude`.
+pub fn is_chosen(name: &Value, required: &[Value], include: &[Value], exclude: &[Value]) -> bool {
+    let matches = |wildcards: &Value| {
+        name.known().and(wildcards.known()).map(|_| pattern::matches_ignoring_case(wildcards, name))
+    };
+    required.iter().all(|wildcards| *wildcards == "*.*" || matches(wildcards) != Some(false))
+        && (include.is_empty() || include.iter().any(|wildcards| matches(wildcards) != Some(false)))
+        && !exclude.iter().any(|wildcards| matches(wildcards) == Some(true))
+}

@@ -1,0 +1,182 @@
+//! The cmdlets that read, search and write what is in files.
+
+use super::call::{Call, Cmdlet, Outcome};
+use super::listing::on_other_drive;
+use crate::model::effect::{Effect, Filter, Needle, Syntax, Writing};
+use crate::model::value::Value;
+use crate::sim::programs::Status;
+use crate::sim::shell::powershell::object::Object;
+use crate::sim::shell::powershell::paths::other_drive;
+use crate::sim::world::{Kind, Sink, Stream};
+
+const CHOICES: &[&str] = &["literalpath", "filter", "include", "exclude", "encoding", "stream"];
+const WRITING: &[&str] = &["force", "nonewline", "passthru", "asbytestream"];
+
+pub const TABLE: &[Cmdlet] = &[
+    Cmdlet::new("Get-Content", &["gc", "cat", "type"], get_content).taking(
+        &["path"],
+        &[
+            "literalpath",
+            "totalcount",
+            "tail",
+            "readcount",
+            "filter",
+            "include",
+            "exclude",
+            "encoding",
+            "delimiter",
+            "stream",
+        ],
+        &["raw", "force", "wait", "asbytestream"],
+    ),
+    Cmdlet::new("Import-Csv", &["ipcsv", "Import-Clixml", "Import-PowerShellDataFile", "Format-Hex", "fhx"], import)
+        .taking(&["path", "delimiter"], &["literalpath", "header", "encoding", "count", "offset", "inputobject"], &[]),
+    Cmdlet::new("Select-String", &["sls"], select_string).taking(
+        &["pattern", "path"],
+        &["literalpath", "inputobject", "include", "exclude", "context", "encoding"],
+        &["simplematch", "casesensitive", "quiet", "list", "notmatch", "allmatches", "raw", "noemphasis"],
+    ),
+    Cmdlet::new("Set-Content", &[], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
+    Cmdlet::new("Add-Content", &["ac"], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
+    Cmdlet::new("Clear-Content", &["clc"], write_content).taking(&["path"], CHOICES, &["force"]).changing(),
+    Cmdlet::new("Out-File", &[], out_file)
+        .taking(
+            &["filepath", "encoding"],
+            &["literalpath", "inputobject", "width"],
+            &["append", "force", "noclobber", "nonewline"],
+        )
+        .changing(),
+    Cmdlet::new("Tee-Object", &["tee"], out_file)
+        .taking(&["filepath"], &["literalpath", "inputobject", "variable", "encoding"], &["append"])
+        .changing(),
+    Cmdlet::new("Export-Csv", &["epcsv", "Export-Clixml"], out_file)
+        .taking(
+            &["filepath", "delimiter"],
+            &["literalpath", "inputobject", "encoding", "depth", "usequotes"],
+            &["append", "force", "noclobber", "notypeinformation"],
+        )
+        .changing(),
+];
+
+fn get_content(call: &mut Call) -> Outcome {
+    let mut succeeds = true;
+    for path in call.paths()? {
+        if let Some(entries) = on_other_drive(call, &path) {
+            call.emit_all(entries.iter().map(|entry| entry.entry("Value").unwrap_or(entry).clone()))?;
+            continue;
+        }
+        succeeds &= call.may_exist(&path);
+        if call.kind(&path) == Some(Kind::Folder) {
+            continue;
+        }
+        let content = call.shell.read_file(call.state, call.name, &path);
+        let count = |parameter| call.bound.get(parameter).and_then(|count| usize::try_from(count.number()?).ok());
+        let (first, last) = (count("totalcount"), count("tail"));
+        if call.has("raw") && !call.is_only_shown {
+            call.emit(content.read(call.shell.world).unwrap_or_else(|_| Object::Lines(content).text()))?;
+        } else if first.or(last).is_some() {
+            call.emit(Object::Lines(content.filtered(call.name, move |text| {
+                let lines: Vec<_> = text.known()?.split_inclusive('\n').take(first.unwrap_or(usize::MAX)).collect();
+                Some(text.derive(lines[last.map_or(0, |last| lines.len().saturating_sub(last))..].concat()))
+            })))?;
+        } else {
+            call.emit(Object::Lines(content))?;
+        }
+    }
+    Ok(succeeds.into())
+}
+
+fn import(call: &mut Call) -> Outcome {
+    let mut sources = call.input_or("inputobject");
+    for path in call.paths()? {
+        sources.push(Object::Lines(call.shell.read_file(call.state, call.name, &path)));
+    }
+    call.emit_all([Object::made_of(&sources, call.name), Object::Doubt]).map(|_| Status::Unknown)
+}
+
+fn select_string(call: &mut Call) -> Outcome {
+    let syntax = if call.has("simplematch") { Syntax::Fixed } else { Syntax::Perl };
+    let patterns = if call.has("context") { vec![Value::default()] } else { call.texts("pattern") };
+    let needle = Needle {
+        ignores_case: !call.has("casesensitive"),
+        inverted: call.has("notmatch"),
+        ..Needle::new(patterns, syntax)
+    };
+    let (items, texts): (Vec<_>, Vec<_>) =
+        call.input_or("inputobject").into_iter().partition(|object| matches!(object, Object::Item(..)));
+    call.input = Some(items);
+    let (files, mut input) = (call.paths()?, call.shell.stream_of(&texts)?);
+    if call.has("quiet") {
+        call.shell.context.trace.arrive(&input, Sink::Nowhere);
+        return call.emit(None::<bool>);
+    }
+    for file in &files {
+        if file.is_listed() {
+            call.act(|process| {
+                let target = process.target(file);
+                if !process.view.is_folder(&target.path) {
+                    process.record(Effect::Search { target, filter: Filter::default(), needle: Some(needle.clone()) });
+                }
+            });
+        } else {
+            let content = call.shell.read_file(call.state, call.name, file);
+            input.append(call.shell.world, &content)?;
+        }
+    }
+    let mut found = input.filtered(call.name, move |text| {
+        let selects = needle.compile(text.len())?;
+        Some(text.derive(
+            text.known()?.split_inclusive('\n').filter(|line| selects(line.trim_end().as_bytes())).collect::<String>(),
+        ))
+    });
+    if !input.marks().is_empty() {
+        call.shell.context.trace.flows.filter(input, &mut found, false);
+    }
+    call.emit(Object::Lines(found))?;
+    if files.iter().any(Value::is_listed) {
+        call.emit_all([Value::unknown("(Select-String …)").listed().into(), Object::Doubt])?;
+    }
+    Ok(Status::Likely)
+}
+
+fn write_content(call: &mut Call) -> Outcome {
+    // What is piped in is the content, unless that is given, and then it is the files.
+    let is_given = call.name == "Clear-Content" || call.bound.get("value").is_some();
+    let objects =
+        if is_given { call.bound.get("value").cloned().into_iter().collect() } else { call.input_or("value") };
+    let content = call.shell.stream_of(&objects)?;
+    for path in call.paths()? {
+        match other_drive(&path) {
+            Some((drive, name)) if drive == "env" => {
+                call.shell.set_environment_variable(call.state, &name, &Object::of_output(objects.clone()))
+            }
+            Some(_) => {}
+            None if call.name == "Clear-Content" && !call.may_exist(&path) => {}
+            None => {
+                let how = if call.name == "Add-Content" { Writing::Append } else { Writing::Whole };
+                call.shell.write_file(call.state, call.name, &path, how, &content)?;
+            }
+        }
+    }
+    if call.has("passthru") { call.emit_all(objects) } else { Ok(Status::Success) }
+}
+
+fn out_file(call: &mut Call) -> Outcome {
+    let objects = call.input_or("inputobject");
+    let content = match call.name {
+        "Export-Csv" => Stream::from(Object::made_of(&objects, call.name).text()),
+        _ => call.shell.stream_of(&objects)?,
+    };
+    if let Some(path) = call.path("filepath").or_else(|| call.path("literalpath")) {
+        if call.has("noclobber") && !call.has("append") && call.kind(&path).is_some() {
+            return Ok(Status::Failure);
+        }
+        let how = if call.has("append") { Writing::Append } else { Writing::Whole };
+        call.shell.write_file(call.state, call.name, &path, how, &content)?;
+    }
+    if let Some(name) = call.text("variable") {
+        let value = Object::of_output(call.shell.spread(objects.clone())?);
+        call.state.set(&name.to_lowercase(), value);
+    }
+    if call.name == "Tee-Object" { call.emit_all(objects) } else { Ok(Status::Success) }
+}
