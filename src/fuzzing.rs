@@ -59,3 +59,21 @@ pub fn patch(text: &str) {
     judge(&ToolCall { id: CallId::Anonymous, tool: "apply_patch".to_owned(), input: text.to_owned(), act: Act::Patch });
     judge(&ToolCall::shell(&format!("patch -p1 <<'END'\n{text}\nEND")));
 }
+
+/// The first byte picks a reader, and the rest is its file, which the judged call itself writes.
+pub fn tasks(bytes: &[u8]) {
+    const READERS: [(&str, &str); 8] = [
+        ("package.json", "npm run first -- word; pnpm -r first; npm install"),
+        ("composer.json", "composer first word; composer install"),
+        ("deno.json", "deno task first word"),
+        ("Makefile", "make; make -k values text conditions a.out a.copy made-x scoped canned odd.x A=word"),
+        ("justfile", "just; just values chain script one word"),
+        ("Taskfile.yml", "task; task values calls loops done make-it NAME=word"),
+        ("script.py", "python3 script.py word --option=value"),
+        ("script.js", "node script.js word --option=value"),
+    ];
+    let Some((&choice, content)) = bytes.split_first() else { return };
+    let (file, command) = READERS[usize::from(choice) % READERS.len()];
+    let content = String::from_utf8_lossy(content);
+    judge(&ToolCall::shell(&format!("cat > {file} <<'END OF FILE'\n{content}\nEND OF FILE\n{command}")));
+}

@@ -10,6 +10,8 @@ pub const EVENT_BYTES: usize = 64 * MB;
 pub const COMMAND_BYTES: usize = 16 * MB;
 /// A script, or any other file whose text is needed.
 pub const FILE_BYTES: usize = 8 * MB;
+/// A larger Python or Node script on disk is a bundle, and counts as a compiled program.
+pub const SCRIPT_BYTES: usize = MB / 2;
 /// Constructs inside one another: substitutions, groups, functions, scripts and wrappers.
 pub const NESTING: usize = 64;
 /// Commands and words in all the shell text of one call.

@@ -15,3 +15,4 @@ mod packages;
 mod policy;
 mod records;
 mod setup;
+mod tasks;

@@ -1,5 +1,6 @@
 //! Shells, and scripts that are run by their path.
 
+use super::environment::NAMES_SET_BY_CALL;
 use super::names::plain_name;
 use super::process::{Halt, Launch, Outcome, Process, Status};
 use super::{inline, unmodelled};
@@ -112,11 +113,11 @@ pub fn script_by_path(process: &mut Process, typed: &Value) -> Outcome {
 /// A program that is named without a path. It is followed if it is in a folder that the call has put on the `PATH`.
 pub fn script_on_path(process: &mut Process, name: &Value) -> Outcome {
     const MOST_FOLDERS: usize = 8;
-    let (own, inherited) =
-        (process.variable("PATH").unwrap_or_default(), inherited_variable("PATH").unwrap_or_default());
-    if own == inherited {
+    if !process.variable(NAMES_SET_BY_CALL).is_some_and(|names| names.lines().any(|name| name == "PATH")) {
         return unmodelled::run(process);
     }
+    let (own, inherited) =
+        (process.variable("PATH").unwrap_or_default(), inherited_variable("PATH").unwrap_or_default());
     let added = own.split(':').filter(|folder| inherited.split(':').all(|usual| usual != *folder));
     let mut candidates = added.take(MOST_FOLDERS).map(|folder| own.derive(folder).descend(name));
     match candidates.find(|path| path.is_known() && process.view.kind(&process.target(path).path) == Some(Kind::File)) {

@@ -65,8 +65,14 @@ pub fn run(process: &mut Process) -> Outcome {
 
 /// Like [`run`], for a program that has been followed in part. What it has printed so far is kept.
 pub fn run_after_output(process: &mut Process) -> Outcome {
+    hand_over(process, process.args);
+    unseen_after_output(process)
+}
+
+/// Like [`unseen`], and keeps what the program has printed so far.
+pub fn unseen_after_output(process: &mut Process) -> Outcome {
     let mut printed = std::mem::take(&mut process.stdout);
-    let outcome = run(process);
+    let outcome = unseen(process);
     printed.append(process.view.world, &process.stdout)?;
     process.stdout = printed;
     outcome

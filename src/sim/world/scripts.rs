@@ -48,6 +48,11 @@ impl Default for Fuel {
 }
 
 impl Fuel {
+    /// Whether so much is spent that loops should no longer be followed turn by turn.
+    pub fn is_low(&self) -> bool {
+        self.0.left() < limits::SCRIPT_STEPS / 4 * 3
+    }
+
     /// One step that handles this much text. It also draws on the call's budget, which bounds all scripts together.
     pub fn spend(&self, world: &World, bytes: usize) -> Result<(), Limit> {
         self.0.spend(1 + bytes / limits::PART_BYTES)?;

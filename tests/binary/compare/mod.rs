@@ -5,6 +5,7 @@ mod files;
 mod git_losses;
 mod powershell;
 mod push;
+mod tasks;
 mod zsh;
 
 use fastrand::Rng;

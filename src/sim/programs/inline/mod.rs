@@ -1,20 +1,26 @@
-//! Python, Node, Ruby, Perl and awk that the call itself spells out.
+//! Python, Node, Ruby, Perl and awk: their command lines, and where their code comes from.
 //!
-//! The code is not run. Only the usual calls with literal arguments count, and a string that is merely
-//! printed is text. A script that was on disk before the call is a program like any other.
+//! Python and JavaScript are followed by [`code`], inline or on disk. The others are only skimmed for the usual calls
+//! with literal arguments, where the call itself spells them out.
 
-mod calls;
-mod reader;
-mod tables;
-mod tokens;
-mod values;
+mod code;
+mod files;
+mod language;
+mod skim;
 
-use tables::Language;
+use files::{first_file, read_script};
+use language::Language;
 
 use super::{Halt, Options, Outcome, Process, Status, sed, services, unmodelled};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
+use crate::sim::tasks;
 use crate::sim::world::Links;
+
+const NODE: Options = Options::new(
+    "e|eval|p|print= r|require|import= loader|experimental-loader= env-file= input-type= c|check run= test C|conditions= watch-path=",
+)
+.in_order();
 
 pub fn python(process: &mut Process) -> Outcome {
     // Python's own options end at `-c` or `-m`.
@@ -29,10 +35,15 @@ pub fn python(process: &mut Process) -> Outcome {
         .value("m")
         .map(|module| [std::slice::from_ref(module), &*arguments].concat())
         .or_else(|| (!parsed.has("c")).then(|| arguments.clone()));
-    match tool.and_then(|words| start_tool(process, &words)) {
-        Some(outcome) => outcome,
-        _ if parsed.has("m") => unmodelled::run(process),
-        _ => interpret(process, Language::Python, parsed.values("c"), &arguments),
+    if let Some(outcome) = tool.and_then(|words| start_tool(process, &words)) {
+        return outcome;
+    }
+    let Some(module) = parsed.value("m") else {
+        return interpret(process, Language::Python, parsed.values("c"), &arguments);
+    };
+    match first_file(process, &module.derive(module.replace('.', "/")), &[".py", "/__main__.py"]) {
+        Some(file) => interpret(process, Language::Python, Vec::new(), &[vec![file], arguments].concat()),
+        None => unmodelled::run(process),
     }
 }
 
@@ -52,29 +63,41 @@ fn start_tool(process: &mut Process, words: &[Value]) -> Option<Outcome> {
     Some(Ok(Status::Success))
 }
 
-/// Only for a tool that is started through `ts-node` or `tsx`, as TypeORM often is.
-pub fn other_node(process: &mut Process) -> Outcome {
-    let parsed = Options::new("r|require= P|project|tsconfig=").in_order().parse(process.args);
-    start_tool(process, &parsed.operands).unwrap_or_else(|| unmodelled::run(process))
-}
-
 pub fn node(process: &mut Process) -> Outcome {
     let words: Vec<_> =
         process.args.iter().map(|word| if *word == "-pe" { "-p".into() } else { word.clone() }).collect();
-    let parsed = process.parse_words(
-        Options::new("e|eval|p|print= r|require|import= env-file= input-type= c|check run=").in_order(),
-        &words,
-    )?;
+    let parsed = process.parse_words(NODE, &words)?;
     if parsed.has("c") {
         unmodelled::harmless(process)
+    } else if parsed.has("test") {
+        unmodelled::unseen(process)
     } else if !parsed.has("e env-file")
         && let Some(outcome) = start_tool(process, &parsed.operands)
     {
         outcome
     } else if let Some(name) = parsed.value("run") {
-        crate::sim::tasks::node_run(process, name, &parsed.operands)
+        tasks::node_run(process, name, &parsed.operands)
     } else {
         interpret(process, Language::Node, parsed.values("e"), &parsed.operands)
+    }
+}
+
+/// The other programs that run a file of JavaScript or TypeScript: Bun, Deno, tsx and their kin.
+pub fn other_node(process: &mut Process) -> Outcome {
+    const OPTIONS: Options =
+        Options::new("e|eval= r|require|import|preload= env-file= c|config= P|project|tsconfig=").in_order();
+    let before = process.parse(OPTIONS)?;
+    let parsed = match before.operands.split_first() {
+        Some((verb, rest)) if *verb == "eval" => OPTIONS.parse(&[&["-e".into()], rest].concat()),
+        Some((verb, rest)) if *verb == "run" || *verb == "watch" => OPTIONS.parse(rest),
+        _ => before,
+    };
+    if let Some(outcome) = start_tool(process, &parsed.operands) {
+        outcome
+    } else if parsed.has("e") || parsed.operands.first().is_some_and(|file| file.contains(['.', '/'])) {
+        interpret(process, Language::Node, parsed.values("e"), &parsed.operands)
+    } else {
+        unmodelled::run(process)
     }
 }
 
@@ -102,14 +125,14 @@ fn one_liner(process: &mut Process, language: Language, options: Options) -> Out
 }
 
 pub fn awk(process: &mut Process, program: &Value) -> Result<(), Limit> {
-    reader::follow(process, Language::Awk, program)
+    skim::follow(process, Language::Awk, program)
 }
 
 /// A script that is run by its path, with this interpreter on its first line.
 pub fn script(process: &mut Process, interpreter: &str, path: &Value) -> Outcome {
     let language = match interpreter {
-        "python" => Language::Python,
-        "node" => Language::Node,
+        "python" | "pypy" | "uv" => Language::Python,
+        "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" | "zx" | "npx" => Language::Node,
         "ruby" => Language::Ruby,
         "perl" => Language::Perl,
         _ => return Err(Halt::FAILS),
@@ -118,17 +141,27 @@ pub fn script(process: &mut Process, interpreter: &str, path: &Value) -> Outcome
 }
 
 fn interpret(process: &mut Process, language: Language, pieces: Vec<Value>, operands: &[Value]) -> Outcome {
-    let code = match operands.first() {
-        _ if !pieces.is_empty() => Value::join(&pieces, "\n"),
-        Some(file) if *file != "-" => {
-            let path = process.target(file).path;
-            process.view.original(&path).is_none().then(|| process.view.read(&path)).flatten().unwrap_or_default()
+    let (mut words, mut script) = (operands.to_vec(), None);
+    let text = match operands.first() {
+        _ if !pieces.is_empty() => {
+            words.insert(0, if language == Language::Python { "-c" } else { "" }.into());
+            Value::join(&pieces, "\n")
         }
-        _ => process.text_of(&process.stdin).unwrap_or_default(),
+        Some(file) if *file != "-" => {
+            let (text, at) = read_script(process, language, file).unzip();
+            script = at;
+            text.unwrap_or_default()
+        }
+        _ => {
+            words.extend(words.is_empty().then(Value::default));
+            process.text_of(&process.stdin).unwrap_or_default()
+        }
     };
-    reader::follow(process, language, &code)?;
+    if matches!(language, Language::Python | Language::Node) {
+        code::follow(process, language, &text, script, words)?;
+    } else {
+        skim::follow(process, language, &text)?;
+    }
     unmodelled::hand_over(process, operands);
-    process.note_unseen_work();
-    process.print_unknown();
-    Ok(Status::Unknown)
+    unmodelled::unseen_after_output(process)
 }

@@ -102,13 +102,12 @@ impl Run<'_, '_, '_> {
         let mut files: Vec<_> = task.file.outwards().collect();
         files.reverse();
         for file in &files {
-            self.define(&mut scope, &file.document.tree["env"])?;
-            self.define(&mut scope, &file.document.tree["vars"])?;
-            scope.values.extend(self.given.clone());
-            self.define(&mut scope, file.includer.as_ref().map_or(&Tree::Null, |(_, values)| values))?;
+            self.define(&mut scope, &file.document.tree["env"], true)?;
+            self.define(&mut scope, &file.document.tree["vars"], true)?;
+            self.define(&mut scope, file.includer.as_ref().map_or(&Tree::Null, |(_, values)| values), false)?;
         }
         scope.values.extend(passed);
-        self.define(&mut scope, &task.tree()["vars"])?;
+        self.define(&mut scope, &task.tree()["vars"], false)?;
         if let Some(folder) = task.tree()["dir"].as_str() {
             scope.folder = scope.folder.descend(&self.render(&scope, folder)?);
         }
@@ -127,8 +126,12 @@ impl Run<'_, '_, '_> {
         Ok(scope)
     }
 
-    fn define(&mut self, scope: &mut Scope, table: &Tree) -> Progress {
+    /// The command line overrides the variables of a file, but not those of a task.
+    fn define(&mut self, scope: &mut Scope, table: &Tree, is_of_file: bool) -> Progress {
         for (name, tree) in table.as_object().into_iter().flatten() {
+            if is_of_file && self.given.contains_key(name) {
+                continue;
+            }
             let value = self.value(scope, tree)?;
             scope.values.insert(name.clone(), value);
         }

@@ -28,39 +28,24 @@ pub fn split(language: Language, code: &Value) -> Vec<Token<'_>> {
     let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     while let Some(first) = rest.chars().next().filter(|_| tokens.len() < limits::CODE_TOKENS) {
         let after = rest.get(first.len_utf8()..).unwrap_or_default();
-        let past = |end: &str| after.split_once(end).map_or("", |(_, rest)| rest);
         let follows_value = matches!(tokens.last(), Some(Token::Name(_) | Token::String(_) | Token::Mark(')' | ']')));
         rest = match first {
-            '#' if language != Language::Node => after.trim_start_matches(|c| c != '\n'),
-            '/' if language == Language::Node && after.starts_with('/') => after.trim_start_matches(|c| c != '\n'),
-            '/' if language == Language::Node && after.starts_with('*') => past("*/"),
+            '#' => after.trim_start_matches(|c| c != '\n'),
             // A regular expression may hold a lone quote.
-            '/' if language != Language::Python && !follows_value => quoted(after, "/").1,
+            '/' if !follows_value => quoted(after, "/").1,
             '"' | '\'' | '`' => {
-                let prefix = match tokens.last() {
-                    Some(Token::Name(prefix))
-                        if language == Language::Python
-                            && prefix.len() <= 2
-                            && prefix.chars().all(|c| "rbfuRBFU".contains(c)) =>
-                    {
-                        *prefix
-                    }
-                    _ => "",
-                };
-                tokens.truncate(tokens.len() - usize::from(!prefix.is_empty()));
-                let is_triple = language == Language::Python && (rest.starts_with("'''") || rest.starts_with("\"\"\""));
-                let (quote, inside) = rest.split_at(if is_triple { 3 } else { 1 });
+                let (quote, inside) = rest.split_at(1);
                 let (body, after) = quoted(inside, quote);
-                let pieces = pieces(language, code, body, first, prefix);
+                let pieces = pieces(language, code, body, first);
                 tokens.push(match &*pieces {
-                    _ if first == '`' && language != Language::Node => Token::Command(pieces),
+                    _ if first == '`' => Token::Command(pieces),
                     [(text, "")] => Token::String(text.clone()),
                     _ => Token::Template(pieces),
                 });
                 after
             }
             'q' | '%' if let Some((body, after)) = spelled_command(language, rest) => {
-                tokens.push(Token::Command(pieces(language, code, body, '`', "")));
+                tokens.push(Token::Command(pieces(language, code, body, '`')));
                 after
             }
             _ if is_name(first) => {
@@ -101,15 +86,13 @@ fn spelled_command(language: Language, text: &str) -> Option<(&str, &str)> {
     Some(quoted(rest.get(1..)?, close))
 }
 
-fn pieces<'a>(language: Language, code: &Value, mut body: &'a str, quote: char, prefix: &str) -> Vec<(Value, &'a str)> {
+fn pieces<'a>(language: Language, code: &Value, mut body: &'a str, quote: char) -> Vec<(Value, &'a str)> {
     let opening = match language {
-        Language::Python if prefix.contains(['f', 'F']) => Some("{"),
-        Language::Node if quote == '`' => Some("${"),
         Language::Ruby if quote != '\'' => Some("#{"),
         Language::Perl if quote != '\'' => Some("$"),
         _ => None,
     };
-    let literal = |text: &str| code.derive(if prefix.contains(['r', 'R']) { text.to_owned() } else { unescape(text) });
+    let literal = |text: &str| code.derive(unescape(text));
     let mut pieces = Vec::new();
     while let Some((before, rest)) = opening.and_then(|opening| body.split_once(opening)) {
         // Perl's `$` is part of the variable's name.

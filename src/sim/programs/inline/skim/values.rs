@@ -7,8 +7,6 @@ use crate::model::value::Value;
 #[derive(Clone, Default)]
 pub enum Term {
     Text(Value),
-    /// Python's `Path`, whose methods are not those of a string.
-    Path(Value),
     List(Vec<Value>),
     /// A loop's variable, which is each of these in turn.
     Each(Vec<Value>),
@@ -20,7 +18,7 @@ pub enum Term {
 
 impl Term {
     pub fn text(&self) -> Option<&Value> {
-        if let Self::Text(text) | Self::Path(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self { Some(text) } else { None }
     }
 
     pub fn word(&self) -> Value {

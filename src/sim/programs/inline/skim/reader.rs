@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::tables::Language;
 use super::tokens::{self, Token};
+use super::uncalled;
 use super::values::{Arguments, Call, Term};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
@@ -16,7 +17,6 @@ pub struct Reader<'r, 't, 'a, 'w> {
     variables: BTreeMap<&'t str, Term>,
     /// For each function that the code defines, the calls that it hands its first parameter to.
     pub forwarded: BTreeMap<String, Vec<Call<'t>>>,
-    pub last_opened: Option<Value>,
 }
 
 pub fn follow(process: &mut Process, language: Language, code: &Value) -> Result<(), Limit> {
@@ -24,14 +24,9 @@ pub fn follow(process: &mut Process, language: Language, code: &Value) -> Result
     if tokens.len() >= limits::CODE_TOKENS {
         return Err(Limit::CodeTokens);
     }
-    let mut reader = Reader {
-        process,
-        language,
-        tokens: &tokens,
-        variables: BTreeMap::new(),
-        forwarded: BTreeMap::new(),
-        last_opened: None,
-    };
+    let tokens = uncalled::remove(language, tokens);
+    let mut reader =
+        Reader { process, language, tokens: &tokens, variables: BTreeMap::new(), forwarded: BTreeMap::new() };
     while let Some(left) = Some(reader.tokens.len()).filter(|&left| left > 0) {
         reader.expression(0)?;
         if reader.tokens.len() == left {
@@ -45,10 +40,7 @@ pub fn follow(process: &mut Process, language: Language, code: &Value) -> Result
 fn definition<'r, 't>(tokens: &'r [Token<'t>]) -> Option<(&'t str, &'t str, &'r [Token<'t>])> {
     use Token::{Mark, Name};
     match tokens {
-        [Name("def" | "function"), Name(function), Mark('('), Name(parameter), rest @ ..]
-        | [Name(function), Mark('='), Name("lambda"), Name(parameter), rest @ ..]
-        | [Name(function), Mark('='), Name(parameter), Mark('='), Mark('>'), rest @ ..]
-        | [Name(function), Mark('='), Mark('('), Name(parameter), Mark(')'), Mark('='), Mark('>'), rest @ ..] => {
+        [Name("def" | "function"), Name(function), Mark('('), Name(parameter), rest @ ..] => {
             Some((function, parameter, rest))
         }
         _ => None,
@@ -88,7 +80,6 @@ impl<'t> Reader<'_, 't, '_, '_> {
         while let Some(&Token::Mark(operator @ ('+' | '/' | '%'))) = self.tokens.first() {
             self.skip(operator);
             value = match (value, self.operand(depth)?, operator) {
-                (Term::Path(left), Term::Text(right) | Term::Path(right), '/') => Term::Path(left.descend(&right)),
                 (Term::List(left), Term::List(right), '+') => Term::List([left, right].concat()),
                 (Term::Text(left), Term::Text(right), '+') => Term::Text(Value::join([&left, &right], "")),
                 _ => Term::Other,
@@ -156,11 +147,11 @@ impl<'t> Reader<'_, 't, '_, '_> {
         loop {
             let is_bare_call = matches!(self.language, Language::Ruby | Language::Perl)
                 && matches!(self.tokens.first(), Some(Token::String(_) | Token::Template(_) | Token::Name(_)))
-                && self.act(owner, name, false).is_some();
+                && self.act(owner, name).is_some();
             match self.tokens {
                 [Token::Mark('[' | '{'), key, Token::Mark(']' | '}'), rest @ ..]
                 | [Token::Mark('.'), key, rest @ ..]
-                    if lists("env environ ENV $ENV", name) && key.spells("HOME") =>
+                    if lists("ENV $ENV", name) && key.spells("HOME") =>
                 {
                     self.tokens = rest;
                     return Ok(Term::Text(self.home()));
@@ -172,17 +163,8 @@ impl<'t> Reader<'_, 't, '_, '_> {
                 _ if is_bare_call || self.tokens.first() == Some(&Token::Mark('(')) => {
                     self.skip('(');
                     let arguments = self.arguments(depth, !is_bare_call)?;
-                    // `require('fs')` goes on as if it were called `fs`.
-                    let module = arguments
-                        .positional
-                        .first()
-                        .and_then(Term::text)
-                        .filter(|_| name == "require" || name == "__import__");
-                    let module = ["os", "shutil", "subprocess", "path", "child_process"]
-                        .into_iter()
-                        .find(|known| module.is_some_and(|text| text.ends_with(known)));
                     value = self.call(Call { owner, name, arguments }, std::mem::take(&mut receiver))?;
-                    (owner, name) = ("", module.unwrap_or_default());
+                    (owner, name) = ("", "");
                 }
                 _ => return Ok(value),
             }

@@ -1,0 +1,103 @@
+//! What a committed script may do that a new one may not, and how a reason shows the way into a script.
+
+use super::{LOSS, PUSH, project};
+
+const MAKEFILE: &str = "stamp:
+\tsed -i s/old/new/ src/app.py
+\tcp README.md config.yml
+serve:
+\t. ./.env && serve
+doubt:
+\trm -rf $$(list-folders)
+tidy:
+\trm -f src/*.o
+show:
+\tcat .env
+wipe:
+\trm -rf drafts
+ship: stamp
+\tgit push origin main
+new:
+\tsh new.sh
+deploy:
+\tkubectl --context production delete deployment web
+";
+
+#[test]
+fn a_committed_script_is_stopped_only_for_certain_harm() {
+    let ground = project(&[("Makefile", MAKEFILE), (".gitignore", ".env\n*.o\n")]);
+    ground.write("src/app.o", "compiled");
+    ground.write("new.sh", "sed -i s/old/new/ README.md\n");
+    ground.expect("allow", &["make stamp", "make serve", "make doubt", "make tidy"]);
+    assert!(ground.prints(&["undo", "--list"]).contains("make stamp"));
+    ground.expect(LOSS, &["make wipe"]);
+    ground.expect(PUSH, &["make ship"]);
+    ground.expect("deny production", &["make deploy"]);
+    ground.expect("deny secret_paths", &["make show"]);
+    ground.expect(
+        "ask in_place",
+        &["make new", "echo >> Makefile && make stamp", "make serve; sed -i s/old/new/ README.md"],
+    );
+
+    ground.write("Makefile", format!("{MAKEFILE}# changed\n"));
+    ground.expect("ask", &["make stamp", "make serve", "make doubt", "make tidy"]);
+}
+
+#[test]
+fn a_package_script_stays_routine_when_another_part_of_its_file_changes() {
+    let manifest =
+        |name, script| format!(r#"{{"name": "{name}", "scripts": {{"stamp": "sed -i {script} README.md"}}}}"#);
+    let ground = project(&[("package.json", &manifest("a", "1d"))]);
+    ground.write("package.json", manifest("b", "1d"));
+    ground.expect("allow", &["npm run stamp"]);
+    ground.write("package.json", manifest("a", "2d"));
+    ground.expect("ask in_place", &["npm run stamp"]);
+}
+
+#[test]
+fn the_rules_of_the_team_see_inside_a_routine() {
+    let policy = "[in_place]\naction = \"deny\"\n[[command]]\nmatch = [\"serve\"]\n";
+    let ground = project(&[("Makefile", MAKEFILE), (".monban.toml", policy)]);
+    ground.expect("deny command", &["make serve"]);
+    ground.expect("deny in_place", &["make stamp"]);
+}
+
+#[test]
+fn a_reason_shows_the_chain() {
+    let package = "{\"scripts\": {\n\"go\": \"make ship\"}}";
+    let ground = project(&[
+        ("Makefile", MAKEFILE),
+        ("package.json", package),
+        ("wipe.py", "import shutil\nshutil.rmtree('drafts')\n"),
+    ]);
+    for (command, chain) in [
+        ("make ship", "by `make ship` → `Makefile:15` → `git push origin main`."),
+        ("npm run go", "by `npm run go` → `package.json:2` → `make ship` → `Makefile:15` → `git push origin main`."),
+        ("python3 wipe.py", "by `python3 wipe.py` → `wipe.py:2`."),
+    ] {
+        let answer = ground.bash(command);
+        assert!(answer.reason().contains(chain), "{}", answer.reason());
+    }
+    assert!(!ground.bash("make serve; git push origin main").reason().contains('→'));
+}
+
+#[test]
+fn a_chain_shows_no_value_from_a_secret_file() {
+    let ground = project(&[("Makefile", "include .env\nship:\n\tgit push -o $(API_TOKEN) origin main\n")]);
+    let answer = ground.bash("make ship");
+    assert!(answer.reason().contains("Makefile:3") && !answer.reason().contains("hush"), "{}", answer.reason());
+}
+
+#[test]
+fn a_task_that_was_followed_is_still_unseen_work() {
+    let ground = project(&[
+        ("Makefile", "a:\n\ttrue\n"),
+        ("justfile", "a:\n\ttrue\n"),
+        ("package.json", r#"{"scripts": {"a": "true"}}"#),
+        ("a.py", "pass"),
+    ]);
+    for command in ["make a", "just a", "npm run a", "python3 a.py"] {
+        let report = ground.json(&["check", "--json", command]);
+        assert!(report["effects"].as_array().unwrap().iter().any(|effect| effect["kind"] == "unseen"), "{command}");
+    }
+}
