@@ -9,6 +9,7 @@ mod git;
 mod harness;
 mod net;
 mod repositories;
+mod tasks;
 
 use std::env;
 use std::process::{Command, ExitCode};
@@ -31,5 +32,6 @@ fn main() -> Result<ExitCode> {
     everyday::run(&bench)?;
     net::run(&bench)?;
     git::run(&bench)?;
+    tasks::run(&bench)?;
     bench.finish().map(|()| ExitCode::SUCCESS)
 }
