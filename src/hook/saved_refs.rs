@@ -61,9 +61,9 @@ impl<'a> SavedRefs<'a> {
                 let opened = repository::open(&lost.repo.git_dir)?;
                 Some((net::tips(&opened, |name| !going.contains(name)), net::stashes(&opened), opened))
             });
-            let pack = match (&*opened, lost.commit.parse()) {
+            let pack = match (&*opened, repository::object_id(&lost.commit)) {
                 _ if !is_at_risk && position >= ALWAYS_PACKED => Ok(None),
-                (Some((staying, _, opened)), Ok(tip)) => writer.save_commits(opened, tip, staying, most_bytes),
+                (Some((staying, _, opened)), Some(tip)) => writer.save_commits(opened, tip, staying, most_bytes),
                 _ => Err(io::ErrorKind::Unsupported.into()),
             };
             let mut stashes = opened.iter().flat_map(|(_, stashes, _)| stashes);

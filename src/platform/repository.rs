@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use git2::{Reflog, Repository, RepositoryOpenFlags};
+use git2::{ObjectType, Oid, Reflog, Repository, RepositoryOpenFlags};
 
 use super::places;
 
@@ -26,4 +26,14 @@ pub fn holding(path: &Path) -> Option<(Repository, &Path)> {
 /// A ref's log. libgit2 would create one that is missing, and so write to the user's repository.
 pub fn reflog<'r>(repository: &'r Repository, name: &str) -> Option<Reflog<'r>> {
     if repository.reference_has_log(name).ok()? { repository.reflog(name).ok() } else { None }
+}
+
+/// A whole object id in hexadecimal, of SHA-1 or of SHA-256.
+pub fn object_id(hex: &str) -> Option<Oid> {
+    Oid::from_bytes(&hex::decode(hex).ok()?).ok()
+}
+
+/// The id under which this repository would store the content.
+pub fn blob_id(repository: &Repository, content: &[u8]) -> Option<Oid> {
+    Oid::hash_object_ext(ObjectType::Blob, content, repository.object_format()).ok()
 }

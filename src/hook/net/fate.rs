@@ -53,8 +53,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `file.was` is the content before, and the file on disk is what came of it. `is_thorough` also asks git,
-    /// and looks for a file that was moved out of the project.
+    /// `file.was` is the content before, and the file on disk is what came of it. `is_thorough` is for a change
+    /// that nobody saw being made, and also looks for a file that was moved or merged into another.
     pub fn fate(&self, file: &SavedFile, inode: Option<u64>, is_thorough: bool) -> Fate {
         let is_small = |size| size <= limits::FILE_BYTES as u64;
         let old = is_small(file.was.size()).then(|| self.site.store.objects().read(&file.was).ok()).flatten();
@@ -117,24 +117,39 @@ impl<'a> Judge<'a> {
         file.was.sha256().is_some_and(|sha256| self.contents.contains(sha256))
     }
 
-    fn by_content(&self, file: &SavedFile, old: &[u8], asks_git: bool) -> Fate {
+    fn by_content(&self, file: &SavedFile, old: &[u8], is_thorough: bool) -> Fate {
         let Ok(new) = files::read_regular(&file.path, limits::FILE_BYTES) else { return Fate::Rewritten };
-        if asks_git
-            && let Some((git, relative)) = self.repository_of(&file.path)
+        let git = self.repository_of(&file.path);
+        if let Some((git, relative)) = git
             && let Some(committed) = git.committed_before(relative)
         {
-            let (added, kept) = likeness::added_words(&committed, old, &new);
-            if is_same_text(&committed, &new) || (kept == 0 && (added >= TELLING_WORDS || (added > 0 && git.has(&new))))
-            {
-                return if new.is_empty() || likeness::is_related(&committed, &new) {
-                    Fate::Reverted
-                } else {
-                    Fate::Replaced
-                };
+            // An edit that was seen may well put other words in the place of the few that were added.
+            let has_lost_edits = || {
+                let (added, kept) = likeness::added_words(&committed, old, &new);
+                is_thorough && kept == 0 && (added >= TELLING_WORDS || (added > 0 && git.has(&new)))
+            };
+            if is_same_text(&committed, &new) || has_lost_edits() {
+                return if likeness::is_related(&committed, &new) { Fate::Reverted } else { Fate::Replaced };
             }
         }
+        // Two files of one project may be much alike, and yet one is no later state of the other.
+        let is_another_file = || {
+            let has_lost_words = matches!(likeness::added_words(b"", old, &new), (all, kept) if kept < all);
+            let is_held = |other: &HeldFile| {
+                other.saved.as_ref().is_some_and(|saved| {
+                    other.path != file.path && file.left.as_ref().is_some_and(|left| left.has_content_of(saved))
+                })
+            };
+            has_lost_words
+                && (self.before.files.iter().any(is_held)
+                    || git.is_some_and(|(git, relative)| git.tracks_only_elsewhere(relative, &new)))
+        };
         let lost_values = file.secret && likeness::lost_its_values(old, &new);
-        if !lost_values && likeness::is_related(old, &new) { Fate::Rewritten } else { Fate::Replaced }
+        if !lost_values && likeness::is_related(old, &new) && !is_another_file() {
+            Fate::Rewritten
+        } else {
+            Fate::Replaced
+        }
     }
 
     fn is_moved_away(&self, file: &SavedFile, inode: Option<u64>) -> bool {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use git2::{ObjectType, Oid, Repository};
+use git2::{Oid, Repository};
 
 use super::repositories;
 use crate::platform::repository;
@@ -48,12 +48,30 @@ impl<'a> OpenRepository<'a> {
 
     /// Whether git has ever stored this content, though nothing may lead to it now.
     pub fn has(&self, content: &[u8]) -> bool {
-        let id = Oid::hash_object(ObjectType::Blob, content).ok();
-        self.open().zip(id).is_some_and(|(repository, id)| repository.odb().is_ok_and(|database| database.exists(id)))
+        let Some(opened) = self.open() else { return false };
+        repository::blob_id(opened, content).is_some_and(|id| opened.odb().is_ok_and(|database| database.exists(id)))
+    }
+
+    /// Whether the index has this content, and not for this file.
+    pub fn tracks_only_elsewhere(&self, relative: &Path, content: &[u8]) -> bool {
+        let check = || {
+            let opened = self.open()?;
+            let (id, index) = (repository::blob_id(opened, content)?, opened.index().ok()?);
+            Some(index.get_path(relative, 0).is_none_or(|own| own.id != id) && self.indexed(opened).contains(&id))
+        };
+        self.has(content) && check() == Some(true)
+    }
+
+    fn indexed(&self, opened: &Repository) -> &BTreeSet<Oid> {
+        self.indexed.get_or_init(|| {
+            opened.index().map(|index| index.iter().map(|entry| entry.id).collect()).unwrap_or_default()
+        })
     }
 
     pub fn holding(&self, relative: &Path, content: &[u8], sha256: Option<&str>) -> Holding {
-        let (Some(repository), Ok(id)) = (self.open(), Oid::hash_object(ObjectType::Blob, content)) else {
+        let Some((repository, id)) =
+            self.open().and_then(|opened| Some((opened, repository::blob_id(opened, content)?)))
+        else {
             return Holding::No;
         };
         // Git may have stored the file with other line ends, or as an LFS pointer, which names its SHA-256.
@@ -68,11 +86,9 @@ impl<'a> OpenRepository<'a> {
         let trees = self.trees.get_or_init(|| recent_trees(repository, self.before));
         let at_path =
             trees.iter().filter_map(|&tree| Some(repository.find_tree(tree).ok()?.get_path(relative).ok()?.id()));
-        let read_index =
-            || repository.index().map(|index| index.iter().map(|entry| entry.id).collect()).unwrap_or_default();
         if BTreeSet::from_iter(at_path).into_iter().any(is_it) {
             Holding::AtItsPath
-        } else if self.has(content) && self.indexed.get_or_init(read_index).contains(&id) {
+        } else if self.has(content) && self.indexed(repository).contains(&id) {
             Holding::Elsewhere
         } else {
             Holding::No
@@ -82,7 +98,7 @@ impl<'a> OpenRepository<'a> {
 
 fn recent_trees(repository: &Repository, before: &HeldRepository) -> Vec<Oid> {
     const MOST: usize = 64;
-    let known: BTreeSet<Oid> = before.branches.values().filter_map(|id| id.parse().ok()).collect();
+    let known: BTreeSet<Oid> = before.branches.values().filter_map(|id| repository::object_id(id)).collect();
     let moved =
         repositories::tips(repository, |name| !name.starts_with("refs/remotes/") && !name.starts_with("refs/tags/"));
     let moved = moved.into_iter().filter(|tip| !known.contains(tip));

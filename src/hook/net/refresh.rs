@@ -71,6 +71,10 @@ pub fn refresh(site: &Site, writer: &mut Writer, occasion: Occasion) -> Refreshe
         unexplained.extend(between.holds_a_loss().then(|| (Timestamp::now(), between.id.clone())));
         unexplained.drain(..unexplained.len().saturating_sub(UNEXPLAINED_KEPT));
         survey.gaps.extend(store(site, writer, checkpoint, survey.git_changed).err().map(Gap::unwritten));
+        // The user has just turned the saving of secrets off.
+        if !site.caps.secrets && last.held.files.iter().any(|file| file.secret) {
+            let _ = writer.remove_unused();
+        }
     }
     // What is saved is safe whether or not old backups can be cleared away.
     let _ = writer.account(site.caps);

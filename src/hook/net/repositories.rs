@@ -35,6 +35,8 @@ pub fn read_all(
     let read = |repo: &Repo| {
         let opened = repository::open(&repo.git_dir);
         let mut branches = site.world.ref_tips(repo);
+        let remote = branches.iter().filter(|(name, _)| name.starts_with("refs/remotes/"));
+        let pushed: BTreeSet<_> = remote.map(|(_, tip)| tip.clone()).collect();
         branches.retain(|name, _| name.starts_with("refs/heads/"));
         let common = opened.as_ref().map_or(&*repo.git_dir, Repository::commondir);
         let folders = BTreeSet::from_iter(branches.keys().filter_map(|name| Path::new(name).parent()));
@@ -46,6 +48,7 @@ pub fn read_all(
             git_dir: repo.git_dir.clone(),
             inode: repo.git_dir.metadata().map_or(0, |metadata| stamp::inode(&metadata)),
             head: opened.as_ref().and_then(|opened| opened.refname_to_id("HEAD").ok()).map(|id| id.to_string()),
+            is_pushed: branches.values().all(|tip| pushed.contains(tip)),
             branches,
             stashes: opened.as_ref().map(stashes).unwrap_or_default(),
             staged: save_staged(site, writer, listing, repo, last),
@@ -95,13 +98,21 @@ fn save_staged(
 
 /// Whether none of the commits that a repository had is there any more.
 pub fn is_destroyed(before: &HeldRepository) -> bool {
-    let opened = repository::open(&before.git_dir);
-    let is_there = |id: &String| opened.as_ref().is_some_and(|opened| find_commit(opened, id).is_some());
-    before.head.is_some() && !before.head.iter().chain(before.branches.values()).any(is_there)
+    let has_none = match repository::open(&before.git_dir) {
+        Some(opened) => before.head.iter().chain(before.branches.values()).all(|id| find_commit(&opened, id).is_none()),
+        // One that merely cannot be read, as with a new extension in its settings, may well be whole.
+        None => !before.git_dir.join("HEAD").is_file() || !has_objects(&before.git_dir),
+    };
+    before.head.is_some() && has_none
+}
+
+/// A worktree's objects are in the folder that its `commondir` names.
+fn has_objects(git_dir: &Path) -> bool {
+    git_dir.join("objects").is_dir() || git_dir.join("commondir").is_file()
 }
 
 pub fn find_commit<'r>(repository: &'r Repository, id: &str) -> Option<Commit<'r>> {
-    repository.find_commit(id.parse().ok()?).ok()
+    repository.find_commit(repository::object_id(id)?).ok()
 }
 
 /// A branch that was deleted, or that no longer leads to its former commit.
@@ -141,16 +152,16 @@ impl RefChanges {
             commit: commit.clone(),
             message: message.to_owned(),
             is_moved: now.branches.contains_key(name),
-            pack: commit
-                .parse()
-                .ok()
+            pack: repository::object_id(commit)
                 .and_then(|id| writer.save_commits(source(commit), id, &tips, site.caps.for_call().0).ok()?),
         };
         let changed = before.branches.iter().filter(|(name, was)| now.branches.get(*name) != Some(was));
         for (name, was) in changed.take(COMPARED_BRANCHES) {
             let tip = now.branches.get(name);
             let is_renamed = || now.branches.iter().any(|(new, tip)| tip == was && !before.branches.contains_key(new));
-            if tip.map_or_else(is_renamed, |tip| leads_to(&repository, &Vec::from_iter(tip.parse().ok()), was)) {
+            if tip
+                .map_or_else(is_renamed, |tip| leads_to(&repository, &Vec::from_iter(repository::object_id(tip)), was))
+            {
                 continue;
             }
             changes.branches.push(BranchChange { name: name.clone(), was: was.clone(), now: tip.cloned() });
@@ -191,7 +202,7 @@ pub fn visited(repository: &Repository, name: &str) -> Vec<Oid> {
 fn leads_to(repository: &Repository, tips: &[Oid], commit: &str) -> bool {
     let check = || {
         let mut walk = repository.revwalk().ok()?;
-        walk.push(commit.parse().ok()?).ok()?;
+        walk.push(repository::object_id(commit)?).ok()?;
         tips.iter().for_each(|&tip| _ = walk.hide(tip));
         Some(walk.next().is_none())
     };

@@ -189,7 +189,8 @@ impl<'a> Sorting<'a> {
     /// Adds a file to the losses if it is one that the agent must be told of.
     fn weigh(&mut self, file: &mut SavedFile, held: Option<&HeldFile>) {
         let (Some((call, note)), Some(held), Some(fate)) = (self.occasion.after, held, file.fate) else { return };
-        if fate == Fate::Replaced && held.maker.is_some() && note.was_seen_to_change(&file.path) {
+        let is_written_anew = matches!(fate, Fate::Replaced | Fate::Reverted) && !note.discards;
+        if is_written_anew && held.maker.is_some() && note.was_seen_to_change(&file.path) {
             // An agent that writes its own file anew loses nothing.
             file.fate = Some(Fate::Rewritten);
         } else if file.is_lost()
@@ -218,13 +219,16 @@ impl<'a> Sorting<'a> {
                     continue;
                 }
                 let is_mirrored = before.top == site.project && self.last.held.mirrored.is_some();
+                // A worktree or a submodule keeps its commits elsewhere.
+                let holds_own_work =
+                    before.git_dir.starts_with(&before.top) && (!before.is_pushed || !before.stashes.is_empty());
                 match before.head.clone() {
                     Some(commit) if is_mirrored => found.repository = Some(SavedRepository { commit }),
-                    _ if before.top == site.project => found.unsaved.push(ExactPath(before.git_dir.clone())),
+                    _ if holds_own_work => found.unsaved.push(ExactPath(before.git_dir.clone())),
                     _ => continue,
                 }
                 if is_surprise && !is_expected(&before.git_dir) {
-                    self.losses.repository = is_mirrored;
+                    self.losses.repository |= is_mirrored;
                     self.losses.unsaved.extend((!is_mirrored).then(|| before.git_dir.clone()));
                 }
                 continue;

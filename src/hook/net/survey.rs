@@ -17,6 +17,8 @@ use crate::state::backups::{Cap, Caps, Writer};
 
 /// Only copies that are not saved are still watched, so that their loss is told. These are enough to tell of it.
 const WATCHED_UNSAVED: usize = 64;
+/// More ignored files than this are a cache of some kind, which must not crowd out untracked work.
+const FAVOURED_IGNORED: usize = 200;
 
 #[derive(Default)]
 pub struct Survey {
@@ -123,6 +125,13 @@ impl<'a, 'w> Saver<'a, 'w> {
             let depth = file.path.components().count();
             (file.kind != FileKind::Edited, file.size > LARGE_BYTES, depth, file.size, file.path.clone())
         });
+        let mut ignored = 0;
+        let is_in_flood = |file: &mut Candidate| {
+            ignored += usize::from(file.kind == FileKind::Ignored);
+            file.kind == FileKind::Ignored && ignored > FAVOURED_IGNORED
+        };
+        let flood: Vec<_> = candidates.extract_if(.., is_in_flood).collect();
+        candidates.extend(flood);
         let caps = self.site.caps;
         let ((mut bytes_left, bytes_cap), mut files_left) = (caps.for_checkpoint(), caps.checkpoint_files);
         let mut watched_unsaved = 0;

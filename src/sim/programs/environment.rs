@@ -60,7 +60,8 @@ pub fn listing(changes: Vec<(String, Option<Value>)>) -> Stream {
 
 /// Marks the output of a one-liner that hands the environment, or one variable, straight to a function that prints.
 pub fn note_printing_code(process: &mut Process) {
-    const PRINTERS: [&str; 8] = ["print(", "log(", "write(", "puts ", "p ", "pp ", "print ", "say "];
+    const PRINTERS: [&str; 11] =
+        ["Exit(", "exit(", "Error(", "print(", "log(", "write(", "puts ", "p ", "pp ", "print ", "say "];
     const WRAPPERS: [&str; 4] = ["dict(", "JSON.stringify(", "json.dumps(", "str("];
     const WHOLE: [&str; 5] = ["os.environ", "process.env", "ENV", "%ENV", "$ENV"];
     #[rustfmt::skip]

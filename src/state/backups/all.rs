@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::backup::Backup;
 use super::caps::Caps;
-use super::evict::is_expired;
+use super::evict::{DAYS_IF_UNKNOWN, is_expired};
 use super::objects::Objects;
 use super::project::ProjectStore;
 use super::shared::SharedFolder;
@@ -80,7 +80,8 @@ impl Backups {
         }
         self.projects.replace(TIDIED, b"")?;
         let shared = self.shared.backups();
-        let expired = shared.iter().filter(|backup| backup.project == project && is_expired(backup.time, caps.days));
+        let days = |backup: &Backup| if backup.project == project { caps.days } else { DAYS_IF_UNKNOWN };
+        let expired = shared.iter().filter(|backup| is_expired(backup.time, days(backup)));
         self.shared.remove(&expired.collect::<Vec<_>>())?;
         self.project_stores().map(|store| store.expire()).fold(Ok(()), io::Result::and)
     }

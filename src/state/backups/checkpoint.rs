@@ -97,6 +97,9 @@ pub struct HeldRepository {
     pub head: Option<String>,
     /// The commit of each branch, by its full name.
     pub branches: BTreeMap<String, String>,
+    /// Every branch stands where a remote one does.
+    #[serde(default)]
+    pub is_pushed: bool,
     pub stashes: Vec<HeldStash>,
     pub staged: Vec<HeldStaged>,
 }

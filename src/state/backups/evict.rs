@@ -17,7 +17,7 @@ use crate::state::record::ExactPath;
 
 const USAGE: &str = "usage.json";
 /// For a project whose own `keep_days` could not be noted.
-const DAYS_IF_UNKNOWN: u32 = 90;
+pub(super) const DAYS_IF_UNKNOWN: u32 = 90;
 const SWEPT_EVERY: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Default, Serialize, Deserialize)]
@@ -166,7 +166,7 @@ impl Writer<'_> {
     }
 
     /// Removes the contents that no record names, and the drafts that killed hooks left.
-    pub(super) fn remove_unused(&self) -> io::Result<()> {
+    pub fn remove_unused(&self) -> io::Result<()> {
         let (root, records) = (&self.store.root, self.store.records());
         root.remove_drafts()?;
         records.remove_drafts()?;

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use git2::{IndexEntry, IndexTime, ObjectType, Oid, Repository, Signature};
+use git2::{IndexEntry, IndexTime, Oid, Repository, Signature};
 
 use super::backup::{STASH, SavedFile, SavedRef, SavedRepository};
 use super::mirror::Mirroring;
@@ -58,7 +58,8 @@ fn pack(from: &Repository, tip: Oid, others: &[Oid], most_bytes: u64) -> Result<
 
 impl SavedRef {
     pub fn is_missing(&self) -> bool {
-        let (Some(repository), Ok(commit)) = (repository::open(&self.git_dir), self.commit.parse::<Oid>()) else {
+        let (Some(repository), Some(commit)) = (repository::open(&self.git_dir), repository::object_id(&self.commit))
+        else {
             return true;
         };
         if self.name == STASH {
@@ -77,7 +78,8 @@ impl SavedRef {
     /// Gives the full name under which it is back.
     pub(super) fn restore(&self, objects: &Objects) -> anyhow::Result<String> {
         let repository = repository::open(&self.git_dir).ok_or_else(|| m::no_repository(&self.git_dir))?;
-        let (commit, database) = (self.commit.parse()?, repository.odb()?);
+        let commit = repository::object_id(&self.commit).ok_or_else(|| m::commit_is_gone(&self.commit))?;
+        let database = repository.odb()?;
         // `git gc` may have taken some of the objects and left others.
         if let Some(pack) = &self.pack {
             let mut writer = database.packwriter()?;
@@ -109,7 +111,7 @@ pub fn is_staged(file: &SavedFile, objects: &Objects) -> bool {
     let check = || {
         let (repository, relative) = repository::holding(&file.path)?;
         let entry = repository.index().ok()?.get_path(relative, 0)?;
-        Some(entry.id == Oid::hash_object(ObjectType::Blob, &objects.read(&file.was).ok()?).ok()?)
+        Some(entry.id == repository::blob_id(&repository, &objects.read(&file.was).ok()?)?)
     };
     check() == Some(true)
 }
@@ -144,7 +146,7 @@ pub(super) fn stage(file: &SavedFile, objects: &Objects) -> anyhow::Result<()> {
 impl SavedRepository {
     pub fn is_missing(&self, project: &Path) -> bool {
         let has_commit =
-            |repository: Repository| self.commit.parse().is_ok_and(|id| repository.find_commit(id).is_ok());
+            |opened: Repository| repository::object_id(&self.commit).is_some_and(|id| opened.find_commit(id).is_ok());
         !repository::open(&project.join(".git")).is_some_and(has_commit)
     }
 }

@@ -217,6 +217,7 @@ fn what_could_not_be_masked_is_stopped_beforehand() {
         ("a=$DEPLOY_TOKEN; echo $a >&2; ./run", "deny", "allow"),
         ("tr '\\0' '\\n' < /proc/self/environ; ./run", "deny", "allow"),
         ("node -e 'console.log(process.env)'; ./run", "deny", "allow"),
+        ("python3 -c 'import os, sys; sys.exit(os.getenv(\"DEPLOY_TOKEN\"))'", "deny", "allow"),
         ("jq -n env; ./run", "deny", "allow"),
         ("jq -nr '$ENV.DEPLOY_TOKEN'; ./run", "deny", "allow"),
         ("jq -n 'env | keys'; jq -n env.TOKEN_TTL; jq . env.json; ./run", "allow", "allow"),

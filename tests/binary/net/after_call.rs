@@ -59,6 +59,7 @@ fn work_that_lives_on_gets_no_message() {
         "git stash -qa",
         "rm -r dist; mkdir dist; echo new > dist/b.js",
         "rm README.md; : > docs/guide.md",
+        "sed -i s/total/sum_of/ src/app.py; git add -A",
         "git gc -q",
     ] {
         assert_eq!(Ground::at_work().program_does(script).0, Value::Null, "{script}");
@@ -91,7 +92,11 @@ fn a_folder_comes_back_whole_though_some_of_its_files_are_like_others() {
 fn a_foreseen_write_is_told_only_if_it_destroys_work_that_the_agent_did_not_make() {
     let ground = Ground::at_work();
     assert!(ground.agent_runs("tar czf drafts/plan.md src").context().contains("drafts/plan.md replaced"));
-    assert!(ground.agent_writes("src/app.py", "print('hello')\n").context().contains("src/app.py replaced"));
+    assert_eq!(ground.agent_writes("src/app.py", "old text of src/app.py\ntotal = 0\n").0, Value::Null);
+    assert!(ground.agent_runs("git show HEAD:src/app.py > src/app.py").context().contains("src/app.py put back"));
+    ground.write("memo.txt", "old text of a memo\n");
+    ground.prompt();
+    assert!(ground.agent_runs("cat README.md > memo.txt").context().contains("memo.txt replaced"));
     for command in [
         "echo 'a first attempt' > notes.md",
         "echo 'quite different words' > notes.md",
@@ -168,6 +173,34 @@ fn a_destroyed_repository_comes_back_with_its_unpushed_commits() {
     assert!(ground.program_does("rm -rf .git; git init -q").context().contains("repository"));
     ground.prints(&["undo"]);
     assert_eq!(ground.sh("git fsck 2>&1 >/dev/null; git log --all --format=%H"), history);
+}
+
+#[test]
+fn a_repository_with_sha256_ids_is_covered_alike() {
+    let ground = Ground::empty();
+    ground.write("plan.md", "committed\n");
+    ground.sh("git init -q --object-format=sha256; git add .; git commit -qm first");
+    ground.write("plan.md", PLAN);
+    assert_eq!(ground.program_does("git stash -q").0, Value::Null);
+    let answer = ground.program_does("git stash clear; git gc -q --prune=now");
+    assert!(answer.context().contains("first\" dropped") && !answer.context().contains(".git"), "{}", answer.0);
+    ground.prints(&["undo"]);
+    assert_eq!(ground.program_does("git stash pop -q; git commit -qam second").0, Value::Null);
+    assert_eq!(ground.read("plan.md"), PLAN);
+}
+
+#[test]
+fn a_repository_that_can_no_longer_be_read_is_not_taken_for_destroyed() {
+    let script = "git add -A; git config core.repositoryFormatVersion 1; git config extensions.ofTheFuture true";
+    assert_eq!(Ground::at_work().program_does(script).context(), "");
+}
+
+#[test]
+fn the_unpushed_commits_of_a_nested_repository_are_missed_though_they_are_not_saved() {
+    let ground = Ground::with_work();
+    ground.sh("git clone -q ../../origin.git pushed; git init -q own; git -C own commit -q --allow-empty -m unpushed");
+    assert_eq!(ground.program_does("rm -rf pushed").0, Value::Null);
+    assert!(ground.program_does("rm -rf own").context().contains("own/.git vanished"));
 }
 
 #[test]

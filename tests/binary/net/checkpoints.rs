@@ -145,6 +145,7 @@ fn a_saved_secret_is_private_unreadable_to_the_agent_and_masked_in_a_diff() {
 #[test]
 fn the_policy_turns_off_secrets_or_checkpoints() {
     let ground = Ground::with_work();
+    ground.prompt();
     ground.user_policy("[backup]\nsecrets = false\n");
     ground.prompt();
     assert_eq!(contents(&ground).lines().count(), 3);
@@ -176,6 +177,15 @@ fn what_is_past_a_cap_is_said_once_with_its_key() {
         assert!(answer.notice().contains(path) && answer.notice().contains(key), "{key}: {}", answer.0);
         assert_eq!(ground.prompt().0, Value::Null);
     }
+}
+
+#[test]
+fn a_flood_of_ignored_files_does_not_crowd_out_untracked_work() {
+    let ground = Ground::with_work();
+    ground.user_policy("[backup]\nmax_checkpoint_files = 210\n");
+    (0..220).for_each(|n| ground.write(format!("data/{n}"), "cached"));
+    ground.write("src/deep/down/new.py", "written by hand\n");
+    assert!(ground.program_does("rm -r src/deep").context().contains("new.py deleted"));
 }
 
 #[test]
