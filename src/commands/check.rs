@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::terminal::{self, BOLD, DIM};
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::guards;
 use crate::hook::effect_lines::{self, Line};
 use crate::hook::{self, Trial};
@@ -16,37 +18,57 @@ use crate::model::message::{Language, Message, printable};
 use crate::model::shared_messages as shared;
 use crate::policy::Policies;
 
-pub const EXAMPLES: &str = "Examples:
-  monban check 'git push origin main'
-  monban check --json 'mv draft.md README.md'
-  monban check --read .env
-  monban check --write config.yml --content 'debug: true'
-  monban check --search API_TOKEN --in config
-
-Exits 0 if the call would run, and 1 if it would be asked about or denied.";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban check 'git push origin main'", "", ""),
+        ("monban check --json 'mv draft.md README.md'", "", ""),
+        ("monban check --read .env", "", ""),
+        ("monban check --write config.yml --content 'debug: true'", "", ""),
+        ("monban check --search API_TOKEN --in config", "", ""),
+    ]) + "\n\n"
+        + help::text(
+            "Exits 0 if the call would run, and 1 if it would be asked about or denied.",
+            "終了コードは、呼び出しが通る場合は 0、確認または拒否になる場合は 1 です。",
+        )
+}
 const SHOWN_EFFECTS: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
-    /// The shell command, best in quotes. It is not run
+    #[arg(help = help::text(
+        "The shell command, best in quotes. It is not run",
+        "シェルコマンド。引用符で囲んでください。実行はされません"
+    ))]
     #[arg(required_unless_present_any = ["read", "write", "search"], trailing_var_arg = true, group = "call")]
     command: Vec<String>,
-    /// Judge a file tool's read of this path
+    #[arg(help = help::text(
+        "Judge a file tool's read of this path",
+        "ファイルツールによるこのパスの読み取りを判定します"
+    ))]
     #[arg(long, value_name = "PATH", group = "call")]
     read: Option<String>,
-    /// Judge a file tool's write to this path
+    #[arg(help = help::text(
+        "Judge a file tool's write to this path",
+        "ファイルツールによるこのパスへの書き込みを判定します"
+    ))]
     #[arg(long, value_name = "PATH", group = "call")]
     write: Option<String>,
-    /// The text that --write writes
+    #[arg(help = help::text("The text that --write writes", "--write で書き込む内容"))]
     #[arg(long, value_name = "TEXT", requires = "write", conflicts_with_all = ["read", "search", "command"], allow_hyphen_values = true)]
     content: Option<String>,
-    /// Judge a search tool's search for this regular expression
+    #[arg(help = help::text(
+        "Judge a search tool's search for this regular expression",
+        "検索ツールによるこの正規表現の検索を判定します"
+    ))]
     #[arg(long, value_name = "PATTERN", group = "call", allow_hyphen_values = true)]
     search: Option<String>,
-    /// The file or folder that --search looks in [default: this folder]
+    #[arg(help = help::text(
+        "The file or folder that --search looks in [default: this folder]",
+        "--search の検索対象のファイルまたはフォルダー（既定: 現在のフォルダー）"
+    ))]
     #[arg(long = "in", visible_alias = "path", value_name = "PATH", requires = "search", conflicts_with_all = ["read", "write", "command"])]
     within: Option<String>,
 }
@@ -64,7 +86,7 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let event = Event::trial(super::working_folder()?);
+    let event = Event::trial(working_folder()?);
     let policies = Policies::new(&event.cwd, guards::tables);
     let (trial, language) = (hook::try_call(&event, &options.call(), &policies), policies.here().language);
     let mut lines: Vec<_> =

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::clients::{self, Client, Exchange, Moment};
+use crate::commands::help;
 use crate::guards;
 use crate::hook::{self, CallReply, Share, wording};
 use crate::model::event::{Abilities, Event, Kind};
@@ -15,17 +16,28 @@ use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::Verdict;
 use crate::platform::shell;
 
-pub const EXAMPLES: &str = r#"Example:
-  echo '{"tool_name":"Bash","tool_input":{"command":"git push origin main"}}' | monban hook"#;
+pub fn examples() -> String {
+    help::examples(&[(
+        r#"echo '{"tool_name":"Bash","tool_input":{"command":"git push origin main"}}' | monban hook"#,
+        "",
+        "",
+    )])
+}
 /// Every client says who it is and what it sends within this much of an event.
 const HEAD_BYTES: usize = 8192;
 
 #[derive(Default, clap::Args)]
 pub struct Options {
-    /// The client that is calling [default: told from the event]
+    #[arg(help = help::text(
+        "The client that is calling [default: told from the event]",
+        "呼び出し元のクライアント（既定: イベントから判別）"
+    ))]
     #[arg(long, value_name = "CLIENT", value_parser = client_parser())]
     pub agent: Option<&'static dyn Client>,
-    /// At a session's start, only make the checkpoint
+    #[arg(help = help::text(
+        "At a session's start, only make the checkpoint",
+        "セッション開始時に、チェックポイントの作成だけを行います"
+    ))]
     #[arg(long)]
     pub checkpoint: bool,
 }

@@ -12,6 +12,8 @@ use walkdir::WalkDir;
 
 use super::terminal::{self, BOLD, DIM};
 use crate::clients::{self, PastCall, transcript};
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::guards;
 use crate::hook;
 use crate::model::call::Act;
@@ -24,17 +26,23 @@ use crate::platform::files;
 use crate::policy::{Policies, Policy};
 use crate::state::Call;
 
-pub const EXAMPLES: &str = "Examples:
-  monban replay                          every transcript of every client
-  monban replay session.jsonl --json";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban replay", "every transcript of every client", "全クライアントのすべての会話記録"),
+        ("monban replay session.jsonl --json", "", ""),
+    ])
+}
 const EXAMPLES_PER_GUARD: usize = 3;
 const POLICIES_KEPT: usize = 64;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Transcripts, or folders of them [default: where the clients keep theirs]
+    #[arg(help = help::text(
+        "Transcripts, or folders of them [default: where the clients keep theirs]",
+        "会話記録のファイルまたはフォルダー（既定: 各クライアントの保存場所）"
+    ))]
     paths: Vec<PathBuf>,
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }
@@ -70,7 +78,7 @@ struct Example {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let here = super::working_folder()?;
+    let here = working_folder()?;
     let (language, transcripts) = (Policy::load(&here, guards::tables).language, transcripts(&options.paths)?);
     ensure!(!transcripts.is_empty(), m::no_transcripts());
     let progress = ProgressBar::new(
@@ -156,7 +164,8 @@ impl Report {
         self.stopped += usize::from(decision.stops());
         self.denied += usize::from(decision == Decision::Deny);
         self.asked += usize::from(decision == Decision::Ask);
-        for guard in verdict.guards().into_iter().filter(|_| decision.stops()) {
+        let stopping = if decision.stops() { Vec::from_iter(verdict.guards()) } else { Vec::new() };
+        for guard in stopping {
             let stops = self.guards.entry(guard).or_default();
             stops.count += 1;
             if stops.examples.len() < EXAMPLES_PER_GUARD

@@ -9,6 +9,7 @@ use super::instruction;
 use super::spec::{Example, GuardSpec};
 use crate::model::effect::Effect;
 use crate::model::message::Message;
+use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
 use crate::policy::{Layer, PlainAction, Policy, Shape};
@@ -49,6 +50,19 @@ impl DemandTable for Branch {
     fn show(demand: &Demand<Vec<String>>) -> Value {
         json!({"names": demand.list})
     }
+}
+
+/// A name for a new branch that the policy accepts, with `NAME` for the part that is free.
+pub fn sample_name(policy: &Policy) -> String {
+    const USUAL: &str = "feature/NAME";
+    let demands = || BRANCH_NAMES.in_force(policy);
+    let is_accepted =
+        |name: &String| demands().all(|demand| demand.list.iter().any(|allowed| pattern::matches(allowed, name)));
+    let listed = demands()
+        .flat_map(|demand| &demand.list)
+        .filter(|name| name.contains('*'))
+        .map(|name| name.replace('*', "NAME"));
+    [USUAL.to_owned()].into_iter().chain(listed).find(is_accepted).unwrap_or_else(|| USUAL.to_owned())
 }
 
 fn instructions(policy: &Policy) -> Vec<Message> {

@@ -70,8 +70,8 @@ impl Entry for Rule {
         if patterns.is_empty() {
             return Err(RULES.needs("match"));
         }
-        let (patterns, action) = (CommandPatterns::new(patterns)?, action.map_or(GUARD.default_action(), Action::from));
-        let except = CommandPatterns::new(except)?;
+        let (patterns, action) = (layer.commands(patterns), action.map_or(GUARD.default_action(), Action::from));
+        let except = layer.commands(except);
         Ok(Some(Self { patterns, except, action, reason, origin: layer.origin.clone() }))
     }
 
@@ -101,9 +101,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         |policy| !RULES.get(policy).is_empty(),
         |policy, program, arguments| {
             for rule in RULES.get(policy) {
-                if let Some(pattern) = rule.patterns.find(program, arguments)
-                    && rule.except.find(program, arguments).is_none()
-                {
+                if let Some(pattern) = rule.patterns.find_except(&rule.except, program, arguments) {
                     let instead = rule.origin.source.quoting(rule.reason.as_deref());
                     findings.push(Finding {
                         instead,

@@ -243,7 +243,11 @@ impl<'a> GuardContext<'a> {
         {
             return Some(covered.clone());
         }
-        let view = View::new(self.world, written.contents.filter(|_| !self.world.is_disposable(path))?.clone());
+        let contents = written.contents?;
+        if self.world.is_disposable(path) {
+            return None;
+        }
+        let view = View::new(self.world, contents.clone());
         let starts = globs.reaches().into_iter().filter_map(|reach| {
             if reach.starts_with(path) { Some(reach) } else { path.starts_with(reach).then(|| path.clone()) }
         });

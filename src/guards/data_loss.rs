@@ -103,11 +103,15 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             findings.extend(finding.map(|finding| finding.risking(refs_at_risk(history, &losses.refs))));
         }
         let is_named = losses.files.iter().any(|file| file.only_copy == Some(OnlyCopy::Unchecked));
-        if let Some(cause) = losses.doubt.as_ref().filter(|_| way != Way::Everyday || !is_named) {
+        if let Some(cause) = &losses.doubt
+            && (way != Way::Everyday || !is_named)
+        {
             let reason = m::cannot_tell(context.world.shown(place), cause.describe(|path| context.world.shown(path)));
             findings.push(Finding::new(GUARD, action.min(Action::Ask), reason).instead(m::move_aside()));
         }
-        findings.extend(losses.limit.filter(|_| action >= Action::Backup).map(super::limit::past));
+        if action >= Action::Backup {
+            findings.extend(losses.limit.map(super::past_limit::past));
+        }
     }
     grouped(lost)
         .into_iter()
@@ -154,7 +158,7 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
         Way::Delete | Way::Shred => (m::destroys(what), m::move_aside()),
     };
     let can_be_saved = !matches!(way, Way::Guess(_) | Way::Shred);
-    let at_risk = files.into_iter().map(|(_, path)| path).filter(|_| can_be_saved).collect();
+    let at_risk = if can_be_saved { files.into_iter().map(|(_, path)| path).collect() } else { Vec::new() };
     Finding::new(GUARD, action, reason).instead(instead).risking(at_risk)
 }
 

@@ -22,13 +22,14 @@ pub static SPEC: GuardSpec = GuardSpec {
 and no process is left behind.
 
 - A commit's gate checks the work tree. A push's gate checks each commit that is pushed, including one that the same call makes.
-- Where the work tree holds anything else, the push's check runs in a temporary copy of that commit. The copy borrows the
-  submodules, small ignored files such as `.env`, and installed dependencies such as `node_modules` and `.venv`. It has no build
-  output and no LFS content, and a package that was installed as a link still points to the work tree.
+- Where the work tree holds anything else, the push's check runs in a temporary copy of that commit. The copy has the refs, and
+  borrows the submodules, installed dependencies such as `node_modules` and `.venv`, and up to 50 MB of other ignored files.
+  It has no LFS content, and a Python package that was installed as editable still points to the work tree.
 - With `paths`, a gate runs only when the commit or push changes one of them. A gate in a subfolder's policy runs when something
-  in that folder changes, or when the agent works there.
+  in that folder changes, or when the agent works there. Gates are read from the branch that is checked out.
 - A pass is remembered for that exact content, ignored files apart, so a retry is instant.
 - `--no-verify` does not skip it. A call that first edits, switches, merges, pulls or rebases is told to do that separately.
+  So is one that runs an unseen program, commits and pushes.
 - It runs only when no other guard stops the call. In an untrusted repository the call is asked about.
 - All the gates of a call share 570 seconds, because the hook is given 600 and a hook that times out may let the call run.",
     examples: &[Example::denies("echo x >> README.md && git commit -am x").with_policy(SAMPLE).safe_way("git commit -am x")],
@@ -60,10 +61,11 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             Obstacle::EditsFirst(path) => too_early(m::edits_first(context.world.shown(path))),
             Obstacle::SwitchesFirst(branch) => too_early(m::switches_first(branch)),
             Obstacle::MovesFirst(command) => too_early(m::runs_first(command)),
+            Obstacle::RunsFirst(program) => (m::may_change_files(program, &gate.run), m::push_separately()),
             Obstacle::PlacesFirst(name) => too_early(m::places_first(name)),
             Obstacle::UnknownCommit(source) => (m::unknown_commit(source, &gate.run), m::push_by_name()),
         };
-        Some(Finding::new(GUARD, gate.action, reason).instead(instead))
+        Some(Finding::new(GUARD, gate.action, reason).instead(instead).by_rule(gate.origin.place()))
     };
     due(context).into_iter().filter_map(finding).collect()
 }
@@ -104,6 +106,11 @@ mod m {
             ja: "この呼び出しは確認待ちのため、`{run}` はまだ実行していません。",
         }
         runs_first(command) { en: "runs `git {command}`", ja: "`git {command}`" }
+        may_change_files(program, run) {
+            en: "`{program}` may change the files that this call commits, so `{run}` cannot check beforehand what is pushed.",
+            ja: "`{program}` がコミット対象のファイルを変更する可能性があるため、push される内容を `{run}` で事前に検査できません。",
+        }
+        push_separately() { en: "Push in a separate call.", ja: "push は別の呼び出しで行ってください。" }
         places_first(name) { en: "sets {name}", ja: "{name} の設定" }
         unknown_commit(source, run) {
             en: "monban cannot tell beforehand which commit {source} is, so `{run}` cannot check it.",

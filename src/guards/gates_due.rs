@@ -29,6 +29,8 @@ pub enum Obstacle {
     SwitchesFirst(Value),
     /// The git subcommand that makes or moves commits first.
     MovesFirst(String),
+    /// A program that may change files before they are committed and pushed.
+    RunsFirst(Value),
     /// The ref that the call sets to another commit first.
     PlacesFirst(String),
     UnknownCommit(Value),
@@ -118,7 +120,7 @@ impl<'a> Gated<'a, '_> {
 
     /// `None` where any path may be changed.
     fn changed_paths(&self) -> Option<BTreeSet<PathBuf>> {
-        if self.moved_first().is_some() || self.edited_first().is_some() {
+        if self.moved_first().is_some() || self.edited_first().is_some() || self.unseen_first().is_some() {
             return None;
         }
         let new_commits = self.new_commits();
@@ -143,7 +145,9 @@ impl<'a> Gated<'a, '_> {
         let new_commits = self.new_commits();
         let obstacle = match self.sent {
             Some(_) if new_commits.is_empty() => self.moved_first(),
-            _ => self.edited_first().or_else(|| self.switched_first()).or_else(|| self.moved_first()),
+            _ => (self.edited_first().or_else(|| self.switched_first()))
+                .or_else(|| self.moved_first())
+                .or_else(|| self.unseen_first()),
         };
         match (obstacle, self.sent) {
             (Some(obstacle), _) => Err(obstacle),
@@ -222,6 +226,17 @@ impl<'a> Gated<'a, '_> {
             effect => effect.changes().map(|change| change.target.path.clone()).find(is_edit),
         });
         edited.map(Obstacle::EditsFirst)
+    }
+
+    /// A bad commit can be mended while it is local, so only a push is held up for this doubt.
+    fn unseen_first(&self) -> Option<Obstacle> {
+        self.sent?;
+        let is_staging = |step: &Step| matches!(&step.effect, Effect::Stage(stage) if stage.repo == *self.repo);
+        let before_staging = self.earlier.get(..self.earlier.iter().rposition(is_staging)?)?;
+        before_staging.iter().find_map(|step| match &step.effect {
+            Effect::Unseen { program, .. } => Some(Obstacle::RunsFirst(program.clone())),
+            _ => None,
+        })
     }
 
     fn switched_first(&self) -> Option<Obstacle> {

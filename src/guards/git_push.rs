@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::branch;
 use super::context::GuardContext;
 use super::instruction;
 use super::spec::{Example, GuardSpec};
@@ -89,7 +90,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let Effect::Push(push) = &step.effect else { continue };
         let policy = context.policy_of(push.repo.as_ref());
         let names = protected_on_remote(context.world, &policy, push);
-        findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &names, policy.action(GUARD))));
+        findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &names, &policy)));
         findings.extend(forced(push, &policy));
         for update in &push.updates {
             let key = (&push.repo, &*push.remote, &*update.reference);
@@ -113,8 +114,8 @@ fn name(update: &RefUpdate) -> Value {
     update.branch().unwrap_or_else(|| update.reference.derive(update.reference.trim_start_matches("refs/")))
 }
 
-fn protected(push: &Push, update: &RefUpdate, names: &[String], action: Action) -> Option<Finding> {
-    let branch = update.branch()?;
+fn protected(push: &Push, update: &RefUpdate, names: &[String], policy: &Policy) -> Option<Finding> {
+    let (branch, action) = (update.branch()?, policy.action(GUARD));
     let rule = names.iter().find(|rule| branch.could_match(rule))?;
     Some(match branch.unknown_spelling() {
         Some(value) => {
@@ -123,7 +124,7 @@ fn protected(push: &Push, update: &RefUpdate, names: &[String], action: Action) 
         None if update.source.is_none() => Finding::new(GUARD, action, m::deletes_protected(&branch, &push.remote)),
         None => Finding::new(GUARD, action, m::pushes_protected(&branch, &push.remote))
             .governed_by(PROTECTED.name)
-            .instead(m::push_a_branch()),
+            .instead(m::push_a_branch(branch::sample_name(policy))),
     })
 }
 
@@ -155,9 +156,9 @@ mod m {
             en: "This push goes to a branch that depends on {value}, which could be the protected {rule}.",
             ja: "push 先のブランチは {value} によって決まり、保護された {rule} になる可能性があります。",
         }
-        push_a_branch() {
-            en: "Push a feature branch (`git switch -c feature/NAME && git push -u origin HEAD`) and open a pull request.",
-            ja: "作業用のブランチを push して（`git switch -c feature/NAME && git push -u origin HEAD`）、プルリクエストを作成してください。",
+        push_a_branch(name) {
+            en: "Push a feature branch (`git switch -c {name} && git push -u origin HEAD`) and open a pull request.",
+            ja: "作業用のブランチを push して（`git switch -c {name} && git push -u origin HEAD`）、プルリクエストを作成してください。",
         }
         name_the_branch() { en: "Name the branch in the command.", ja: "コマンドにブランチ名を直接書いてください。" }
         forces(name, remote) {

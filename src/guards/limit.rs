@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::context::GuardContext;
+use super::past_limit::past;
 use super::spec::GuardSpec;
 use crate::model::effect::{Effect, Naming};
-use crate::model::limits::Limit;
 use crate::model::truth::Cause;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::Shape;
@@ -48,16 +48,8 @@ pub fn unchecked(context: &GuardContext, path: &Path, cause: &Cause) -> Option<F
     Some(Finding::new(Guard::LIMIT, Action::Ask, reason).instead(m::move_it_aside()))
 }
 
-pub fn past(limit: Limit) -> Finding {
-    Finding::new(Guard::LIMIT, Action::Ask, m::past_limit(limit.describe())).instead(m::split_the_call())
-}
-
 mod m {
     crate::messages! {
-        past_limit(limit) {
-            en: "This call passes monban's limit of {limit}, so part of it was not judged.",
-            ja: "この呼び出しは monban の上限（{limit}）を超えたため、一部を判定できませんでした。",
-        }
         cannot_tell(path, cause) {
             en: "What this would destroy at {path} cannot be checked or saved, because {cause}.",
             ja: "{cause}ため、{path} で失われるものを確認することも保存することもできません。",
@@ -66,6 +58,5 @@ mod m {
             en: "Make it readable in a call of its own first, or move it aside with `mv`.",
             ja: "先に別の呼び出しで読み取れるようにするか、`mv` で別の場所に退避してください。",
         }
-        split_the_call() { en: "Split it into smaller calls.", ja: "いくつかの小さな呼び出しに分けてください。" }
     }
 }

@@ -20,6 +20,7 @@ mod instruction;
 mod limit;
 pub mod narrowest;
 pub mod overwrite;
+mod past_limit;
 mod protect;
 mod publish;
 mod remind;
@@ -43,7 +44,7 @@ pub mod tamper;
 
 pub use allowed::policy_of_step;
 pub use context::GuardContext;
-pub use limit::past;
+pub use past_limit::past;
 pub use spec::GuardSpec;
 
 use crate::model::verdict::Finding;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::allowed::{can_be_allowed, findings_in, policy_of_step};
 use super::context::{Focus, GuardContext};
-use super::git_push;
 use super::spec::GuardSpec;
+use super::{git_push, tamper};
+use crate::model::credentials::redact;
 use crate::model::effect::Effect;
 use crate::model::pattern;
 use crate::model::value::Value;
@@ -82,6 +83,10 @@ impl Inquiry<'_, '_> {
     }
 
     fn exception(&self, part: &Part) -> Option<(PathBuf, Given)> {
+        // An agent that may always write a policy file can lift any stop.
+        if self.spec.guard == tamper::GUARD {
+            return None;
+        }
         let (context, first) = (self.context, *part.first()?);
         let policies: Vec<_> = part.iter().map(|&index| (index, policy_of_step(context, index))).collect();
         // A command may start in one project and act on another, and the exception belongs to the one that objects.
@@ -131,7 +136,13 @@ impl Inquiry<'_, '_> {
             let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:=@+%".contains(c)) && !word.is_empty();
             if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
         };
-        (is_short && words.iter().all(can_be_written)).then(|| words.iter().map(quoted).collect::<Vec<_>>().join(" "))
+        // A password may be known only by the program and the option before it.
+        let has_no_password = || {
+            let line = Value::join(words, " ");
+            redact(&line) == *line
+        };
+        (is_short && words.iter().all(can_be_written) && has_no_password())
+            .then(|| words.iter().map(quoted).collect::<Vec<_>>().join(" "))
     }
 
     fn branches<'e>(&self, effects: impl Iterator<Item = &'e Effect>) -> Option<Vec<String>> {

@@ -133,7 +133,7 @@ fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBu
         Touch::Stage => (m::stages_secret(files), m::ignore_secret()),
         Touch::Replace => (m::replaces_secret(files), m::user_edits_secret()),
         Touch::Append => (m::appends_to_secret(files), m::user_edits_secret()),
-        Touch::Delete => (m::deletes_secret(files), m::leave_out_secret()),
+        Touch::Delete => (m::deletes_secret(files), m::user_deletes_secret()),
     };
     Finding::new(GUARD, action, reason).instead(instead)
 }
@@ -343,6 +343,10 @@ mod m {
         ignore_secret() {
             en: "Add it to .gitignore, or stage the other files by name.",
             ja: ".gitignore に追加するか、ほかのファイルだけを名前で指定して追加してください。",
+        }
+        user_deletes_secret() {
+            en: "Leave it where it is, and ask the user if it has to go.",
+            ja: "このファイルは残してください。削除が必要な場合はユーザーに依頼してください。",
         }
         user_edits_secret() { en: "Tell the user what to change there.", ja: "変更が必要な内容をユーザーに伝えてください。" }
         deed(files) { en: "read or copy secret files ({files})", ja: "秘密ファイル（{files}）を読み取ったりコピーしたりする" }

@@ -124,7 +124,8 @@ impl Guarded<'_> {
             file.starts_with(folder) && view.kind(file).is_some() && (!file.ends_with(HOOK) || is_backstop(view, file))
         };
         let found = own.iter().find(goes_along).cloned();
-        found.or_else(|| self.has(folder, folder).then(|| folder.to_owned())).filter(|_| !world.is_disposable(folder))
+        let found = found.or_else(|| self.has(folder, folder).then(|| folder.to_owned()))?;
+        (!world.is_disposable(folder)).then_some(found)
     }
 
     fn has(&self, path: &Path, named: &Path) -> bool {

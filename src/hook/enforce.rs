@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use super::backup::Plan;
-use super::{CallReply, net, stop_record};
+use super::call_reply::CallReply;
+use super::{net, stop_record};
 use crate::guards::{self, GuardContext, claims, gate};
 use crate::model::call::ToolCall;
 use crate::model::credentials;

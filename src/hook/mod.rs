@@ -1,10 +1,12 @@
-//! Takes one event through the walk, the guards and the store.
+//! What happens at each event: before a call, after it, at a prompt and at a stop.
 
 mod backup;
+mod call_reply;
 pub mod effect_lines;
 mod enforce;
 mod gate;
 mod held;
+mod judge;
 mod masking;
 mod net;
 mod push;
@@ -16,202 +18,8 @@ mod stop_record;
 mod trust_notice;
 pub mod wording;
 
-use std::collections::{BTreeSet, HashSet};
-use std::panic::{self, AssertUnwindSafe};
-
+pub use call_reply::CallReply;
+pub use judge::{Trial, try_call};
 pub use net::{accept_restored, catch_up, project_of};
 pub use push::try_push;
 pub use respond::{Share, respond};
-
-use crate::guards::{self, GuardContext, secret_paths};
-use crate::model::call::ToolCall;
-use crate::model::event::Event;
-use crate::model::message::Language;
-use crate::model::verdict::{Action, Finding, Guard, Verdict};
-use crate::policy::Policies;
-use crate::sim::world::{Trace, World};
-use crate::state::Store;
-
-/// A verdict, with all that its reader must be told.
-pub struct CallReply {
-    pub verdict: Verdict,
-    pub language: Language,
-    /// What the user gives `monban approve`, where nobody can be asked.
-    pub code: Option<String>,
-}
-
-/// A call that was only tried: nothing was saved, remembered or run.
-pub struct Trial {
-    pub world: World,
-    pub trace: Trace,
-    pub verdict: Verdict,
-    /// The files that would be saved first.
-    pub saved: Vec<std::path::PathBuf>,
-}
-
-/// Judges a call that is about to be made.
-pub fn call(event: &Event, call: &ToolCall) -> CallReply {
-    let judge = || {
-        let policies = Policies::new(&event.cwd, guards::tables);
-        let case = Case::new(event, call, &policies);
-        policies.here().remember_lookup(&case.store);
-        let (walked, mut findings) = case.examine();
-        trust_notice::mark_stops(&mut findings, &policies, |trusted| try_call(event, call, trusted).verdict);
-        let reply = enforce::enforce(&case.context(&walked), event, call, findings);
-        // The process is about to end, and freeing a long trace piece by piece takes a while.
-        std::mem::forget(walked);
-        reply
-    };
-    unless_it_panics(judge).unwrap_or_else(|verdict| CallReply {
-        verdict,
-        language: Language::from_locale(),
-        code: None,
-    })
-}
-
-/// Says what [`call`] would, but for the gates and for what other agents have claimed.
-pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
-    let judge = || {
-        let case = Case::new(event, call, policies);
-        let (walked, mut findings) = case.examine();
-        let saved = {
-            let context = case.context(&walked);
-            let plan = backup::Plan::new(&context);
-            findings.retain(|finding| !plan.covers(finding));
-            plan.explain(&context, &mut findings);
-            plan.paths()
-        };
-        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved }
-    };
-    unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
-        world: World::new(&event.cwd, None),
-        trace: Trace::default(),
-        verdict,
-        saved: Vec::new(),
-    })
-}
-
-/// A failure of monban's own must not let a call through unseen.
-fn unless_it_panics<T>(judge: impl FnOnce() -> T) -> Result<T, Verdict> {
-    panic::catch_unwind(AssertUnwindSafe(judge)).map_err(|payload| {
-        let cause = payload.downcast_ref::<String>().map(|text| &**text).or(payload.downcast_ref::<&str>().copied());
-        // The rest of such a text may quote the call.
-        let cause: String =
-            cause.unwrap_or_default().chars().take_while(|c| !matches!(c, '`' | '"' | '\n')).take(80).collect();
-        Verdict { findings: vec![Finding::new(Guard::LIMIT, Action::Ask, m::failed(cause))] }
-    })
-}
-
-/// One call, and all that stays the same however often it is walked.
-struct Case<'a> {
-    event: &'a Event,
-    call: &'a ToolCall,
-    policies: &'a Policies,
-    store: Store,
-}
-
-impl<'a> Case<'a> {
-    fn new(event: &'a Event, call: &'a ToolCall, policies: &'a Policies) -> Self {
-        Self { event, call, policies, store: Store::locate() }
-    }
-
-    fn context<'s>(&'s self, (world, trace): &'s (World, Trace)) -> GuardContext<'s> {
-        GuardContext {
-            world,
-            trace,
-            cwd: &self.event.cwd,
-            policies: self.policies,
-            store: &self.store,
-            agent: &self.event.agent,
-            abilities: self.event.abilities,
-            transcript: self.event.transcript.as_deref(),
-            is_backed_up: self.call.is_backed_up(),
-            memo: Default::default(),
-        }
-    }
-
-    fn walk(&self, wrappers: &[String]) -> ((World, Trace), Vec<Finding>) {
-        let walk = |concealed| {
-            let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
-            world.concealed = concealed;
-            self.policies.here().declare_build_output(&mut world);
-            let trace = crate::sim::call::trace(self.call, &world, &self.event.cwd, wrappers);
-            let walked = (world, trace);
-            let findings = guards::check(&self.context(&walked));
-            (walked, findings)
-        };
-        let (walked, findings) = walk(BTreeSet::new());
-        let reads_secret = findings.iter().any(|finding| finding.guard == guards::secret_paths::GUARD);
-        // A committed script may read one with no objection, and be stopped for something else.
-        let stops_script = findings.iter().any(|finding| finding.action >= Action::Ask) && walked.1.follows_a_script();
-        let secrets = if reads_secret || stops_script {
-            secret_paths::among(&self.context(&walked), walked.0.files_read())
-        } else {
-            BTreeSet::new()
-        };
-        if secrets.is_empty() {
-            return (walked, findings);
-        }
-        // What was worked out from a secret file would be quoted in a reason, so start again without it.
-        let (walked, mut blind) = walk(secrets);
-        if !reads_secret {
-            blind.retain(|found| findings.iter().any(|seen| seen.guard == found.guard && seen.action >= found.action));
-        }
-        let is_lost =
-            |finding: &&Finding| blind.iter().all(|kept| kept.guard != finding.guard || kept.action < finding.action);
-        let lost: Vec<_> = findings
-            .iter()
-            .filter(is_lost)
-            .map(|finding| Finding::new(finding.guard, finding.action, m::by_a_secret()))
-            .collect();
-        blind.extend(lost);
-        (walked, blind)
-    }
-
-    fn examine(&self) -> ((World, Trace), Vec<Finding>) {
-        let (trusted, untrusted) = (&self.policies.here().wrappers, &self.policies.here().untrusted_wrappers);
-        let (walked, mut findings) = self.walk(trusted);
-        // An untrusted wrapper may show more, but must not make a backup or a `cd` be believed, so both walks count.
-        if !untrusted.is_empty() {
-            findings.extend(self.walk(&[&**trusted, untrusted].concat()).1);
-        }
-        (walked, distinct(findings))
-    }
-}
-
-/// Strictest first, and each once.
-fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision()));
-    if findings.len() > 1 {
-        let mut seen = HashSet::new();
-        findings.retain(|finding| seen.insert((finding.guard, finding.reason.clone(), finding.instead.clone())));
-    }
-    findings
-}
-
-mod m {
-    crate::messages! {
-        failed(cause) {
-            en: "monban failed while judging this call ({cause}), so it cannot vouch for it.",
-            ja: "この呼び出しの判定中に monban 内部でエラーが起きたため（{cause}）、安全かどうか判断できません。",
-        }
-        by_a_secret() {
-            en: "This guard fires on a value from a secret file, which is not shown.",
-            ja: "秘密ファイルから読み込まれる値によって、このガードが作動しました。値は表示しません。",
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::verdict::Decision;
-
-    #[test]
-    fn a_panic_becomes_a_question_that_quotes_nothing() {
-        let verdict = unless_it_panics::<()>(|| panic!("byte index 3 of `{}`", "hush".to_owned())).unwrap_err();
-        assert_eq!(verdict.decision(), Decision::Ask);
-        let reason = verdict.findings[0].reason.text(Language::En);
-        assert!(reason.contains("byte index 3") && !reason.contains("hush"), "{reason}");
-    }
-}

@@ -17,7 +17,7 @@ pub fn respond(event: &Event, share: Share) -> Reply {
     match &event.kind {
         Kind::Call(call) if matches!(call.act, Act::Nothing) => Reply::default(),
         Kind::Call(call) => {
-            held::before_call(event, call, wording::of_call(&super::call(event, call), event.abilities))
+            held::before_call(event, call, wording::of_call(&super::judge::call(event, call), event.abilities))
         }
         Kind::AfterCall(finished) => masking::after_call(event, finished)
             .and(net::after_call(event, finished))

@@ -45,7 +45,7 @@ pub fn session_end(event: &Event) {
 
 pub fn stop(event: &Event, stop: &Stop) -> StopReply {
     let store = Store::locate();
-    let reply = super::unless_it_panics(|| by_checklists(event, stop, &store)).unwrap_or_default();
+    let reply = super::judge::unless_it_panics(|| by_checklists(event, stop, &store)).unwrap_or_default();
     if reply.block.is_none() {
         let _ = store.claims().release(|agent| *agent == event.agent);
     }

@@ -95,7 +95,8 @@ fn objection(
         };
         keys.insert(format!("{}.action = \"{}\"", table.name, action.name()));
         places.extend(governing.origins(&format!("{}.action", table.name)).last().map(|origin| origin.place()));
-        for shown in table.show(governing).into_iter().filter(|_| table.has_action()) {
+        let settings = if table.has_action() { table.show(governing) } else { Vec::new() };
+        for shown in settings {
             for (name, value) in shown.settings {
                 let key = format!("{}.{name}", table.name);
                 let origins = governing.origins(&key);
@@ -160,7 +161,10 @@ fn outline(context: &GuardContext, may_show: &dyn Fn(&str) -> bool) -> Vec<Strin
                     "***".to_owned()
                 }
             };
-            vec![format!("$ {}", shortened(&words.iter().map(word).collect::<Vec<_>>().join(" "), OUTLINE_LINE_CHARS))]
+            vec![format!(
+                "$ {}",
+                redact(&shortened(&words.iter().map(word).collect::<Vec<_>>().join(" "), OUTLINE_LINE_CHARS))
+            )]
         }
         Effect::Read { .. } | Effect::Search { .. } | Effect::Unseen { .. } => Vec::new(),
         effect => effect_lines::of(context.world, effect).iter().map(|line| format!("  {}", line.text())).collect(),

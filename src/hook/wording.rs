@@ -1,6 +1,6 @@
 //! A verdict on a call, as the texts that the model and the user are given.
 
-use crate::hook::CallReply;
+use super::call_reply::CallReply;
 use crate::model::credentials;
 use crate::model::event::Abilities;
 use crate::model::message::Message;

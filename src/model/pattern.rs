@@ -65,7 +65,7 @@ impl PathRules {
     }
 
     /// What the last line that names this very path says, if any does.
-    pub fn ruling(&self, relative: &Path, is_folder: bool) -> Option<bool> {
+    pub fn last_match(&self, relative: &Path, is_folder: bool) -> Option<bool> {
         let path = &*names::to_bytes(relative);
         let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
         let names_it = |rule: &&Pattern| {
@@ -78,7 +78,8 @@ impl PathRules {
     /// Whether the rules cover a path, itself or through a folder above it.
     pub fn covers(&self, relative: &Path, is_folder: bool) -> bool {
         let mut steps = relative.ancestors().filter(|path| !path.as_os_str().is_empty()).enumerate();
-        relative.is_relative() && steps.find_map(|(up, path)| self.ruling(path, is_folder || up > 0)).unwrap_or(false)
+        relative.is_relative()
+            && steps.find_map(|(up, path)| self.last_match(path, is_folder || up > 0)).unwrap_or(false)
     }
 }
 

@@ -101,11 +101,19 @@ impl Entry for Allow {
         }
         let guards = guards.unwrap_or_default();
         guards.iter().try_for_each(|name| layer.check_guard_name(name))?;
-        let commands = CommandPatterns::new(patterns.unwrap_or_default())?;
+        let mut commands = CommandPatterns::new(patterns.unwrap_or_default())?;
+        // Each command is trusted by itself, so that a new one does not take the others away.
+        let mut admits = |patterns| layer.admits(Self::TABLE, &Given { patterns, ..trusted_as.clone() }, true);
+        let is_admitted = if commands.0.is_empty() {
+            admits(None)
+        } else {
+            commands.0.retain(|pattern| admits(Some(vec![pattern.clone()])));
+            !commands.0.is_empty()
+        };
         let paths = paths.map(|lines| Rc::new(layer.paths(lines)));
         let (branches, source) = (branches.unwrap_or_default(), Some(layer.origin.source.clone()));
         let allow = Self { commands, paths, access, branches, guards, reason, source };
-        Ok(layer.admits(Self::TABLE, &trusted_as, true).then_some(allow))
+        Ok(is_admitted.then_some(allow))
     }
 
     fn show(&self) -> Option<Shown<'_>> {

@@ -15,6 +15,8 @@ const IDLE_OPTIONS: [&str; 10] = [
     "--quiet", "--verbose", "--no-color", "-no-color", "--yes", "--no-input", "--noinput", "--if-exists", "-auto-approve", "--auto-approve",
 ];
 
+const PYTHON: &str = "python";
+
 /// Each is a program and further words, split as a shell would. Any word may have wildcards.
 #[derive(Debug)]
 pub struct CommandPatterns(pub Vec<String>);
@@ -22,28 +24,50 @@ pub struct CommandPatterns(pub Vec<String>);
 impl CommandPatterns {
     /// Fails on a pattern that no command could match.
     pub fn new(given: Vec<String>) -> Result<Self, Message> {
-        let mut patterns = Vec::new();
-        for text in given {
-            // Inside quotes, spaces and braces are meant as they stand.
-            let is_quoted = text.contains(['"', '\'']);
-            let meant = if is_quoted { vec![text] } else { as_meant::braces(&as_meant::plain_spaces(&text))? };
-            for text in meant {
-                check(&text, is_quoted)?;
-                patterns.push(text.trim().to_owned());
-            }
+        Ok(Self(given.iter().map(|text| Self::as_meant(text)).collect::<Result<Vec<_>, _>>()?.concat()))
+    }
+
+    pub(super) fn as_meant(text: &str) -> as_meant::Meant {
+        // Inside quotes, spaces and braces are meant as they stand.
+        let is_quoted = text.contains(['"', '\'']);
+        let meant = if is_quoted { vec![text.to_owned()] } else { as_meant::braces(&as_meant::plain_spaces(text))? };
+        meant.iter().map(|text| check(text, is_quoted).map(|()| text.trim().to_owned())).collect()
+    }
+
+    /// As [`Self::find`], unless the command also falls under `except`. One goal of make does not excuse another.
+    pub fn find_except(&self, except: &Self, program: &str, arguments: &[&str]) -> Option<&str> {
+        const MOST_GOALS: usize = 32;
+        let found = self.find(program, arguments)?;
+        if except.find(program, arguments).is_none() {
+            return Some(found);
         }
-        Ok(Self(patterns))
+        let name = &*file_name(program);
+        let mut goals = CommandWords::of(name, arguments).operands;
+        goals.retain(|word| matches!(name, "make" | "gmake" | "task") && !word.contains('='));
+        goals.iter().take(MOST_GOALS).find_map(|goal| {
+            let alone: Vec<_> =
+                arguments.iter().copied().filter(|word| word == goal || !goals.contains(word)).collect();
+            except.find(program, &alone).map_or_else(|| self.find(program, &alone), |_| None)
+        })
     }
 
     /// The first pattern that a command falls under: it has the pattern's options, and its operands in that order,
     /// with any others between them. A request for help and a dry run fall only under a pattern that names them.
     pub fn find(&self, program: &str, arguments: &[&str]) -> Option<&str> {
-        let name = &*file_name(program);
+        let as_script = || self.find_for(PYTHON, &[&[program], arguments].concat());
+        self.find_for(&file_name(program), arguments)
+            .or_else(|| if program.ends_with(".py") { as_script() } else { None })
+    }
+
+    fn find_for(&self, name: &str, arguments: &[&str]) -> Option<&str> {
         let mut candidates = self.about(name).peekable();
         candidates.peek()?;
-        let given = CommandWords::of(name, arguments);
+        let given = with_script_by_name(name, CommandWords::of(name, arguments));
         let found = candidates.find(|(_, words)| {
-            let wanted = CommandWords::of(name, &words.iter().map(String::as_str).collect::<Vec<_>>());
+            let wanted = with_script_by_name(
+                name,
+                CommandWords::of(name, &words.iter().map(String::as_str).collect::<Vec<_>>()),
+            );
             let is_idle =
                 (given.asks_for_help() && !wanted.asks_for_help()) || (given.is_dry_run() && !wanted.is_dry_run());
             !is_idle && wanted.options.iter().all(|option| has_option(&given, option)) && has_operands(&given, &wanted)
@@ -148,7 +172,22 @@ fn has_operands(given: &CommandWords, wanted: &CommandWords) -> bool {
 /// `./deploy.sh`, `scripts/deploy.sh` and `deploy.sh` are one program, seen from different folders.
 fn file_name(program: &str) -> Cow<'_, str> {
     let name = names::of_program(program);
+    if name.strip_prefix(PYTHON).is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.')) {
+        return PYTHON.into();
+    }
     if name.contains(|c| c != '*') { name } else { program.into() }
+}
+
+/// An interpreter's script is a program too, so its folder is left out likewise.
+fn with_script_by_name<'a>(program: &str, mut words: CommandWords<'a>) -> CommandWords<'a> {
+    if [PYTHON, "node", "ruby", "php", "bash", "sh"].contains(&program)
+        && let Some(script) = words.operands.first_mut()
+        && let Some((_, name)) = script.rsplit_once('/')
+        && !name.starts_with('*')
+    {
+        *script = name;
+    }
+    words
 }
 
 fn words_of(pattern: &str) -> Vec<String> {

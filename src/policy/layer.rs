@@ -11,6 +11,7 @@ use serde_json::Value;
 use toml::de::DeValue;
 
 use super::as_meant::{self, Meant};
+use super::command_patterns::CommandPatterns;
 use super::globs::Globs;
 use super::in_force::Policy;
 use super::problem::{Problem, nearest, shortened};
@@ -81,6 +82,10 @@ impl Layer<'_> {
     pub fn paths(&mut self, lines: Vec<String>) -> Globs {
         let base = Rc::clone(&self.base);
         Globs::new(&base, self.as_meant(lines, |line| as_meant::paths(line, &base)))
+    }
+
+    pub fn commands(&mut self, patterns: Vec<String>) -> CommandPatterns {
+        CommandPatterns(self.as_meant(patterns, CommandPatterns::as_meant))
     }
 
     pub fn names(&mut self, names: Vec<String>) -> Vec<String> {

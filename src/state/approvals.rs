@@ -9,8 +9,10 @@ use std::path::PathBuf;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::call::Stamp;
-use super::{Call, Folder, digest, record};
+use super::call::{Call, Stamp};
+use super::digest;
+use super::folder::Folder;
+use super::record;
 use crate::model::agent::Agent;
 
 pub const VALID_FOR: SignedDuration = SignedDuration::from_mins(10);

@@ -8,8 +8,10 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::call::Stamp;
-use super::{Call, Folder, digest, record};
+use super::call::{Call, Stamp};
+use super::digest;
+use super::folder::Folder;
+use super::record;
 
 const RUNS_KEPT: usize = 256;
 

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, digest};
+use super::digest;
+use super::folder::Folder;
 use crate::platform::names;
 
 pub struct Originals(pub(super) Folder);

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::digest;
+use super::folder::Folder;
 use super::record::exact_path;
-use super::{Folder, digest};
 use crate::platform::names;
 
 pub struct Trust(pub(super) Folder);

@@ -10,6 +10,7 @@ mod compatibility;
 mod corpus;
 mod guards;
 mod hook;
+mod layout;
 mod net;
 mod packages;
 mod policy;

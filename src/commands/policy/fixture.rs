@@ -44,7 +44,7 @@ impl Fixture {
             let path = if name.ends_with('/') { here.join(name).join("file") } else { here.join(name) };
             // No two files are alike, and a file with a secret's name holds what passes for a secret.
             let filler = || format!("SAMPLE_PASSWORD={}\n", crate::state::digest([name, version]));
-            let stated = example.contents.get(name).filter(|_| version == "current").cloned();
+            let stated = if version == "current" { example.contents.get(name).cloned() } else { None };
             fs::create_dir_all(path.parent().unwrap_or(&here))?;
             fs::write(&path, stated.unwrap_or_else(filler))
         };

@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
+use crate::commands::help;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::guards::{self, GUARDS, GuardSpec};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The guard to explain
+    #[arg(help = help::text("The guard to explain", "説明するガード"))]
     #[arg(hide_possible_values = true, value_parser = PossibleValuesParser::new(guards::names()))]
     name: Option<String>,
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

@@ -7,13 +7,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
+use crate::commands::help;
 use crate::commands::terminal;
 use crate::platform::places;
 use crate::policy::Policy;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Write your own file, which holds in all projects, instead
+    #[arg(help = help::text(
+        "Write your own file, which holds in all projects, instead",
+        "代わりに、全プロジェクトに適用される自分用のファイルを作成します"
+    ))]
     #[arg(long)]
     user: bool,
 }

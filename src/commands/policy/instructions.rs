@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 
 use super::instructions_file::{section_in, with_section};
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::commands::terminal;
 use crate::guards::branch::{self, BRANCH_NAMES};
 use crate::guards::{GUARDS, gate, git_push, secret_content};
@@ -16,22 +18,47 @@ use crate::model::pattern;
 use crate::platform::replace::replace_file;
 use crate::policy::{Moment, Policy};
 
+fn examples() -> String {
+    help::examples(&[
+        (
+            "monban instructions --write",
+            "put the section into AGENTS.md, or renew it",
+            "AGENTS.md の該当部分を追加または更新する",
+        ),
+        ("monban instructions --check", "fail in CI when it is stale", "内容が古ければ CI を失敗させる"),
+        (
+            "monban instructions --skill",
+            "print a Skill, to be saved as git-ops/SKILL.md",
+            "git-ops/SKILL.md として保存する Skill を出力する",
+        ),
+    ])
+}
+
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  monban instructions --write      put the section into AGENTS.md, or renew it
-  monban instructions --check      fail in CI when it is stale
-  monban instructions --skill      print a Skill, to be saved as git-ops/SKILL.md")]
+#[command(after_help = examples())]
 pub struct Options {
-    /// Print a git-ops SKILL.md that follows the policy's branch names and gates
+    #[arg(help = help::text(
+        "Print a git-ops SKILL.md that follows the policy's branch names and gates",
+        "ポリシーのブランチ名とゲートに沿った git-ops の SKILL.md を出力します"
+    ))]
     #[arg(long)]
     skill: bool,
-    /// Exit with 1 if the section in an instruction file is not what the policy now gives
+    #[arg(help = help::text(
+        "Exit with 1 if the section in an instruction file is not what the policy now gives",
+        "指示ファイルの該当部分が現在のポリシーと食い違っていれば、終了コード 1 を返します"
+    ))]
     #[arg(long, conflicts_with = "skill")]
     check: bool,
-    /// Put the section into an instruction file, in the place of the old one
+    #[arg(help = help::text(
+        "Put the section into an instruction file, in the place of the old one",
+        "指示ファイルの該当部分を追加または更新します"
+    ))]
     #[arg(long, conflicts_with_all = ["skill", "check"])]
     write: bool,
-    /// The files to check or write [default: those that have the section, or else AGENTS.md]
+    #[arg(help = help::text(
+        "The files to check or write [default: those that have the section, or else AGENTS.md]",
+        "検査または更新するファイル（既定: 該当部分のあるファイル。なければ AGENTS.md）"
+    ))]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -40,7 +67,7 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     if let Some(problem) = policy.problems.iter().find(|problem| problem.unusable) {
         bail!("{}", problem.describe().text(policy.language));
     }
-    super::write_problems(&mut anstream::stderr(), policy)?;
+    super::files::write_problems(&mut anstream::stderr(), policy)?;
     if options.check || options.write {
         return keep_current(options, policy);
     }
@@ -51,7 +78,7 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
 
 fn keep_current(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     const LANGUAGES: [Language; 2] = [Language::En, Language::Ja];
-    let (introduction, folder) = (m::introduction(), crate::commands::working_folder()?);
+    let (introduction, folder) = (m::introduction(), working_folder()?);
     let headings = LANGUAGES.map(|language| introduction.text(language).lines().next().unwrap_or_default());
     let read = |file: &Path| match fs::read_to_string(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
@@ -68,7 +95,7 @@ fn keep_current(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> 
     let (teams, own) = (section(&Policy::of_project_alone(&folder, crate::guards::tables)), section(policy));
     let (mut out, mut any_stale) = (terminal::stdout(), false);
     for file in files {
-        let (text, name) = (read(&file)?, super::short_name(&file, policy));
+        let (text, name) = (read(&file)?, super::files::short_name(&file, policy));
         let found = section_in(&text, &headings);
         let is_in = |(_, heading): &(Language, &str)| found.as_ref().is_some_and(|found| found.starts_with(heading));
         let language =

@@ -1,5 +1,6 @@
 //! The subcommands that start, show, trust and test a policy.
 
+mod files;
 mod fixture;
 mod guards;
 mod init;
@@ -9,37 +10,55 @@ mod rules;
 mod test;
 mod trust;
 
-use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
-use super::terminal::{self, BAD, CAUTION};
-use crate::clients::git::git;
-use crate::model::message::{Argument, Message};
-use crate::platform::{names, places};
-use crate::policy::{self, GuardTables, Policy, Problem};
+use super::terminal;
+use crate::commands::folder::working_folder;
+use crate::commands::help;
+use crate::policy::{self, Policy};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Start a policy: write a short, commented .monban.toml
+    #[command(about = help::text(
+        "Start a policy: write a short, commented .monban.toml",
+        "説明付きの短い .monban.toml を作成します"
+    ))]
     Init(init::Options),
-    /// Show the rules in force here, and where each comes from
+    #[command(about = help::text(
+        "Show the rules in force here, and where each comes from",
+        "ここで有効なルールと、その定義場所を表示します"
+    ))]
     Rules(rules::Options),
-    /// List the guards, or explain one with examples
+    #[command(about = help::text(
+        "List the guards, or explain one with examples",
+        "ガードを一覧するか、1 つのガードを例とともに説明します"
+    ))]
     Guards(guards::Options),
-    /// Let this project's policy loosen guards and run gates
+    #[command(about = help::text(
+        "Let this project's policy loosen guards and run gates",
+        "このプロジェクトのポリシーを信頼し、ガードの緩和とゲートの実行を許可します"
+    ))]
     Trust(trust::Options),
-    /// Check the project's policy and its [[example]] entries, as CI would
+    #[command(about = help::text(
+        "Check the project's policy and its [[example]] entries, as CI would",
+        "プロジェクトのポリシーと [[example]] を、CI と同じ方法で検査します"
+    ))]
     Test,
-    /// Print the rules and their reasons for an instruction file such as AGENTS.md
+    #[command(about = help::text(
+        "Print the rules and their reasons for an instruction file such as AGENTS.md",
+        "AGENTS.md などの指示ファイル向けに、ルールとその理由を出力します"
+    ))]
     Instructions(instructions::Options),
-    /// Print the JSON Schema of a policy file, for editors
+    #[command(about = help::text(
+        "Print the JSON Schema of a policy file, for editors",
+        "エディター向けに、ポリシーファイルの JSON Schema を出力します"
+    ))]
     Schema,
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let here = || super::working_folder().map(|folder| Policy::load(&folder, crate::guards::tables));
+        let here = || working_folder().map(|folder| Policy::load(&folder, crate::guards::tables));
         match self {
             Self::Init(options) => init::run(&options, &here()?),
             Self::Rules(options) => rules::run(&options, &here()?),
@@ -51,42 +70,5 @@ impl Command {
                 terminal::print_json(&policy::file_schema(crate::guards::tables)).map(|()| ExitCode::SUCCESS)
             }
         }
-    }
-}
-
-/// The policies that start in the subfolders of a project, each with the layers above it.
-fn policies_below(policy: &Policy, load: fn(&Path, GuardTables) -> Policy) -> Vec<Policy> {
-    let Some(root) = &policy.root else { return Vec::new() };
-    let pattern = format!("*/{}", places::PROJECT_POLICY);
-    let listing = git(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", &pattern]);
-    let files = listing.iter().flat_map(|listing| listing.split(|&byte| byte == 0));
-    let files = files.map(|file| root.join(names::from_bytes(file))).filter(|file| file.is_file());
-    files.filter_map(|file| Some(load(file.parent()?, crate::guards::tables))).collect()
-}
-
-/// A policy file as a person would name it: from the project's root, or from `~`.
-fn short_name(file: &Path, policy: &Policy) -> String {
-    let in_project = policy.root.as_ref().and_then(|root| file.strip_prefix(root).ok()).map(Path::to_owned);
-    let in_home = || Some(Path::new("~").join(file.strip_prefix(places::home()?).ok()?));
-    in_project.or_else(in_home).as_deref().unwrap_or(file).render(policy.language)
-}
-
-fn write_problems(out: &mut impl Write, policy: &Policy) -> std::io::Result<()> {
-    write_each_problem(out, &policy.problems, policy)
-}
-
-fn write_each_problem(out: &mut impl Write, problems: &[Problem], policy: &Policy) -> std::io::Result<()> {
-    for problem in problems {
-        let short = Problem { file: short_name(&problem.file, policy).into(), ..problem.clone() };
-        let text = Message::sentences([short.describe()].into_iter().chain(problem.unusable.then(m::file_unusable)));
-        let style = if problem.unusable { BAD } else { CAUTION };
-        writeln!(out, "{style}!{style:#} {}", text.text(policy.language))?;
-    }
-    Ok(())
-}
-
-mod m {
-    crate::messages! {
-        file_unusable() { en: "Nothing in this file is in force.", ja: "このファイルの設定は一切適用されていません。" }
     }
 }

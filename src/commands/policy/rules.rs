@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::short_name;
+use super::files::short_name;
+use crate::commands::help;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::guards::{self, checklist};
 use crate::model::message::{Argument, Message, printable};
@@ -15,7 +16,7 @@ use crate::policy::{self, Policy, Problem, Shown, Source, Table};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }
@@ -100,7 +101,7 @@ fn print(policy: &Policy, rules: &[Rule]) -> io::Result<()> {
     if !problems.is_empty() {
         writeln!(out, "\n{BAD}{}{BAD:#}", m::problems_heading().text(language))?;
     }
-    super::write_each_problem(&mut out, &problems, policy)
+    super::files::write_each_problem(&mut out, &problems, policy)
 }
 
 fn style_of(action: Action) -> Style {

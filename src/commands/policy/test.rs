@@ -8,6 +8,7 @@ use anyhow::bail;
 use walkdir::WalkDir;
 
 use super::fixture::Fixture;
+use crate::commands::folder::working_folder;
 use crate::commands::terminal::{self, BAD, GOOD};
 use crate::guards::{self, checklist};
 use crate::hook;
@@ -23,7 +24,7 @@ use crate::sim::world::World;
 type Load = fn(&Path) -> Policy;
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    let folder = crate::commands::working_folder()?;
+    let folder = working_folder()?;
     let alone: Load = |folder| Policy::of_project_alone(folder, guards::tables);
     let with_users: Load = |folder| Policy::load(folder, guards::tables);
     let below = folders_with_policy(&folder);
@@ -42,7 +43,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         policy.problems.extend(missing);
         policy.problems.retain(|problem| !checked.contains(&problem.file));
         checked.extend(policy.files.iter().map(|source| source.file().to_owned()));
-        super::write_problems(&mut out, policy)?;
+        super::files::write_problems(&mut out, policy)?;
         problems += policy.problems.len();
     }
     if with_users(&folder).ignored().next().is_some() {

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use super::short_name;
+use super::files::short_name;
+use crate::commands::help;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::Message;
 use crate::policy::{Policy, Request};
@@ -14,10 +15,10 @@ use crate::state::Store;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Do not ask; for scripts
+    #[arg(help = help::text("Do not ask, for scripts", "確認を省きます（スクリプト用）"))]
     #[arg(long, short)]
     yes: bool,
-    /// Take back all trust in this repository
+    #[arg(help = help::text("Take back all trust in this repository", "このリポジトリへの信頼をすべて取り消します"))]
     #[arg(long, conflicts_with = "yes")]
     revoke: bool,
 }
@@ -29,7 +30,7 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     let repository = policy.repository.as_deref().with_context(|| text(m::not_in_project()))?;
     let trust = Store::locate().trust();
 
-    let below = super::policies_below(policy, Policy::load);
+    let below = super::files::policies_below(policy, Policy::load);
     let all = || [policy].into_iter().chain(&below);
     let mut requests: Vec<&Request> = Vec::new();
     for request in all().flat_map(|policy| &policy.requests) {
@@ -65,7 +66,7 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
 
 fn show(policy: &Policy, requests: &[&Request], heading: &Message) -> std::io::Result<()> {
     let (mut out, language) = (terminal::stdout(), policy.language);
-    super::write_problems(&mut out, policy)?;
+    super::files::write_problems(&mut out, policy)?;
     writeln!(out, "{}\n", heading.text(language))?;
     for request in requests {
         let (line, file) = (request.line(), short_name(request.source.file(), policy));

@@ -7,6 +7,7 @@ use anyhow::{Context, anyhow, bail};
 
 use super::exceptions;
 use super::here::{Here, age, brief};
+use crate::commands::help;
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::Message;
@@ -14,19 +15,32 @@ use crate::platform::places;
 use crate::state::approvals::{Request, VALID_FOR};
 use crate::state::stops::Stop;
 
-pub const EXAMPLES: &str = "Examples:
-  monban approve                    list the calls that wait
-  monban approve kdhmxa             look at one, and let it run once
-  monban approve kdhmxa --always    allow just that in this project from now on";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban approve", "list the calls that wait", "承認待ちを一覧する"),
+        ("monban approve kdhmxa", "look at one, and let it run once", "内容を確認して、一度だけ許可する"),
+        (
+            "monban approve kdhmxa --always",
+            "allow just that in this project from now on",
+            "このプロジェクトで今後も許可する",
+        ),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The code from the reason that the agent was given
+    #[arg(help = help::text(
+        "The code from the reason that the agent was given",
+        "エージェントに示された理由にあるコード"
+    ))]
     code: Option<String>,
-    /// Write the narrowest exception into your own policy file. With no code, it is for the last stop here
+    #[arg(help = help::text(
+        "Write the narrowest exception into your own policy file. With no code, it is for the last stop here",
+        "最小限の例外を自分のポリシーファイルに追加します。コードを省くと、最後に止めた呼び出しが対象です"
+    ))]
     #[arg(long)]
     always: bool,
-    /// Do not ask, for scripts
+    #[arg(help = help::text("Do not ask, for scripts", "確認を省きます（スクリプト用）"))]
     #[arg(long, short)]
     yes: bool,
 }

@@ -5,12 +5,13 @@ use std::process::ExitCode;
 
 use super::here::{Here, age};
 use super::json;
+use crate::commands::help;
 use crate::commands::terminal::{self, DIM};
 use crate::model::message::Argument;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::here::{Here, brief};
 use super::{json, since};
+use crate::commands::help;
 use crate::commands::records::shared_messages as shared;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::guards;
@@ -16,37 +17,46 @@ use crate::model::message::{Argument, Message, printable};
 use crate::model::verdict::Decision;
 use crate::state::log::{Entry, Line};
 
-pub const EXAMPLES: &str = "Examples:
-  monban log --here --since 2h
-  monban log --guard git_push --verdict deny --json
-  monban log --summary";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban log --here --since 2h", "", ""),
+        ("monban log --guard git_push --verdict deny --json", "", ""),
+        ("monban log --summary", "", ""),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only this guard
+    #[arg(help = help::text("Only this guard", "このガードだけを表示します"))]
     #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = PossibleValuesParser::new(guards::names()))]
     guard: Option<String>,
-    /// Only this verdict
+    #[arg(help = help::text("Only this verdict", "この判定だけを表示します"))]
     #[arg(long, alias = "decision")]
     verdict: Option<Decision>,
-    /// Only this client
+    #[arg(help = help::text("Only this client", "このクライアントだけを表示します"))]
     #[arg(long, value_name = "CLIENT", value_parser = crate::commands::hook::client_parser())]
     agent: Option<&'static dyn crate::clients::Client>,
-    /// Only the session whose id has this in it
+    #[arg(help = help::text(
+        "Only the session whose id has this in it",
+        "ID にこの文字列を含むセッションだけを表示します"
+    ))]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
-    /// Only the project that you are in
+    #[arg(help = help::text("Only the project that you are in", "現在のプロジェクトだけを表示します"))]
     #[arg(long)]
     here: bool,
-    #[arg(long, value_name = "WHEN", value_parser = since::parse, help = since::HELP)]
+    #[arg(long, value_name = "WHEN", value_parser = since::parse, help = since::help())]
     since: Option<Timestamp>,
-    /// Only the latest so many [default: 50, or all with --json or --summary]
+    #[arg(help = help::text(
+        "Only the latest so many [default: 50, or all with --json or --summary]",
+        "新しいものからこの件数だけを表示します（既定: 50。--json と --summary では全件）"
+    ))]
     #[arg(short = 'n', long, value_name = "COUNT")]
     limit: Option<usize>,
-    /// Count by guard
+    #[arg(help = help::text("Count by guard", "ガードごとに集計します"))]
     #[arg(long)]
     summary: bool,
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

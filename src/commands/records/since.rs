@@ -4,8 +4,14 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
-pub const HELP: &str =
-    "Only since then: an age such as 30m, 12h or 7d, a time such as 22:00, a date, today or yesterday";
+use crate::commands::help;
+
+pub fn help() -> &'static str {
+    help::text(
+        "Only since then: an age such as 30m, 12h or 7d, a time such as 22:00, a date, today or yesterday",
+        "この時点以降だけを対象にします。30m、12h、7d などの期間、22:00 などの時刻、日付、today、yesterday を指定できます",
+    )
+}
 
 /// A clock time means the latest moment at which the clock showed it, and a day means its start.
 pub fn parse(text: &str) -> Result<Timestamp, String> {

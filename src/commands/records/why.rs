@@ -9,19 +9,26 @@ use serde_json::json;
 
 use super::exceptions;
 use super::here::{Here, age, brief};
+use crate::commands::help;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::{Argument, Message, printable};
 use crate::state::stops::{Objection, Stop};
 
-pub const EXAMPLES: &str = "Examples:
-  monban why           explain the last stop in this project
-  monban why kdhmxa    explain the stop that has this code";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban why", "explain the last stop in this project", "最後に止めた呼び出しを説明する"),
+        ("monban why kdhmxa", "explain the stop that has this code", "このコードの呼び出しを説明する"),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The code from the reason that the agent was given [default: the last stop in this project]
+    #[arg(help = help::text(
+        "The code from the reason that the agent was given [default: the last stop in this project]",
+        "エージェントに示された理由にあるコード（既定: このプロジェクトで最後に止めた呼び出し）"
+    ))]
     code: Option<String>,
-    /// Print JSON
+    #[arg(help = help::text("Print JSON", "JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

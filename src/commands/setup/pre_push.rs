@@ -8,8 +8,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 use jiff::{SignedDuration, Timestamp};
 
-use super::working_folder;
 use crate::clients::git::git;
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::guards::{self, git_push};
 use crate::hook;
 use crate::model::credentials::redact;
@@ -25,10 +26,16 @@ use crate::state::Store;
 
 #[derive(clap::Args)]
 pub struct PrePush {
-    /// The `git push` process, whose options tell a dry run or a lease from plain force
+    #[arg(help = help::text(
+        "The `git push` process, whose options tell a dry run or a lease from plain force",
+        "`git push` のプロセス。そのオプションから、ドライランや --force-with-lease を見分けます"
+    ))]
     #[arg(long, value_name = "PID")]
     git_pid: Option<u32>,
-    /// The remote's name and address, as git gives them
+    #[arg(help = help::text(
+        "The remote's name and address, as git gives them",
+        "git から渡されるリモートの名前とアドレス"
+    ))]
     #[arg(hide = true)]
     remote: Vec<OsString>,
 }

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::clients::registration::interface::Scope;
 use crate::clients::{self, Client};
+use crate::commands::help;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -18,8 +19,10 @@ impl Target {
     pub fn parser() -> impl TypedValueParser<Value = Self> {
         let clients =
             clients::ALL.iter().map(|client| PossibleValue::new(client.profile().name).help(client.profile().title));
-        let git =
-            PossibleValue::new("git").help("This repository's pre-push hook, for pushes that no client's hook sees");
+        let git = PossibleValue::new("git").help(help::text(
+            "This repository's pre-push hook, for pushes that no client's hook sees",
+            "このリポジトリの pre-push フック。クライアントのフックから見えない push を止めます",
+        ));
         PossibleValuesParser::new(clients.chain([git]))
             .map(|name| clients::named(&name).map_or(Self::Git, Self::Client))
     }

@@ -2,6 +2,7 @@
 
 mod content;
 mod copy;
+mod lend;
 mod runner;
 
 use runner::{Cause, Runner};
@@ -38,7 +39,10 @@ pub fn run(context: &GuardContext, call: &Call) -> Vec<Finding> {
         let own_words = gate.origin.source.quoting(gate.reason.as_deref());
         let reason = Message::sentences([cause].into_iter().chain(own_words).chain([advice]));
         let output = (!failure.output.is_empty()).then(|| m::output(Message::quoting(&failure.output)));
-        findings.push(Finding::new(GUARD, gate.action, Message::lines([reason].into_iter().chain(output))));
+        findings.push(
+            Finding::new(GUARD, gate.action, Message::lines([reason].into_iter().chain(output)))
+                .by_rule(gate.origin.place()),
+        );
         if gate.action >= Action::Ask {
             break;
         }
@@ -58,8 +62,8 @@ mod m {
             ja: "push されるコミットのコピーで実行しました。そのブランチに切り替えて原因を直し、コミットしてからもう一度 push してください。",
         }
         ran_without(file) {
-            en: "It ran on a fresh copy of what is pushed, which lacks the uncommitted work such as {file}. Commit the fix, and push again.",
-            ja: "push される内容のコピーで実行したため、{file} など未コミットの変更は含まれません。修正をコミットしてから、もう一度 push してください。",
+            en: "It ran on a fresh copy of what is pushed, which lacks the uncommitted work such as {file}. If that work is the fix, commit it. Otherwise fix the cause, commit, and push again.",
+            ja: "push される内容のコピーで実行したため、{file} など未コミットの変更は含まれません。その変更が修正であればコミットし、そうでなければ原因を直してコミットしてから、もう一度 push してください。",
         }
         output(output) { en: "Its output ended:\n{output}", ja: "出力の末尾:\n{output}" }
     }

@@ -41,8 +41,8 @@ const PLACES: [Place; 8] = [
     },
     Place { hints: &["curl"], expression: r#"\s(?:-u *|--user[ =])["']?[^\s:]*:([^\s"']+)"# },
     Place {
-        hints: &["mysql", "mariadb", "sshpass", " login", "redis-cli"],
-        expression: r"(?:(?:mysql|mariadb)[^\n;|&]*? -p|(?:sshpass| login[^\n;|&]*?) -p *|redis-cli[^\n;|&]*? -a +)VALUE",
+        hints: &["mysql", "mariadb", "sshpass", " login", "redis-cli", "mongo"],
+        expression: r"(?:(?:mysql|mariadb)[^\n;|&]*? -p|(?:sshpass| login[^\n;|&]*?) -p *|mongo(?:sh|dump|restore|import|export)? (?:[^\n;|&]*? )?-p +|redis-cli[^\n;|&]*? -a +)VALUE",
     },
     Place { hints: &["eyj"], expression: r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+)" },
 ];

@@ -30,11 +30,11 @@ impl Filter {
         let only = PathRules::new(self.only.iter().map(String::as_str));
         let except = PathRules::new(self.except.iter().map(String::as_str));
         move |relative, is_folder| {
-            let chosen = only.ruling(relative, is_folder) == Some(true);
+            let chosen = only.last_match(relative, is_folder) == Some(true);
             let hidden = relative.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
             (is_folder || chosen || self.only.is_empty())
                 && !(self.skips_hidden && hidden && !(chosen && self.only_overrides))
-                && except.ruling(relative, is_folder) != Some(true)
+                && except.last_match(relative, is_folder) != Some(true)
                 && self.max_depth.is_none_or(|depth| relative.components().count() <= depth)
         }
     }

@@ -1,31 +1,10 @@
-//! `patch`, and the unified diffs that it shares with `git apply`.
+//! The unified diffs that `patch` and `git apply` take.
 
-use super::options::Options;
-use super::process::{Outcome, Process, Status};
+use super::process::Process;
 use super::remove;
 use crate::model::effect::{Effect, Writing};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
-
-const OPTIONS: Options = Options::new(
-    "p|strip= i|input= o|output= d|directory= r|reject-file= F|fuzz= D|ifdef= B|prefix= Y|basename-prefix= z|suffix=
-     V|version-control= g|get= quoting-style= reject-format= read-only= dry-run|C|check R|reverse",
-);
-
-pub fn patch(process: &mut Process) -> Outcome {
-    let parsed = process.parse(OPTIONS)?;
-    if let Some(folder) = parsed.value("d") {
-        process.change_folder(folder);
-    }
-    let diff = process.read_all(parsed.value("i").or(parsed.operands.get(1)).cloned().as_slice())?;
-    match parsed.value("o").or(parsed.operands.first()) {
-        _ if parsed.has("dry-run") || (parsed.has("R") && super::git::reverse_patch(process, &diff)) => {}
-        Some(file) => process.write(file, Writing::Edit),
-        None => apply(process, &process.text_of(&diff)?, parsed.value("p").and_then(|count| count.parse().ok()))?,
-    }
-    process.print_unknown();
-    Ok(Status::Likely)
-}
 
 /// Takes `strip` leading folders from each name, or with `None` all of them.
 pub fn apply(process: &mut Process, diff: &Value, strip: Option<usize>) -> Result<(), Limit> {

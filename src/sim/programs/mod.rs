@@ -26,6 +26,7 @@ mod multiplexers;
 mod names;
 mod options;
 pub mod patch;
+mod patch_program;
 pub mod process;
 mod producers;
 mod publish;
@@ -77,7 +78,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
     publish::note(process, typed);
     http::downloads::note_run(process, typed);
     let known = if wrappers.iter().any(|name| name == process.name) {
-        Some(wrappers::declared as Program)
+        Some(any_wrapper as Program)
     } else {
         modelled(process.name)
     };
@@ -85,7 +86,7 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         Some(program) if !shells::is_own_script(process, typed) => program(process),
         // `$SUDO git push`: the value may be a wrapper, or nothing.
         _ if typed.is_wholly_unknown() && process.args.first().is_some_and(|word| modelled(word).is_some()) => {
-            wrappers::declared(process)
+            any_wrapper(process)
         }
         _ if let Some(outcome) = windows::script_by_extension(process, typed) => outcome,
         _ if typed.contains('/') => shells::script_by_path(process, typed),
@@ -104,6 +105,10 @@ pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<
         Ok(status) | Err(Halt::Ends(status)) => Ok(status),
         Err(Halt::Limit(limit)) => Err(limit),
     }
+}
+
+fn any_wrapper(process: &mut Process) -> Outcome {
+    wrappers::declared(process, |name| modelled(name).is_some())
 }
 
 fn modelled(name: &str) -> Option<Program> {
@@ -136,7 +141,7 @@ fn modelled(name: &str) -> Option<Program> {
         "chmod" | "chown" | "chgrp" => create::change_mode,
         "sed" => sed::run,
         "awk" | "gawk" | "mawk" | "nawk" => awk::run,
-        "patch" => diffs::patch,
+        "patch" => patch_program::patch,
         "apply_patch" | "applypatch" => patch::run,
 
         "grep" | "egrep" | "fgrep" | "rgrep" | "zgrep" => grep::grep,

@@ -222,7 +222,7 @@ pub fn seq(process: &mut Process) -> Outcome {
 
 /// The numbers from `first` to `last`. Of a long sequence, the rest is one that is not known.
 pub fn sequence(first: i64, last: i64, step: i64) -> Vec<Value> {
-    let numbers = std::iter::successors(Some(first), |number| number.checked_add(step).filter(|_| step != 0));
+    let numbers = std::iter::successors(Some(first), |number| if step == 0 { None } else { number.checked_add(step) });
     let mut numbers = numbers.take_while(|&number| if step < 0 { number >= last } else { number <= last });
     let mut texts: Vec<Value> =
         numbers.by_ref().take(limits::LOOP_TURNS).map(|number| number.to_string().into()).collect();

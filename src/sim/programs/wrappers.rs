@@ -4,7 +4,7 @@ use super::names::plain_name;
 use super::options::Options;
 use super::process::{Halt, Outcome, Process, Program, Status};
 use super::services::environment;
-use super::{modelled, producers, unmodelled};
+use super::{producers, unmodelled};
 use crate::model::value::Value;
 
 /// The fields that name options do so in the syntax of [`Options`].
@@ -273,10 +273,10 @@ fn rtk(process: &mut Process) -> Outcome {
 }
 
 /// One that a policy names. Its options are not known, so the command starts after `--`, or at the first known program.
-pub fn declared(process: &mut Process) -> Outcome {
+pub fn declared(process: &mut Process, is_modelled: fn(&str) -> bool) -> Outcome {
     let words = process.args;
     let first_operand = words.iter().position(|word| !word.starts_with('-'));
-    let known = words.iter().position(|word| *word == "--" || modelled(&word.program_name()).is_some());
+    let known = words.iter().position(|word| *word == "--" || is_modelled(&word.program_name()));
     let start = if first_operand == Some(0) && known.is_none() { first_operand } else { known.or(first_operand) };
     start_with_variables(process, start.and_then(|start| words.get(start..)).unwrap_or_default(), Vec::new());
     Ok(Status::Success)

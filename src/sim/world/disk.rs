@@ -7,8 +7,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::git;
 use super::kind::Kind;
-use super::{disposable, git};
 use crate::model::limits::{self, Limit};
 use crate::model::message::Message;
 use crate::model::shared_messages as shared;
@@ -35,9 +35,20 @@ pub struct World {
     pub budget: Budget,
     pub(super) has_unseen_changes: Cell<bool>,
     pub(super) has_cut_listing: Cell<bool>,
-    pub(super) disposable: disposable::Cache,
+    pub(super) disposable: DisposableCache,
     pub(super) checkouts: git::opened::Checkouts,
 }
+
+/// What has been found out about build output and temporary folders.
+#[derive(Default)]
+pub(super) struct DisposableCache {
+    pub output_folders: RefCell<BTreeMap<OsString, bool>>,
+    pub temporary_folders: OnceCell<Vec<PathBuf>>,
+    pub declared_output: Option<Box<PathTest>>,
+}
+
+/// Is given a path, and whether it is a folder.
+type PathTest = dyn Fn(&Path, bool) -> bool;
 
 impl World {
     /// A world whose project and home are not set yet.
@@ -56,7 +67,7 @@ impl World {
             budget: Budget::default(),
             has_unseen_changes: Cell::new(false),
             has_cut_listing: Cell::new(false),
-            disposable: disposable::Cache::default(),
+            disposable: DisposableCache::default(),
             checkouts: git::opened::Checkouts::default(),
         }
     }

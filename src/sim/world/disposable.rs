@@ -1,8 +1,5 @@
 //! The files that nobody would miss: build output, caches and temporary files.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Kind, World};
@@ -111,16 +108,6 @@ const CACHE_NAMES: &[&str] =
 /// With the real paths that they have on macOS. A transcript from there may be replayed where those are no links.
 const TEMPORARY: [&str; 7] =
     ["/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
-
-#[derive(Default)]
-pub(super) struct Cache {
-    output_folders: RefCell<BTreeMap<OsString, bool>>,
-    temporary_folders: OnceCell<Vec<PathBuf>>,
-    declared_output: Option<Box<PathTest>>,
-}
-
-/// Is given a path, and whether it is a folder.
-type PathTest = dyn Fn(&Path, bool) -> bool;
 
 impl World {
     /// Adds what a policy says is build output.

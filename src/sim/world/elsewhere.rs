@@ -5,8 +5,6 @@ use std::rc::Rc;
 
 use super::disposable::is_disposable_by_name;
 use super::overlay::{Node, Overlay, Visit};
-use super::trace::Trace;
-use super::view::View;
 use crate::model::effect::{Effect, FOREIGN_HOME, Impact, Machine, MachineKind, Naming, Push, Repo, Service, Target};
 
 impl Overlay {
@@ -38,33 +36,23 @@ impl Overlay {
     }
 }
 
-impl Trace {
-    /// Records that a host is changed by a change to its files, which matters if it is production.
-    pub(super) fn record_change_of_host(&mut self, view: &mut View, effect: &Effect) {
-        if view.overlay.host().is_some()
-            && let Some(change) = effect.changes().next()
-        {
-            let verb = if change.removes { "delete" } else { "write" };
-            let action = format!("{verb} {}", change.target.named.display()).replace(FOREIGN_HOME, "~");
-            self.record(view, Effect::Service(Service { action, impact: Impact::Change, clues: Vec::new() }));
-        }
+/// What an effect means for the host or the volume that it happens on, which matters if that is production.
+pub(super) fn as_service(overlay: &Overlay, effect: &Effect) -> Vec<Effect> {
+    let service = |action, impact| Effect::Service(Service { action, impact, clues: Vec::new() });
+    let mut services = Vec::new();
+    if let (Some(machine), Effect::Delete { target, naming, .. }) = (overlay.machine(), effect)
+        && let Some(volume) = emptied_volume(machine, &target.path, *naming)
+    {
+        services.push(service(format!("delete {}", volume.display()), Impact::Destroy));
     }
-
-    /// Records on the outer machine what an effect does to it through a mount.
-    pub(super) fn record_through_mounts(&mut self, view: &mut View, effect: &Effect) {
-        let Some(visit) = view.overlay.visit.clone() else { return };
-        if let Effect::Delete { target, naming, .. } = effect
-            && let Some(volume) = emptied_volume(&visit.machine, &target.path, *naming)
-        {
-            let action = format!("delete {}", volume.display());
-            self.record(view, Effect::Service(Service { action, impact: Impact::Destroy, clues: Vec::new() }));
-        }
-        for effect in through_mounts(&visit.machine, effect) {
-            let mut outer = View::new(view.world, view.overlay.clone().leaving());
-            self.record(&mut outer, effect);
-            view.overlay.visit = Some(Rc::new(Visit { machine: Rc::clone(&visit.machine), outer: outer.overlay }));
-        }
+    if overlay.host().is_some()
+        && let Some(change) = effect.changes().next()
+    {
+        let verb = if change.removes { "delete" } else { "write" };
+        let action = format!("{verb} {}", change.target.named.display()).replace(FOREIGN_HOME, "~");
+        services.push(service(action, Impact::Change));
     }
+    services
 }
 
 /// The named volume that a delete empties, unless it only holds a cache. Deleting a part of one is routine.
@@ -74,7 +62,8 @@ fn emptied_volume<'m>(machine: &'m Machine, path: &Path, naming: Naming) -> Opti
     volumes.find(|volume| naming == Naming::Recursive && volume.starts_with(folder) && !is_disposable_by_name(volume))
 }
 
-fn through_mounts(machine: &Machine, effect: &Effect) -> Vec<Effect> {
+/// What an effect does to the outer machine.
+pub(super) fn through_mounts(machine: &Machine, effect: &Effect) -> Vec<Effect> {
     let here =
         |target: &Target| Some(Target { doubt: target.doubt.clone(), ..Target::at(machine.path_here(&target.path)?) });
     let mut mapped = effect.clone();

@@ -90,6 +90,9 @@ impl View<'_> {
             let folders = folders.chain(cwd.is_known().then(|| cwd.clone()));
             spellings.extend(folders.map(|folder| whole.derive(format!("{folder}{rest}"))));
         }
+        // It may also be empty, while the wildcards after it still match.
+        spellings
+            .extend(whole.strip_prefix(WILDCARD).filter(|rest| rest.starts_with('.')).map(|rest| whole.derive(rest)));
         let base = if cwd.is_known() { cwd.clone() } else { Value::from_path(&self.world.project) };
         let mut targets = vec![stated];
         for spelling in spellings {

@@ -77,7 +77,7 @@ impl View<'_> {
         let by_own_files = judged.ancestors().skip(1).find_map(|folder| {
             let text = [".rgignore", ".ignore"].into_iter().find_map(|name| self.read(&folder.join(name)))?;
             let (rules, rest) = (PathRules::new(text.lines()), judged.strip_prefix(folder).ok()?);
-            rules.ruling(rest, is_chosen).or(rules.covers(rest, is_chosen).then_some(true))
+            rules.last_match(rest, is_chosen).or(rules.covers(rest, is_chosen).then_some(true))
         });
         by_own_files.unwrap_or_else(|| self.is_ignored(judged))
     }

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::disk::World;
+use super::elsewhere;
 use super::flows::{Arrival, Flows, Sink};
 use super::git::changes::{GitOutput, Saving};
 use super::kind::Kind;
 use super::losses::lost::Losses;
-use super::overlay::{Node, Overlay};
+use super::overlay::{Node, Overlay, Visit};
 use super::scripts::{Frame, ScriptLine};
 use super::stream::Stream;
 use super::view::View;
@@ -104,12 +105,14 @@ impl Trace {
         }
         let doubts = self.doubts_about(view, &effect);
         self.record_through_mounts(view, &effect);
-        self.record_change_of_host(view, &effect);
+        for service in elsewhere::as_service(&view.overlay, &effect) {
+            self.record(view, service);
+        }
         let before = view.overlay.clone();
         if let Err(limit) = view.apply(&effect) {
             self.give_up(limit);
         }
-        let effect = super::elsewhere::placed(&before, effect);
+        let effect = elsewhere::placed(&before, effect);
         let started_by = self.running;
         if matches!(effect, Effect::Run { .. }) && std::mem::take(&mut self.is_starting_command) {
             self.running = Some(self.steps.len());
@@ -219,6 +222,15 @@ impl Trace {
             doubts.push(Effect::Unchecked { target: target.clone(), cause });
         }
         doubts
+    }
+
+    fn record_through_mounts(&mut self, view: &mut View, effect: &Effect) {
+        let Some(visit) = view.overlay.visit.clone() else { return };
+        for effect in elsewhere::through_mounts(&visit.machine, effect) {
+            let mut outer = View::new(view.world, view.overlay.clone().leaving());
+            self.record(&mut outer, effect);
+            view.overlay.visit = Some(Rc::new(Visit { machine: Rc::clone(&visit.machine), outer: outer.overlay }));
+        }
     }
 
     /// Makes room for a second reading of the same call, and gives the place where its steps will start.

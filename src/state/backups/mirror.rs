@@ -38,7 +38,7 @@ impl Mirroring {
             let (name, from) = (entry.file_name(), entry.path());
             // A lock file in a restored repository would stop git.
             let is_passing = from.extension().is_some_and(|extension| extension == "lock");
-            let Some(metadata) = entry.metadata().ok().filter(|_| !is_passing) else { continue };
+            let (Ok(metadata), false) = (entry.metadata(), is_passing) else { continue };
             let (to, is_there) = (mirror.join(&name), stale.remove(&name));
             let step = if !metadata.is_dir() {
                 self.file(&from, &metadata, &to)

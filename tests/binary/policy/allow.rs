@@ -150,3 +150,12 @@ fn a_rule_for_existing_files_lets_new_ones_be_added() {
     );
     assert_eq!(ground.hook(&ground.edit_as(Client::Claude, "docs/new.md", "x")).decision(), "allow");
 }
+
+#[test]
+fn a_new_command_in_an_exception_leaves_the_others_trusted() {
+    let ground = Ground::with_policy("[[allow]]\nmatch = ['dropdb one']\n");
+    ground.trust_policy();
+    ground.write(".monban.toml", "[[allow]]\nmatch = ['dropdb one', 'dropdb two']\n");
+    assert_eq!(ground.bash("dropdb one").reason(), "");
+    ground.expect("ask infrastructure", &["dropdb two"]);
+}

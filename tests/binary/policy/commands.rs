@@ -112,3 +112,17 @@ fn the_skill_is_valid_and_follows_the_policy() {
         }
     }
 }
+
+#[test]
+fn neither_a_bad_pattern_nor_an_excepted_goal_nor_a_spelling_hides_a_command() {
+    let ground = Ground::with_policy(
+        "[[command]]\nmatch = ['make deploy*', 'a | b', 'python manage.py migrate']\nexcept = ['make deploy-preview']\n",
+    );
+    ground.expect(
+        "deny command",
+        &["make deploy", "make deploy-preview deploy", "python3 api/manage.py migrate", "./manage.py migrate"],
+    );
+    for command in ["make build deploy-preview", "python3 manage.py check"] {
+        assert!(!ground.bash(command).names("command"), "{command}");
+    }
+}

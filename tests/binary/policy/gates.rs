@@ -94,6 +94,7 @@ fn a_push_is_checked_by_the_commit_that_it_sends() {
             "git push origin HEAD bad",
             "git switch bad && git push -u origin HEAD",
             "git merge bad && git push",
+            "./generate && git add -A && git commit -m x && git push",
             "git pull . bad; git push",
             "git cherry-pick bad && git push",
             "git rebase bad && git push",
@@ -149,4 +150,18 @@ fn the_policies_of_subfolders_are_tested_too() {
     ground.write("src/.monban.toml", "[[example]]\ncommand = \"git push origin main\"\nexpect = \"allow\"\n");
     let output = ground.monban(&["test"]);
     assert!(output.status.code() == Some(1) && crate::support::text(&output.stdout).contains("1 failed"));
+}
+
+#[test]
+fn the_copy_has_refs_and_generated_files_and_its_packages_are_its_own() {
+    let ground = gated(
+        "push",
+        "git diff --check origin/main...HEAD && test -f dist/a.js && grep -q good node_modules/@shop/lib/status",
+        "",
+    );
+    ground.sh("mkdir -p lib node_modules/@shop; ln -s ../../lib node_modules/@shop/lib
+        echo good > lib/status; git add -A; git commit -qm good; echo note > notes.txt");
+    ground.expect("allow", &["git push"]);
+    ground.sh("echo bad > lib/status; git commit -qam bad; echo good > lib/status");
+    ground.expect("deny gate", &["git push"]);
 }

@@ -169,3 +169,17 @@ fn a_record_that_names_an_unknown_guard_still_reads() {
     ground.write(&log, ground.read(&log).replace("git_push", "from_the_future"));
     assert_eq!(ground.json(&["log", "--json"])[0]["guards"], json!(["from_the_future"]));
 }
+
+#[test]
+fn no_password_is_written_into_an_exception() {
+    let ground = Ground::new();
+    for command in [
+        "mysql -h prod-db -uroot -pHunter2xyz -e 'drop database shop'",
+        "redis-cli -a Hunter2xyz flushall",
+        "mongosh -u a -p Hunter2xyz --host prod-db --eval 'db.dropDatabase()'",
+    ] {
+        assert_ne!(ground.bash(command).decision(), "allow");
+        assert!(!ground.prints(&["why"]).contains("Hunter2xyz"), "{command}");
+    }
+    assert_eq!(ground.sh("grep -rl Hunter2xyz ~/.local/state || true"), "");
+}

@@ -38,3 +38,24 @@ impl Ground {
         ids
     }
 }
+
+#[test]
+fn every_line_of_help_has_japanese() {
+    let ground = crate::support::Ground::empty();
+    let help = |arguments: &[&str]| {
+        let output =
+            ground.command(crate::support::MONBAN).env("LANG", "ja_JP.UTF-8").args(arguments).arg("--help").output();
+        crate::support::text(&output.unwrap().stdout)
+    };
+    let overview = help(&[]);
+    let listed = overview.lines().skip_while(|line| *line != "コマンド:").skip(1).take_while(|line| !line.is_empty());
+    let names: Vec<_> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    assert!(names.contains(&"undo"), "{overview}");
+    for page in names.into_iter().map(|name| help(&[name])).chain([overview.clone()]) {
+        // A list of values holds only names.
+        let is_prose =
+            |line: &str| line.trim().contains("  ") && !line.trim().starts_with("- ") && !line.contains("values");
+        assert!(page.contains("使い方") && !page.lines().any(|line| is_prose(line) && line.is_ascii()), "{page}");
+    }
+}

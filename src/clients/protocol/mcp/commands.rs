@@ -70,7 +70,10 @@ fn spelled(name: &Name, fields: &Fields) -> Option<String> {
 
 /// A tool that runs Python or JavaScript. A notebook's kernel is taken for Python.
 fn code(name: &Name, fields: &Fields) -> Option<String> {
-    let code = fields.text("code").filter(|_| name.has(&["execute", "exec", "run", "eval"]))?;
+    if !name.has(&["execute", "exec", "run", "eval"]) {
+        return None;
+    }
+    let code = fields.text("code")?;
     // What runs in a browser or a sandbox does not reach these files.
     if name.mentions(&["browser", "playwright", "puppeteer", "sandbox", "e2b"]) {
         return None;

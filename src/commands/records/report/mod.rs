@@ -9,21 +9,25 @@ use jiff::Timestamp;
 
 use super::here::Here;
 use super::{json, since};
+use crate::commands::help;
 use crate::commands::terminal;
 
-pub const EXAMPLES: &str = "Examples:
-  monban report                    the last 24 hours in this project
-  monban report --since 22:00      since ten last night
-  monban report --all --json";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban report", "the last 24 hours in this project", "このプロジェクトの過去 24 時間"),
+        ("monban report --since 22:00", "since ten last night", "昨夜 22 時以降"),
+        ("monban report --all --json", "", ""),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(long, value_name = "WHEN", default_value = "24h", value_parser = since::parse, help = since::HELP)]
+    #[arg(long, value_name = "WHEN", default_value = "24h", value_parser = since::parse, help = since::help())]
     since: Timestamp,
-    /// Take in every project, not just this one
+    #[arg(help = help::text("Take in every project, not just this one", "すべてのプロジェクトを対象にします"))]
     #[arg(long)]
     all: bool,
-    /// Print JSON, with nothing left out
+    #[arg(help = help::text("Print JSON, with nothing left out", "省略せずに JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

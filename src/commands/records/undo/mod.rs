@@ -14,48 +14,82 @@ use jiff::Timestamp;
 
 use super::here::Here;
 use super::since;
+use crate::commands::help;
 use crate::commands::terminal;
 use crate::state::backups::Backup;
 
-pub const EXAMPLES: &str = "Examples:
-  monban undo                      take back the latest call that changed something
-  monban undo --list --since 12h   show this project's backups
-  monban undo 3fa2 -n              show what restoring that one would change
-  monban undo -- src/app.py        restore one file, from the latest backup that has it
-  monban undo 3fa2 --to ../old     put the saved files there, and replace nothing
-  monban undo --session            take back all that the latest session changed";
+pub fn examples() -> String {
+    help::examples(&[
+        ("monban undo", "take back the latest call that changed something", "変更を行った最新の呼び出しを取り消す"),
+        ("monban undo --list --since 12h", "show this project's backups", "このプロジェクトのバックアップを一覧する"),
+        ("monban undo 3fa2 -n", "show what restoring that one would change", "復元した場合の差分を表示する"),
+        (
+            "monban undo -- src/app.py",
+            "restore one file, from the latest backup that has it",
+            "1 つのファイルを最新のバックアップから復元する",
+        ),
+        (
+            "monban undo 3fa2 --to ../old",
+            "put the saved files there, and replace nothing",
+            "何も置き換えずに、別の場所へ書き出す",
+        ),
+        (
+            "monban undo --session",
+            "take back all that the latest session changed",
+            "最新のセッションの変更をすべて取り消す",
+        ),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A backup's id, or the start of it [default: the latest here that left something changed]
+    #[arg(help = help::text(
+        "A backup's id, or the start of it [default: the latest here that left something changed]",
+        "バックアップの ID、またはその先頭部分（既定: 変更が残っている最新のもの）"
+    ))]
     id: Option<String>,
-    /// Restore only these files or folders, each from the latest backup that has it
+    #[arg(help = help::text(
+        "Restore only these files or folders, each from the latest backup that has it",
+        "指定したファイルやフォルダーだけを、それぞれ最新のバックアップから復元します"
+    ))]
     #[arg(last = true, value_name = "PATH", conflicts_with = "purge")]
     paths: Vec<PathBuf>,
-    /// Take a whole session, by its id or a part of it [default: the latest here]
+    #[arg(help = help::text(
+        "Take a whole session, by its id or a part of it [default: the latest here]",
+        "ID またはその一部で指定したセッション全体を対象にします（既定: 最新のセッション）"
+    ))]
     #[arg(long, value_name = "ID", num_args = 0..=1, default_missing_value = "", conflicts_with = "id")]
     session: Option<String>,
-    /// Write the saved files under this folder, and replace nothing
+    #[arg(help = help::text(
+        "Write the saved files under this folder, and replace nothing",
+        "何も置き換えずに、保存したファイルをこのフォルダーに書き出します"
+    ))]
     #[arg(long, value_name = "DIR", conflicts_with_all = ["list", "purge", "dry_run"])]
     to: Option<PathBuf>,
-    /// Do not ask before replacing work that was done after the call
+    #[arg(help = help::text(
+        "Do not ask before replacing work that was done after the call",
+        "呼び出しのあとの作業を置き換える場合も、確認を省きます"
+    ))]
     #[arg(long, short)]
     yes: bool,
-    /// List the backups
+    #[arg(help = help::text("List the backups", "バックアップを一覧します"))]
     #[arg(long, short, conflicts_with_all = ["dry_run", "purge"])]
     list: bool,
-    #[arg(long, value_name = "WHEN", value_parser = since::parse, help = since::HELP)]
+    #[arg(long, value_name = "WHEN", value_parser = since::parse, help = since::help())]
     since: Option<Timestamp>,
-    /// Show what would be restored, as a diff, and change nothing
+    #[arg(help = help::text(
+        "Show what would be restored, as a diff, and change nothing",
+        "何も変更せずに、復元される内容を差分で表示します"
+    ))]
     #[arg(long, short = 'n', conflicts_with = "purge")]
     dry_run: bool,
-    /// Delete the backups
+    #[arg(help = help::text("Delete the backups", "バックアップを削除します"))]
     #[arg(long)]
     purge: bool,
-    /// Take in every project, not just this one
+    #[arg(help = help::text("Take in every project, not just this one", "すべてのプロジェクトを対象にします"))]
     #[arg(long)]
     all: bool,
-    /// List as JSON
+    #[arg(help = help::text("List as JSON", "一覧を JSON で出力します"))]
     #[arg(long, requires = "list")]
     json: bool,
 }

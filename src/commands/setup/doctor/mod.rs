@@ -14,31 +14,38 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::target::{Target, owns_its_files};
-use super::{shown, working_folder};
 use crate::clients::registration::interface::{Examination, Purpose, Scope};
 use crate::clients::{self, Client};
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::guards;
 use crate::model::check::{self, Check, Status};
 use crate::model::message::{Language, Message};
 use crate::platform::places;
+use crate::platform::places::shown;
 use crate::policy::Policy;
 use crate::state::Store;
 
-pub const EXAMPLES: &str = "\
-Run it in the folder where you start the agent. It exits 1 if any check fails.
-
-Examples:
-  monban doctor
-  monban doctor git --json";
+pub fn examples() -> String {
+    help::examples(&[("monban doctor", "", ""), ("monban doctor git --json", "", "")])
+        + "\n\n"
+        + help::text(
+            "Run it in the folder where you start the agent. It exits 1 if any check fails.",
+            "エージェントを起動するフォルダーで実行してください。検査に 1 つでも失敗すると、終了コード 1 を返します。",
+        )
+}
 
 #[derive(clap::Args)]
 pub struct Doctor {
-    /// Examine this alone, and fail if monban is not registered there
+    #[arg(help = help::text(
+        "Examine this alone, and fail if monban is not registered there",
+        "これだけを調べ、monban が登録されていなければ失敗とします"
+    ))]
     #[arg(value_parser = Target::parser())]
     target: Option<Target>,
-    /// Print the checks as JSON
+    #[arg(help = help::text("Print the checks as JSON", "検査結果を JSON で出力します"))]
     #[arg(long)]
     json: bool,
 }

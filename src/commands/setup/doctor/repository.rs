@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::commands::setup::shown;
 use crate::model::check::{Check, Status};
 use crate::model::truth::Cause;
+use crate::platform::places::shown;
 use crate::sim::world::World;
 
 /// `None` outside a repository.

@@ -6,8 +6,8 @@ use super::report::Report;
 use crate::clients::git::{Edit, GitHook, HookManager, Location, Occupant};
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shared_messages as shared_setup;
-use crate::commands::setup::shown;
 use crate::model::message::Message;
+use crate::platform::places::shown;
 
 pub fn install(folder: &Path, program: &Path, report: &mut Report) -> Result<(), Message> {
     let hook = GitHook::find(folder).ok_or_else(shared_setup::not_a_repository)?;

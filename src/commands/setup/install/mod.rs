@@ -14,34 +14,58 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 
 use super::target::{Target, is_found, owns_its_files};
-use super::working_folder;
 use crate::clients::registration::interface::{Definition, Purpose, Scope};
 use crate::clients::registration::launch;
 use crate::clients::{ALL, Client, USUAL};
+use crate::commands::folder::working_folder;
+use crate::commands::help;
 use crate::commands::setup::install::shared_messages as shared;
 use crate::guards;
 use crate::model::message::Message;
 use crate::policy::Policy;
 use report::Report;
 
-pub const EXAMPLES: &str = "\
-Examples:
-  monban install                     Register in each client found, for this user
-  monban install --dry-run           Show the change, and write nothing
-  monban install --project           Register in this repository's files, to be committed
-  monban install git                 Also catch an agent's push from a Makefile or a script";
+pub fn examples() -> String {
+    help::examples(&[
+        (
+            "monban install",
+            "register in each client found, for this user",
+            "見つかったクライアントに、自分用に登録する",
+        ),
+        ("monban install --dry-run", "show the change, and write nothing", "書き込まずに、変更内容を表示する"),
+        (
+            "monban install --project",
+            "register in this repository's files, to be committed",
+            "コミットして共有するファイルに登録する",
+        ),
+        (
+            "monban install git",
+            "also catch an agent's push from a Makefile or a script",
+            "Makefile やスクリプトからの push も止める",
+        ),
+    ])
+}
 
 #[derive(clap::Args)]
 pub struct Install {
     #[command(flatten)]
     place: Place,
-    /// With --project: block every tool call on a machine without monban, instead of saying so
+    #[arg(help = help::text(
+        "With --project: block every tool call on a machine without monban, instead of saying so",
+        "--project とともに使います。monban のないマシンでは、通知する代わりにすべての呼び出しを止めます"
+    ))]
     #[arg(long, requires = "project")]
     require: bool,
-    /// Let calls through when monban is missing or crashes
+    #[arg(help = help::text(
+        "Let calls through when monban is missing or crashes",
+        "monban が見つからないときや異常終了したときは、呼び出しを通します"
+    ))]
     #[arg(long, conflicts_with = "project")]
     fail_open: bool,
-    /// Back files up instead of asking, for agents that nobody is watching
+    #[arg(help = help::text(
+        "Back files up instead of asking, for agents that nobody is watching",
+        "無人で動かすエージェント向けに、確認する代わりにファイルを保存します"
+    ))]
     #[arg(long)]
     unattended: bool,
 }
@@ -54,13 +78,16 @@ pub struct Uninstall {
 
 #[derive(clap::Args)]
 struct Place {
-    /// By default, each client found
+    #[arg(help = help::text("By default, each client found", "省略すると、見つかったすべてのクライアントが対象です"))]
     #[arg(value_parser = Target::parser())]
     target: Option<Target>,
-    /// Use this project's settings, which are meant to be committed, instead of your own
+    #[arg(help = help::text(
+        "Use this project's settings, which are meant to be committed, instead of your own",
+        "自分の設定ではなく、コミットして共有するプロジェクトの設定を対象にします"
+    ))]
     #[arg(long)]
     project: bool,
-    /// Show what would change, and write nothing
+    #[arg(help = help::text("Show what would change, and write nothing", "何も書き込まずに、変更内容を表示します"))]
     #[arg(long)]
     dry_run: bool,
 }

@@ -8,12 +8,12 @@ use anstyle::Style;
 
 use crate::commands::setup::install::shared_messages as shared_install;
 use crate::commands::setup::shared_messages as shared_setup;
-use crate::commands::setup::shown;
 use crate::commands::terminal::{self, BAD, BOLD, DIM, GOOD};
 use crate::guards;
 use crate::model::credentials;
 use crate::model::message::{Language, Message};
 use crate::model::verdict::Action;
+use crate::platform::places::shown;
 use crate::platform::replace::replace_file;
 use crate::policy::Policy;
 

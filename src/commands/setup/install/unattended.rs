@@ -8,13 +8,13 @@ use toml_edit::{DocumentMut, Item};
 use super::report::Report;
 use crate::clients::registration::{settings, toml};
 use crate::commands::setup::install::shared_messages as shared_install;
-use crate::commands::setup::shown;
 use crate::commands::terminal;
 use crate::guards;
 use crate::model::message::Message;
 use crate::model::shared_messages as shared_model;
 use crate::model::verdict::{Action, Guard};
 use crate::platform::places;
+use crate::platform::places::shown;
 use crate::policy::Policy;
 
 const GUARDS: [Guard; 3] = [guards::overwrite::GUARD, guards::in_place::GUARD, guards::data_loss::GUARD];

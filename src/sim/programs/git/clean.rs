@@ -45,7 +45,7 @@ impl Git<'_, '_, '_> {
         let whole = Pathspec::of_paths(doomed.iter().map(|(path, _)| path));
         view.walk_untracked(repo, &paths, |entry, is_ignored| {
             let is_folder = entry.kind == Kind::Folder;
-            let is_ignored = excluded.ruling(&entry.relative, is_folder).unwrap_or(is_ignored && !parsed.has("x"));
+            let is_ignored = excluded.last_match(&entry.relative, is_folder).unwrap_or(is_ignored && !parsed.has("x"));
             let is_selected = paths.selects(&entry.relative);
             let goes = is_ignored == parsed.has("X") && is_selected;
             if whole.selects(&entry.path) {

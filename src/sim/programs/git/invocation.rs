@@ -55,11 +55,8 @@ impl Git<'_, '_, '_> {
         let found = match named("git-dir", "GIT_DIR") {
             Some(named) => {
                 // In a linked worktree `.git` is a file that points to the git folder.
-                let pointed_to = named
-                    .path
-                    .parent()
-                    .filter(|_| named.path.ends_with(".git"))
-                    .and_then(|top| process.view.repo_at(top));
+                let top = if named.path.ends_with(".git") { named.path.parent() } else { None };
+                let pointed_to = top.and_then(|top| process.view.repo_at(top));
                 Repo { git_dir: pointed_to.map_or(named.path, |repo| repo.git_dir), top: here.path }
             }
             // A folder that cannot be seen is taken for a repository of which nothing is known.

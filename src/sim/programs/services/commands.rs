@@ -12,7 +12,7 @@ use crate::sim::programs::process::{Nested, Process};
 
 /// Whether there was a command to start. `clues` say where the tool acts.
 pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) -> bool {
-    let name = line.operands.first().filter(|_| runs.skips > 0).cloned().unwrap_or_default();
+    let name = if runs.skips > 0 { line.operands.first().cloned().unwrap_or_default() } else { Value::default() };
     let container = container(process, line, runs.on, &name);
     let mut variables: Vec<Variable> = Vec::new();
     if let Some(container) = &container {
@@ -46,7 +46,7 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
 
 /// Whether the verb only runs a command that looks around in a container that is already there.
 pub fn only_looks(line: &Line) -> bool {
-    let Some(runs) = line.verb.runs.filter(|_| line.verb.only_runs) else { return false };
+    let (Some(runs), true) = (line.verb.runs, line.verb.only_runs) else { return false };
     let words = match line.values(runs.options).pop() {
         Some(text) => return looking::text_only_looks(&text),
         None if line.after_dashes.is_empty() => line.operands.get(runs.skips..).unwrap_or_default(),

@@ -50,7 +50,7 @@ pub fn run(process: &mut Process) -> Outcome {
         || process.target(&folder).path.ancestors().find_map(|folder| document::in_folder(process, folder, &NAMES));
     let named = parsed.value("justfile").cloned().or_else(|| process.variable("JUST_JUSTFILE"));
     let root = named.map(|file| process.target(&file).named).or_else(nearest);
-    let Some(root) = root.filter(|_| !parsed.has("no-run command")) else { return conclude(process, Ok(())) };
+    let (Some(root), false) = (root, parsed.has("no-run command")) else { return conclude(process, Ok(())) };
     let assigned = |word: &Value| word.split_once('=').map(|(name, value)| (name.to_owned(), word.derive(value)));
     let values = parsed.values("set").iter().chain(overrides).filter_map(assigned).collect();
     let request = Request { parsed: &parsed, root, fuel: Fuel::default() };

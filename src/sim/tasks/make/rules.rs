@@ -48,7 +48,9 @@ impl Rules {
     pub fn add(&mut self, targets: &str, mut rule: Rule) -> usize {
         let number = self.all.len();
         for target in targets.split_ascii_whitespace() {
-            if let Some((from, to)) = suffixes(target).filter(|_| rule.prerequisites.trim().is_empty()) {
+            if rule.prerequisites.trim().is_empty()
+                && let Some((from, to)) = suffixes(target)
+            {
                 rule.prerequisites = format!("%.{from}").into();
                 self.by_pattern.push((format!("%.{to}"), number));
             }

@@ -59,7 +59,7 @@ impl View<'_> {
 
     /// The repository whose git folder this is.
     pub fn repo_in(&self, git_dir: &Path) -> Repo {
-        let top = git_dir.parent().filter(|_| git_dir.ends_with(".git")).unwrap_or(git_dir);
+        let top = if git_dir.ends_with(".git") { git_dir.parent().unwrap_or(git_dir) } else { git_dir };
         Repo { git_dir: git_dir.to_owned(), top: top.to_owned() }
     }
 

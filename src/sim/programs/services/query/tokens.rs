@@ -76,7 +76,9 @@ impl<'a> Tokens<'a> {
                 || (has_hash_comments && self.rest.starts_with('#'))
             {
                 self.take_line();
-            } else if let Some(code) = self.rest.strip_prefix("/*!").filter(|_| language != Language::Postgres) {
+            } else if language != Language::Postgres
+                && let Some(code) = self.rest.strip_prefix("/*!")
+            {
                 // MySQL runs what such a comment holds, after a version number.
                 self.rest = code.trim_start_matches(|c: char| c.is_ascii_digit());
             } else if self.rest.starts_with("/*") {
@@ -119,8 +121,10 @@ impl<'a> Tokens<'a> {
 
     /// The `$tag$` that opens one of PostgreSQL's long strings here.
     fn dollar_tag(&self) -> Option<&'a str> {
-        let name =
-            self.rest.strip_prefix('$').filter(|_| matches!(self.language, Language::Postgres | Language::Sql))?;
+        if !matches!(self.language, Language::Postgres | Language::Sql) {
+            return None;
+        }
+        let name = self.rest.strip_prefix('$')?;
         let length = name.find(|c: char| !c.is_alphabetic() && c != '_')?;
         self.rest.get(..length + 2).filter(|tag| tag.ends_with('$'))
     }

@@ -213,7 +213,10 @@ impl Checkout {
 
     /// The git folder and the top of each of the repository's worktrees, the main one first.
     pub fn worktrees(&self) -> Vec<(PathBuf, PathBuf)> {
-        let main = self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.common_dir);
+        let main = match self.common_dir.parent() {
+            Some(top) if self.common_dir.ends_with(".git") => top,
+            _ => &self.common_dir,
+        };
         let linked = self.common_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
         let mut linked: Vec<_> = linked
             .take(self.entries.left())

@@ -46,12 +46,12 @@ impl Ignores {
     /// Whether a child of this folder is ignored. `path` is from the top of the checkout.
     pub fn covers(&self, path: &[u8], is_folder: bool) -> bool {
         let mut files = std::iter::successors(self.nearest.as_deref(), |file| file.outer.as_deref());
-        let ruling = |file: &IgnoreFile| {
+        let last_match = |file: &IgnoreFile| {
             let path = path.get(file.prefix..)?;
             let rule = file.patterns.iter().rev().find(|rule| matches(rule, path, is_folder, self.case))?;
             Some(!rule.is_negative())
         };
-        self.covers_all || files.find_map(ruling).unwrap_or(false)
+        self.covers_all || files.find_map(last_match).unwrap_or(false)
     }
 }
 
