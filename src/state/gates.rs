@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::{File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -76,6 +76,7 @@ impl Gates {
     /// Writes in place, because the file is its own lock. Half a record reads as none.
     fn remember<E: Serialize>(&self, mut file: &File, run: &Run<E>) -> io::Result<()> {
         file.set_len(0)?;
+        file.rewind()?;
         file.write_all(&record::encode(run)?)?;
         let mut names = self.0.names();
         names.sort_by_cached_key(|name| Reverse(self.0.modified(name)));
