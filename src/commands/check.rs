@@ -16,6 +16,7 @@ use crate::model::credentials::redact;
 use crate::model::event::Event;
 use crate::model::message::{Language, Message, printable};
 use crate::model::shared_messages as shared;
+use crate::platform::names;
 use crate::policy::Policies;
 
 pub fn examples() -> String {
@@ -100,7 +101,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         };
         let findings: Vec<_> = trial.verdict.findings.iter().map(finding).collect();
         let saved: Vec<_> =
-            trial.saved.iter().map(|path| trial.world.shown(path).to_string_lossy().into_owned()).collect();
+            trial.saved.iter().map(|path| names::to_text(&trial.world.shown(path)).into_owned()).collect();
         terminal::print_json(
             &json!({"verdict": trial.verdict.decision(), "findings": findings, "effects": lines, "saved": saved}),
         )?;

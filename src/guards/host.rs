@@ -10,6 +10,7 @@ use crate::model::effect::{Doubt, Effect, FOREIGN_HOME, Machine, MachineKind, Na
 use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
+use crate::platform::names;
 use crate::policy::kinds::Names;
 use crate::policy::{Key, Policy, Shape};
 use crate::sim::world::{Step, is_disposable_by_name};
@@ -121,7 +122,7 @@ fn unsaved(policy: &Policy) -> Action {
 fn shown(target: &Target) -> String {
     let path = match &target.doubt {
         Some(Doubt::Partial(word) | Doubt::Guess(word)) => word.to_string(),
-        None => target.named.to_string_lossy().into_owned(),
+        None => names::to_text(&target.named).into_owned(),
     };
     path.replace(FOREIGN_HOME, "~")
 }

@@ -7,6 +7,7 @@ use crate::model::effect::{
     Copying, Direction, Discard, Effect, FOREIGN_HOME, Force, Naming, Pathspec, Reading, Target, Writing,
 };
 use crate::model::message::{Argument, Language, shortened};
+use crate::platform::names;
 use crate::sim::world::World;
 
 /// One effect as it is shown. The kinds are part of the JSON output, so they are not translated.
@@ -30,7 +31,7 @@ impl Line {
 
 pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
     let line = |kind, target: &str| Line { kind, target: redact(target), unknown: None, source: None };
-    let name = |target: &Target| world.shown(&target.path).to_string_lossy().into_owned();
+    let name = |target: &Target| names::to_text(&world.shown(&target.path)).into_owned();
     let on = |kind, target: &Target| Line { unknown: target.unknown_value().map(redact), ..line(kind, &name(target)) };
     let selection = |paths: &Pathspec| {
         Some(paths.included().join(" ")).filter(|listed| !listed.is_empty()).unwrap_or_else(|| ".".to_owned())
@@ -100,7 +101,7 @@ pub fn of(world: &World, effect: &Effect) -> Vec<Line> {
         Effect::Unseen { program, folder } => {
             Line { source: Some(shortened(&program.to_string(), 80)), ..line("unseen", &folder.to_string()) }
         }
-        Effect::Unchecked { target, .. } => line("unchecked", &world.shown(&target.path).to_string_lossy()),
+        Effect::Unchecked { target, .. } => line("unchecked", &names::to_text(&world.shown(&target.path))),
         Effect::Unread(limit) => line("unread", &limit.describe().render(Language::En)),
     }]
 }

@@ -124,6 +124,16 @@ impl<'t> SpelledPath<'t> {
     }
 }
 
+/// The fields of `source:target` or `host:path`. On Windows, the colon of a drive at the start parts nothing.
+pub fn fields(text: &str, system: System) -> impl Iterator<Item = &str> {
+    let has_drive = system == System::Windows && matches!(drive(text), Some((Root::Drive(_), _)));
+    let mut colons = 0;
+    text.split(move |c| {
+        colons += usize::from(c == ':');
+        c == ':' && !(has_drive && colons == 1)
+    })
+}
+
 const WSL_DRIVES: &str = "/mnt/";
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
@@ -236,6 +246,14 @@ mod tests {
         ] {
             assert_eq!(normal(text, Notation::GitBash, "D:/work", System::Windows), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_drive_is_no_field_of_its_own() {
+        let split = |text, system| fields(text, system).collect::<Vec<_>>();
+        assert_eq!(split(r"C:\work:/w:ro", System::Windows), [r"C:\work", "/w", "ro"]);
+        assert_eq!(split("web:/srv", System::Windows), ["web", "/srv"]);
+        assert_eq!(split("c:/srv", System::Unix), ["c", "/srv"]);
     }
 
     #[test]

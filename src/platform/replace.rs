@@ -34,11 +34,19 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     files::set_mode(path, mode | (mode & 0o444) >> 2)
 }
 
-/// Renames a finished draft. On Windows, `persist` alone would fail while anybody is reading the old file.
-pub fn put_in_place(draft: TempPath, path: &Path) -> io::Result<()> {
-    draft
-        .persist(path)
-        .or_else(|failure| if cfg!(windows) { fs::rename(&failure.path, path) } else { Err(failure.error) })
+/// Renames a finished draft. On Windows, `persist` would make a read-only draft writable, and would fail if the old
+/// file is read-only or somebody is reading it.
+pub fn put_in_place(mut draft: TempPath, path: &Path) -> io::Result<()> {
+    fs::rename(&draft, path).or_else(|cause| {
+        let is_read_only = path.symlink_metadata().is_ok_and(|old| old.is_file() && old.permissions().readonly());
+        if cfg!(unix) || !is_read_only {
+            return Err(cause);
+        }
+        files::set_mode(path, 0o644)?;
+        fs::rename(&draft, path).inspect_err(|_| _ = files::set_mode(path, 0o444))
+    })?;
+    draft.disable_cleanup(true);
+    Ok(())
 }
 
 fn replace(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()> {
@@ -47,7 +55,7 @@ fn replace(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let old = fs::metadata(&target).ok();
     let mode = if old.is_some() { 0o600 } else { new_mode };
-    let mut draft = new_draft(folder, mode)?;
+    let mut draft = new_draft(folder, ".tmp", mode)?;
     draft.write_all(content)?;
     if let Some(old) = old {
         take_after(draft.as_file(), &old)?;
@@ -56,14 +64,19 @@ fn replace(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()> {
     put_in_place(draft.into_temp_path(), &target)
 }
 
+/// A file in `folder` that is removed unless it is [put in place](put_in_place).
 #[cfg(unix)]
-fn new_draft(folder: &Path, mode: u32) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().permissions(std::os::unix::fs::PermissionsExt::from_mode(mode)).tempfile_in(folder)
+pub fn new_draft(folder: &Path, prefix: &str, mode: u32) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(prefix)
+        .permissions(std::os::unix::fs::PermissionsExt::from_mode(mode))
+        .tempfile_in(folder)
 }
 
+/// `tempfile`'s own would stay marked as temporary, which backup programs pass over.
 #[cfg(windows)]
-fn new_draft(folder: &Path, _mode: u32) -> io::Result<NamedTempFile> {
-    NamedTempFile::new_in(folder)
+pub fn new_draft(folder: &Path, prefix: &str, _mode: u32) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(prefix).make_in(folder, |path| File::create_new(path))
 }
 
 #[cfg(unix)]

@@ -7,6 +7,7 @@ use super::problem::shortened;
 use super::site::physical;
 use crate::model::message::Message;
 use crate::model::pattern;
+use crate::platform::names;
 
 /// The most entries that the braces in one entry may stand for.
 const MOST_ALTERNATIVES: usize = 256;
@@ -137,7 +138,7 @@ fn from_root(line: &str, base: &Path) -> Result<String, Message> {
         return Ok(line.to_owned());
     }
     if let Ok(inside) = physical(Path::new(line)).strip_prefix(base) {
-        return Ok(inside.to_string_lossy().into_owned());
+        return Ok(names::to_text(inside).into_owned());
     }
     // `/tmp/` and `/lib/x.rb` may well be the project's own, and just not be there yet.
     let two_steps: Vec<_> = line.split('/').take(3).filter(|step| !step.is_empty()).collect();

@@ -103,7 +103,7 @@ impl Folder {
 
     /// Puts a file in place whole or not at all.
     pub fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut draft = self.creating(|root| tempfile::NamedTempFile::with_prefix_in(DRAFT_PREFIX, root))?;
+        let mut draft = self.creating(|root| replace::new_draft(root, DRAFT_PREFIX, 0o600))?;
         draft.write_all(bytes)?;
         replace::put_in_place(draft.into_temp_path(), &self.path(name)?)
     }

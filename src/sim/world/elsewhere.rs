@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::disposable::is_disposable_by_name;
 use super::overlay::{Node, Overlay, Visit};
 use crate::model::effect::{Effect, FOREIGN_HOME, Impact, Machine, MachineKind, Naming, Push, Repo, Service, Target};
+use crate::platform::names;
 
 impl Overlay {
     /// The files that a command finds on `machine`.
@@ -43,13 +44,13 @@ pub(super) fn as_service(overlay: &Overlay, effect: &Effect) -> Vec<Effect> {
     if let (Some(machine), Effect::Delete { target, naming, .. }) = (overlay.machine(), effect)
         && let Some(volume) = emptied_volume(machine, &target.path, *naming)
     {
-        services.push(service(format!("delete {}", volume.display()), Impact::Destroy));
+        services.push(service(format!("delete {}", names::to_text(volume)), Impact::Destroy));
     }
     if overlay.host().is_some()
         && let Some(change) = effect.changes().next()
     {
         let verb = if change.removes { "delete" } else { "write" };
-        let action = format!("{verb} {}", change.target.named.display()).replace(FOREIGN_HOME, "~");
+        let action = format!("{verb} {}", names::to_text(&change.target.named)).replace(FOREIGN_HOME, "~");
         services.push(service(action, Impact::Change));
     }
     services

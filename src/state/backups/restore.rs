@@ -10,6 +10,7 @@ use super::caps::Caps;
 use super::history;
 use super::objects::Objects;
 use super::version::Version;
+use crate::platform::replace;
 
 /// One thing to bring back, with the backup that holds it.
 #[derive(Clone, Copy)]
@@ -186,7 +187,7 @@ fn put(objects: &Objects, version: &Version, path: &Path, aside: Option<&str>) -
         _ => Restored::InPlace,
     };
     match (draft, &restored) {
-        (Some(draft), _) => draft.persist(path)?,
+        (Some(draft), _) => replace::put_in_place(draft.into_temp_path(), path)?,
         (None, Restored::InPlace) => fs::remove_file(path)?,
         (None, _) => {}
     }

@@ -7,6 +7,7 @@ use crate::model::effect::{Effect, FOREIGN_HOME, Filter, Machine, Naming, Readin
 use crate::model::limits::Limit;
 use crate::model::url::Url;
 use crate::model::value::Value;
+use crate::platform::path::{System, fields};
 use crate::sim::programs::options::{Options, ParsedArgs};
 use crate::sim::programs::process::{Halt, Outcome, Process, Status};
 use crate::sim::programs::wrappers;
@@ -22,6 +23,8 @@ pub struct RemotePath {
 impl RemotePath {
     /// Reads `[user@]host:path`, `host::module/path` or a URL. `ssh_options` may say which host a name stands for.
     pub fn parse(process: &Process, word: &Value, ssh_options: &ParsedArgs) -> Option<Self> {
+        // A word of one field names no host.
+        fields(word, System::HERE).nth(1)?;
         let (host, path) = match word.split_once("]:").or_else(|| word.split_once(':'))? {
             (host, _) if host.is_empty() || host.contains('/') => return None,
             ("scp" | "sftp" | "rsync", rest) if rest.starts_with("//") => {

@@ -11,6 +11,7 @@ use super::tool::List;
 use crate::model::credentials::secrets;
 use crate::model::effect::Mount;
 use crate::model::value::Value;
+use crate::platform::path::{self, System};
 use crate::sim::programs::process::Process;
 
 const USUAL_FILES: [&str; 4] = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];
@@ -36,7 +37,7 @@ impl Project {
         if named.is_empty()
             && let Some(list) = process.variable("COMPOSE_FILE")
         {
-            named.extend(list.split(':').map(|file| list.derive(file)));
+            named.extend(list.split(if cfg!(windows) { ';' } else { ':' }).map(|file| list.derive(file)));
         }
         let mut paths: Vec<_> = named.iter().map(|file| process.target(file).path).collect();
         if paths.is_empty() {
@@ -132,7 +133,7 @@ fn own_variables(service: &Tree) -> impl Iterator<Item = (String, Value)> {
 
 /// Reads `source:target:flags`. A mount that is read-only cannot lose anything.
 pub fn short_mount(process: &Process, folder: &Path, text: &Value) -> Option<Mount> {
-    let mut parts = text.split(':');
+    let mut parts = path::fields(text, System::HERE);
     let (source, target) = (parts.next()?, parts.next()?);
     let is_read_only = parts.next().is_some_and(|flags| flags.split(',').any(|flag| flag == "ro"));
     if is_read_only { None } else { mount(process, folder, &text.derive(source), target) }
@@ -140,9 +141,9 @@ pub fn short_mount(process: &Process, folder: &Path, text: &Value) -> Option<Mou
 
 /// Where `name:target:flags` puts a named volume that can be written to.
 pub fn named_volume(text: &str) -> Option<PathBuf> {
-    let mut parts = text.split(':');
+    let mut parts = path::fields(text, System::HERE);
     let (name, target) = (parts.next()?, parts.next()?);
-    let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/');
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains(['/', '\\']);
     let is_read_only = parts.any(|flags| flags.split(',').any(|flag| flag == "ro"));
     (is_name && target.starts_with('/') && !is_read_only).then(|| Path::new(target).components().collect())
 }
@@ -155,7 +156,8 @@ pub fn mount(process: &Process, folder: &Path, source: &Value, target: &str) -> 
     };
     let source = (in_variable("HOME", &["~", "$HOME", "${HOME}"]).or_else(|| in_variable("PWD", &["$PWD", "${PWD}"])))
         .unwrap_or_else(|| source.clone());
-    let is_path = source.starts_with(['.', '/']) && source.is_known() && target.starts_with('/');
+    let is_path =
+        (source.starts_with('.') || Path::new(&*source).has_root()) && source.is_known() && target.starts_with('/');
     is_path.then(|| Mount {
         here: process.target(&Value::from_path(folder).descend(&source)).path,
         inside: Path::new(target).components().collect(),
