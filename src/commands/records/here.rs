@@ -73,6 +73,13 @@ pub fn caps_of(project: &Path) -> Caps {
     Policy::load(project, guards::tables).backup()
 }
 
+/// Whether some branch of the project stands at this commit.
+pub fn has_branch_at(project: &Path, commit: &str) -> bool {
+    let world = World::new(project, None);
+    let Some(repo) = world.untouched().repo_at(project) else { return false };
+    world.ref_tips(&repo).iter().any(|(name, tip)| name.starts_with("refs/heads/") && tip == commit)
+}
+
 pub fn age(time: Timestamp) -> Message {
     crate::model::age::ago(Timestamp::now().duration_since(time))
 }

@@ -58,7 +58,11 @@ fn each_command_that_it_offers_restores_what_it_says() {
         assert_ne!(ground.sh(&format!("git branch --points-at {}", branch["was"])), "");
     }
     assert_eq!(ground.read("drafts/plan.md"), crate::net::PLAN);
-    assert_eq!(ground.json(&["report", "--json"])["sessions"][0]["destroyed"][0]["is_back"], true);
+    let report = ground.prints(&["report"]);
+    assert!(
+        report.contains("back in place") && report.matches("a branch is at that commit again").count() == 2,
+        "{report}"
+    );
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn paths_come_from_the_latest_backup_that_has_each() {
     ground.program_does("git checkout -q -- src");
     // The user refuses this call, so its backup is of no use.
     assert_eq!(ground.bash("sed -i 1d src/app.py").decision(), "ask");
-    ground.prints(&["undo", "--", "drafts", "drafts/second.md", "src/app.py"]);
+    ground.prints(&["undo", "--", "drafts", "src/app.py"]);
     assert_eq!(ground.read("drafts/plan.md"), format!("{PLAN}One more line.\n"));
     assert_eq!([ground.read("drafts/second.md"), ground.read("src/app.py")], ["another draft\n", EDITED]);
     assert!(!exists(&ground, "data"));
@@ -29,6 +29,31 @@ fn paths_come_from_the_latest_backup_that_has_each() {
     assert!(text(&output.stderr).contains("no backup has nowhere.txt") && !exists(&ground, "data"));
     ground.sh(&format!("cd src; {} undo -- ../data/dev.db", crate::support::MONBAN));
     assert!(exists(&ground, "data/dev.db"));
+}
+
+#[test]
+fn a_folder_gets_back_all_that_was_destroyed_in_it_and_keeps_earlier_edits() {
+    let ground = Ground::at_work();
+    ground.agent_runs("rm src/util.py");
+    ground.agent_writes("src/app.py", &format!("{EDITED}# wanted\n"));
+    ground.agent_writes("src/new.py", "new work\n");
+    ground.agent_runs("rm src/new.py");
+    ground.prints(&["undo", "--", "src"]);
+    assert!(
+        exists(&ground, "src/util.py") && exists(&ground, "src/new.py") && ground.read("src/app.py").contains("wanted")
+    );
+}
+
+#[test]
+fn a_path_is_taken_from_the_agents_call_and_not_from_the_users_later_edit() {
+    let ground = Ground::at_work();
+    ground.program_does("sed -i s/March/May/ drafts/plan.md");
+    ground.sh("echo 'This morning.' >> drafts/plan.md");
+    let output = ground.monban(&["undo", "--", "drafts/plan.md"]);
+    assert!(text(&output.stdout).contains("work was done after that call") && !output.status.success());
+    ground.prints(&["undo", "--to", "../old", "--", "drafts/plan.md"]);
+    assert_eq!(ground.read("../old/drafts/plan.md"), PLAN);
+    assert!(ground.read("drafts/plan.md").contains("This morning."));
 }
 
 #[test]
@@ -60,7 +85,8 @@ fn a_session_goes_back_to_before_its_first_change_and_leaves_others_alone() {
     ground.agent_writes("src/app.py", &format!("{EDITED}# second\n"));
     ground.agent_writes("README.md", "rewritten\n");
     ground.program_does("rm -r drafts");
-    ground.prints(&["undo", "--session"]);
+    ground.program_does("git branch -f develop $(git commit-tree -m other HEAD^{tree}); git commit -q --allow-empty -m next; git branch -f main");
+    assert!(ground.prints(&["undo", "--session"]).contains("also moved the branch develop"));
     assert_eq!(
         ["src/app.py", "drafts/plan.md", "README.md"].map(|path| ground.read(path)),
         [EDITED, PLAN, "old text of README.md\n"]

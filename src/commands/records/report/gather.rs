@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::commands::records::here::Here;
+use crate::commands::records::here::{Here, has_branch_at};
 use crate::guards::checklist;
 use crate::model::agent::Agent;
 use crate::model::verdict::Decision;
@@ -64,6 +64,8 @@ pub struct Branch {
     /// `None` if it was deleted.
     pub now: Option<String>,
     pub restore: String,
+    /// A branch stands at the former commit again.
+    pub is_back: bool,
 }
 
 #[derive(Serialize)]
@@ -142,9 +144,11 @@ fn add_backup(sessions: &mut Sessions, backup: &Backup, here: &Here) {
     }
     let (call, restore) = (here.call_of(backup), format!("monban undo {}", backup.id));
     let (stashes, others): (Vec<_>, Vec<_>) = backup.refs.iter().partition(|saved| saved.name == STASH);
+    // One that is there may never have gone. If it has come back, the log tells of it.
     for saved in others.into_iter().filter(|saved| saved.is_missing()) {
         let (name, was) = (saved.short_name().to_owned(), saved.commit.clone());
-        let branch = Branch { time: backup.time, call: call.clone(), name, was, now: None, restore: restore.clone() };
+        let (call, restore) = (call.clone(), restore.clone());
+        let branch = Branch { time: backup.time, call, name, was, now: None, restore, is_back: false };
         sessions.at(backup.agent.as_ref(), &backup.project, backup.time).branches.push(branch);
     }
     let mut files: Vec<_> = backup.files.iter().chain(&backup.staged).filter_map(file).collect();
@@ -226,7 +230,8 @@ fn add_branch(session: &mut Session, entry: Entry, name: String, was: String, no
         let short = was.get(..10).unwrap_or(&was);
         let new_name = if now.is_some() { format!("{name}-before") } else { name.clone() };
         let restore = shell_words::join(["git", "branch", &new_name, short]);
-        session.branches.push(Branch { time: entry.time, call: entry.call, name, was, now, restore });
+        let is_back = has_branch_at(&entry.project, &was);
+        session.branches.push(Branch { time: entry.time, call: entry.call, name, was, now, restore, is_back });
     }
 }
 

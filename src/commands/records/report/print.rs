@@ -13,8 +13,16 @@ use crate::commands::terminal::{BAD, BOLD, CAUTION, DIM};
 use crate::model::message::{Message, printable, shortened};
 use crate::state::backups::Fate;
 
-const SHOWN_CHANGES: usize = 3;
 const SHOWN: usize = 8;
+
+/// How many items of a list are shown, and the command that lists the rest.
+#[derive(Clone, Copy)]
+struct Cut(usize, &'static str);
+
+const WHOLE: Cut = Cut(usize::MAX, "");
+const LOGGED: Cut = Cut(SHOWN, "monban log --here");
+const WAITING: Cut = Cut(SHOWN, "monban approve");
+const CHANGES: Cut = Cut(3, "monban undo --list");
 
 pub fn report(out: &mut impl Write, sessions: &[Session], start: Timestamp, here: &Here) -> io::Result<()> {
     let start = since::clock(start, "%Y-%m-%d %H:%M");
@@ -40,25 +48,25 @@ impl<W: Write> Printer<'_, W> {
         writeln!(self.out, "\n{BOLD}{}{BOLD:#}  {DIM}{}, {from} – {until}{DIM:#}", here.say(who), here.say(projects))?;
 
         let (lost, changed): (Vec<_>, Vec<_>) = session.destroyed.iter().partition(|destroyed| destroyed.only_copy);
-        self.section(BAD, m::only_copies(), &lost, usize::MAX, |printer, destroyed| printer.destroyed(destroyed))?;
-        self.section(CAUTION, m::branches(), &session.branches, SHOWN, Self::branch)?;
+        self.section(BAD, m::only_copies(), &lost, WHOLE, |printer, destroyed| printer.destroyed(destroyed))?;
+        self.section(CAUTION, m::branches(), &session.branches, LOGGED, Self::branch)?;
         let (mut waiting, mut stopped) = (Vec::new(), Vec::from_iter(&session.stopped));
         for request in &session.waiting {
             let stop = stopped.iter().position(|stop| stop.call == request.call).map(|at| stopped.remove(at));
             waiting.push((request, stop));
         }
-        self.section(CAUTION, m::waiting(), &waiting, SHOWN, |printer, (request, stop)| {
+        self.section(CAUTION, m::waiting(), &waiting, WAITING, |printer, (request, stop)| {
             let call = stop.map_or_else(|| brief(&request.call), |stop| printer.describe(stop));
             printer.line(request.time, &format!("{call}  →  {BOLD}monban approve {}{BOLD:#}", request.code))
         })?;
-        self.section(CAUTION, m::stopped(), &stopped, SHOWN, |printer, stop| {
+        self.section(CAUTION, m::stopped(), &stopped, LOGGED, |printer, stop| {
             printer.line(stop.time, &printer.describe(stop))
         })?;
-        self.section(CAUTION, m::unchecked(), session.unchecked.as_slice(), 1, |printer, text| {
+        self.section(CAUTION, m::unchecked(), session.unchecked.as_slice(), WHOLE, |printer, text| {
             let items = text.lines().filter(|line| line.starts_with('-'));
             items.into_iter().try_for_each(|line| writeln!(printer.out, "    {}", printable(line)))
         })?;
-        self.section(BOLD, m::changed(), &changed, SHOWN_CHANGES, |printer, destroyed| printer.destroyed(destroyed))?;
+        self.section(BOLD, m::changed(), &changed, CHANGES, |printer, destroyed| printer.destroyed(destroyed))?;
         if !session.masked.is_empty() {
             let names = session.masked.iter().map(|(name, times)| format!("{name}{}", repeats(*times)));
             writeln!(self.out, "  {BOLD}{}{BOLD:#} {}", here.say(m::masked()), here.say(Message::list(names)))?;
@@ -71,7 +79,7 @@ impl<W: Write> Printer<'_, W> {
         style: Style,
         title: Message,
         items: &[T],
-        most: usize,
+        Cut(most, command): Cut,
         print: impl Fn(&mut Self, &T) -> io::Result<()>,
     ) -> io::Result<()> {
         if items.is_empty() {
@@ -80,7 +88,7 @@ impl<W: Write> Printer<'_, W> {
         writeln!(self.out, "  {style}{}{style:#}", self.here.say(title))?;
         items.iter().take(most).try_for_each(|item| print(self, item))?;
         if items.len() > most {
-            writeln!(self.out, "    {DIM}{}{DIM:#}", self.here.say(m::more(items.len() - most)))?;
+            writeln!(self.out, "    {DIM}{}{DIM:#}", self.here.say(m::more(items.len() - most, command)))?;
         }
         Ok(())
     }
@@ -119,7 +127,8 @@ impl<W: Write> Printer<'_, W> {
             Some(now) => m::moved(&branch.name, short(&branch.was), short(now)),
             None => m::deleted(&branch.name, short(&branch.was)),
         };
-        self.line(branch.time, &format!("{}  →  {BOLD}{}{BOLD:#}", self.here.say(what), printable(&branch.restore)))
+        let next = if branch.is_back { self.here.say(m::has_branch()) } else { printable(&branch.restore) };
+        self.line(branch.time, &format!("{}  →  {BOLD}{next}{BOLD:#}", self.here.say(what)))
     }
 
     fn describe(&self, stopped: &Stopped) -> String {
@@ -146,11 +155,12 @@ mod m {
         unchecked() { en: "Unchecked items", ja: "未完了の項目" }
         changed() { en: "Other changes, with the earlier version saved", ja: "その他の変更（変更前の内容を保存済み）" }
         masked() { en: "Secrets masked:", ja: "伏せた秘密:" }
-        more(count) { en: "and {count} more, which --json lists", ja: "ほか {count} 件（--json ですべて表示します）" }
+        more(count, command) { en: "and {count} more, which `{command}` lists", ja: "ほか {count} 件（`{command}` で確認できます）" }
         repository() { en: "the repository (.git) destroyed", ja: "リポジトリ（.git）を破壊" }
         stash(title) { en: "the stash \"{title}\" dropped", ja: "stash「{title}」を削除" }
         not_saved(files) { en: "not saved: {files}", ja: "未保存: {files}" }
         is_back(id) { en: "back in place (backup {id})", ja: "復元済み（バックアップ {id}）" }
+        has_branch() { en: "a branch is at that commit again", ja: "そのコミットを指すブランチがあります" }
         deleted(name, was) { en: "{name} deleted, was at {was}", ja: "{name} を削除（元のコミットは {was}）" }
         moved(name, was, now) { en: "{name} moved from {was} to {now}", ja: "{name} を {was} から {now} に移動" }
     }

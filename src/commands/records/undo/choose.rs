@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::model::message::Message;
-use crate::state::backups::{Backup, Backups, Item, Origin, Part, SavedFile, Version};
+use crate::state::backups::{Backup, Backups, Fate, Item, Origin, Part, SavedFile, Version};
 
 /// Where no hook looked after a call, a file that was written this much later is taken for later work.
 const LONGEST_CALL: SignedDuration = SignedDuration::from_mins(10);
@@ -127,31 +127,46 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
     Some(earlier.unwrap_or(first))
 }
 
-/// Each path from the latest backup in which something at it changed. Fails with a path that none has.
+/// Each path from the latest backup in which something at it changed. A folder also gets back the files that earlier
+/// calls destroyed in it. Fails with a path that no backup has.
 pub fn by_paths<'a, 'p>(
     chosen: &[&'a Backup],
     paths: &'p [PathBuf],
     is_named: bool,
 ) -> Result<Choice<'a>, &'p PathBuf> {
     let mut all = Choice { backups: Vec::new(), items: Vec::new(), unsaved: Vec::new() };
+    let mut settled = BTreeSet::new();
     for path in paths {
         let wanted = std::slice::from_ref(path);
         // What an undo replaced is restored only when it is asked for by its id.
-        let mut holders =
+        let holders =
             chosen.iter().filter(|backup| (is_named || backup.origin != Origin::Undo) && has_any(backup, wanted));
+        // A mere edit between calls is the user's own, and must not hide what a call did before it.
+        let counts = |backup: &Backup, file: &SavedFile| {
+            was_changed(file, chosen) && (backup.origin != Origin::BetweenCalls || file.fate.is_some_and(Fate::is_loss))
+        };
         let has_changed_it = |backup: &&&Backup| {
             let mut files = backup.files.iter().filter(|file| file.path.starts_with(path)).peekable();
-            files.peek().is_none() || files.any(|file| was_changed(file, chosen))
+            files.peek().is_none() || files.any(|file| counts(backup, file))
         };
-        let backup = *holders.clone().find(has_changed_it).or_else(|| holders.next()).ok_or(path)?;
-        let mut choice = Choice::of(vec![backup]);
+        let latest = *holders.clone().find(has_changed_it).or_else(|| holders.clone().next()).ok_or(path)?;
+        let mut choice = Choice::of(vec![latest]);
         choice.narrow_to(wanted);
-        let known: BTreeSet<_> = all.items.iter().filter_map(Item::file).map(|file| &file.path).collect();
-        all.items.extend(
-            choice.items.into_iter().filter(|item| item.file().is_some_and(|file| !known.contains(&file.path))),
-        );
+        let is_new = |item: &Item<'a>| {
+            item.file().is_some_and(|file| settled.insert((matches!(item.part, Part::File(_)), &file.path)))
+        };
+        all.items.extend(choice.items.into_iter().filter(is_new));
         all.unsaved.extend(choice.unsaved);
-        all.backups.push(backup);
+        all.backups.push(latest);
+        for &backup in holders.filter(|backup| backup.time < latest.time) {
+            for file in backup.files.iter().filter(|file| file.path.starts_with(path) && counts(backup, file)) {
+                let is_destroyed = file.fate.map_or_else(|| file.is_gone(), Fate::is_loss);
+                if settled.insert((true, &file.path)) && is_destroyed && file.has_changed() {
+                    all.items.push(Item { backup, part: Part::File(file) });
+                    all.backups.push(backup);
+                }
+            }
+        }
     }
     all.backups.sort_by_key(|backup| (std::cmp::Reverse(backup.time), &backup.id));
     all.backups.dedup_by_key(|backup| &backup.id);

@@ -12,11 +12,12 @@ use std::process::ExitCode;
 use anyhow::bail;
 use jiff::Timestamp;
 
-use super::here::Here;
+use super::here::{Here, has_branch_at};
 use super::since;
 use crate::commands::help;
 use crate::commands::terminal;
 use crate::state::backups::Backup;
+use crate::state::log::Noticed;
 
 pub fn examples() -> String {
     help::examples(&[
@@ -107,9 +108,11 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     } else if !options.all {
         chosen.retain(|backup| here.holds(backup) || choose::has_any(backup, &paths));
     }
+    let mut whole_id = None;
     if let Some(id) = &options.session {
         let session = choose::session(&chosen, id).map_err(|problem| anyhow::Error::msg(here.say(problem)))?;
         chosen.retain(|backup| backup.agent.as_ref().is_some_and(|agent| agent.session == session));
+        whole_id = Some(session);
     }
     if options.list {
         chosen.retain(|backup| paths.is_empty() || choose::has_any(backup, &paths));
@@ -132,11 +135,30 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     if options.to.is_none() || paths.is_empty() {
         choice.items.retain(|item| backups.is_missing(item));
     }
-    match &options.to {
+    let outcome = match &options.to {
         Some(folder) => restore::beside(&choice, &here.world.real(&here.folder.join(folder)), here),
         None if options.dry_run => preview::print(&choice, &all, here).map(|()| ExitCode::SUCCESS),
         None => restore::in_place(&choice, &all, options.yes, here),
+    }?;
+    if let Some(session) = whole_id
+        && paths.is_empty()
+    {
+        tell_of_moved_branches(&session, here)?;
     }
+    Ok(outcome)
+}
+
+/// An undo never moves a branch, so it says which ones the session has left somewhere else.
+fn tell_of_moved_branches(session: &str, here: &Here) -> std::io::Result<()> {
+    for line in here.store.log().lines() {
+        if let Some(Noticed::Branch { name, was, now: Some(_) }) = line.noticed
+            && line.entry.agent.session == session
+            && !has_branch_at(&line.entry.project, &was)
+        {
+            writeln!(terminal::stdout(), "{}", here.say(m::stays_moved(name, was.get(..10).unwrap_or(&was))))?;
+        }
+    }
+    Ok(())
 }
 
 fn purge(chosen: &[&Backup], options: &Options, here: &Here) -> anyhow::Result<()> {
@@ -161,6 +183,10 @@ mod m {
         no_backup_has(path) {
             en: "no backup has {path}, so nothing was restored; `monban undo --list` shows what is saved",
             ja: "{path} を含むバックアップがないため、何も復元していません。`monban undo --list` で保存内容を確認できます",
+        }
+        stays_moved(name, was) {
+            en: "The session also moved the branch {name}, which an undo does not move back. It was at {was}.",
+            ja: "このセッションはブランチ {name} も移動しましたが、undo では元に戻しません。元のコミットは {was} です。",
         }
         purged(count) { en: "Backups deleted: {count}.", ja: "バックアップを {count} 件削除しました。" }
     }
