@@ -178,7 +178,7 @@ impl<'a> Plan<'a> {
             }
         }
         backup.files.sort_by(|one, other| one.path.cmp(&other.path));
-        for (lost, saved, packed) in self.refs.save(&mut writer, caps.for_call().0) {
+        for (lost, saved, packed) in self.refs.save(context.world, &mut writer, caps.for_call().0) {
             let obstacle = packed.err().map(|error| match error.kind() {
                 io::ErrorKind::FileTooLarge => Obstacle::Cap(caps.for_call().1),
                 _ => Obstacle::Failed(error.to_string()),

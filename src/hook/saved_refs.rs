@@ -8,13 +8,11 @@ use super::net;
 use crate::guards::GuardContext;
 use crate::model::effect::Effect;
 use crate::platform::repository;
-use crate::sim::world::{History, LostRef};
+use crate::sim::world::{History, LostRef, World};
 use crate::state::backups::{STASH, SavedRef, Writer};
 
 /// The refs that are saved before one call.
 pub const MOST: usize = 100;
-/// Packing walks the history. Past this many, a ref whose commits something else holds is saved by its id alone.
-const ALWAYS_PACKED: usize = 8;
 
 /// Each with whether it holds commits that nothing else does. Those come first.
 #[derive(Default)]
@@ -52,18 +50,27 @@ impl<'a> SavedRefs<'a> {
     }
 
     /// After an error only the commit's id is saved, which serves until git collects its garbage.
-    pub fn save(&self, writer: &mut Writer, most_bytes: u64) -> Vec<(&'a LostRef, SavedRef, io::Result<()>)> {
+    pub fn save(
+        &self,
+        world: &World,
+        writer: &mut Writer,
+        most_bytes: u64,
+    ) -> Vec<(&'a LostRef, SavedRef, io::Result<()>)> {
         // None of the refs that go can be relied on to keep a commit.
         let going: BTreeSet<_> = self.0.iter().map(|(lost, _)| lost.name.as_str()).chain([STASH]).collect();
         let mut repositories = BTreeMap::new();
-        let save = |(position, &(lost, is_at_risk)): (usize, &(&'a LostRef, bool))| {
+        let save = |&(lost, _): &(&'a LostRef, bool)| {
             let opened = repositories.entry(&lost.repo.git_dir).or_insert_with(|| {
                 let opened = repository::open(&lost.repo.git_dir)?;
-                Some((net::tips(&opened, |name| !going.contains(name)), net::stashes(&opened), opened))
+                let here = self.0.iter().take(MOST).filter(|(other, _)| other.repo == lost.repo);
+                let tips: Vec<_> = here.filter_map(|(other, _)| repository::object_id(&other.commit)).collect();
+                let bases = world.bases(&lost.repo, &tips, |name| !going.contains(name)).unwrap_or_default();
+                Some((bases, net::stashes(&opened), opened))
             });
             let pack = match (&*opened, repository::object_id(&lost.commit)) {
-                _ if !is_at_risk && position >= ALWAYS_PACKED => Ok(None),
-                (Some((staying, _, opened)), Some(tip)) => writer.save_commits(opened, tip, staying, most_bytes),
+                (Some((bases, _, opened)), Some(tip)) if let Some(bases) = bases.get(&tip) => {
+                    writer.save_commits(opened, tip, bases, most_bytes)
+                }
                 _ => Err(io::ErrorKind::Unsupported.into()),
             };
             let mut stashes = opened.iter().flat_map(|(_, stashes, _)| stashes);
@@ -78,6 +85,6 @@ impl<'a> SavedRefs<'a> {
             };
             (lost, saved, pack.map(drop))
         };
-        self.0.iter().take(MOST).enumerate().map(save).collect()
+        self.0.iter().take(MOST).map(save).collect()
     }
 }

@@ -112,6 +112,14 @@ impl Folder {
         self.replace(name, &record::encode(value)?)
     }
 
+    /// For a small record that is changed under a lock and can be made again. Renaming a file over another makes some
+    /// file systems write it to the disk first.
+    pub fn overwrite<T: Serialize>(&self, name: &str, value: &T) -> io::Result<()> {
+        let (mut file, bytes) = (self.open(name, |options| options.write(true))?, record::encode(value)?);
+        file.write_all(&bytes)?;
+        file.set_len(bytes.len() as u64)
+    }
+
     /// Changes a record, which starts from its default, while no other process can.
     pub fn update<T, R>(&self, name: &str, change: impl FnOnce(&mut T) -> R) -> io::Result<R>
     where

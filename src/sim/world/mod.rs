@@ -21,7 +21,9 @@ pub use disposable::is_disposable_by_name;
 pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
 pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
 pub use git::{Committed, Mismatch, NewCommit, Outgoing};
-pub use git::{ConfigFiles, GitOutput, Head, Operation, Printed, RemoteBranch, Saving, Settings, config_key, is_true};
+pub use git::{
+    ConfigFiles, GitOutput, Head, IgnoredFiles, Operation, Printed, RemoteBranch, Saving, Settings, config_key, is_true,
+};
 pub use glob::Globbing;
 pub use kind::Kind;
 pub use losses::{History, Losses, LostRef, OnlyCopy};

@@ -99,7 +99,7 @@ impl Writer<'_> {
             (usage.bytes, usage.swept) = (self.evict(caps)?, Some(Timestamp::now()));
         }
         (usage.days, self.added_bytes) = (Some(caps.days), 0);
-        self.store.root.write(USAGE, &usage)
+        self.store.root.overwrite(USAGE, &usage)
     }
 
     /// Drops what is too old, then the least worth and the oldest first. The newest backup stays whole, since

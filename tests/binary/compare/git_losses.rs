@@ -73,10 +73,35 @@ fn with_a_sparse_index() {
 
 #[test]
 fn with_an_index_too_large_to_load_for_one_file() {
-    let many = "mkdir many; for n in $(seq 700); do echo $n > many/$n; done; git add .; git commit -qm many; git gc -q";
-    let commands = ["git restore src/app.py", "git restore many/350 README.md", "rm -r many", "git reset --hard"];
+    let many =
+        "mkdir many; for n in $(seq 1200); do echo $n > many/$n; done; git add .; git commit -qm many; git gc -q";
+    let commands = [
+        "git restore src/app.py",
+        "git restore many/35 README.md",
+        "git restore many/350",
+        "rm -r many",
+        "git reset --hard",
+    ];
     for form in ["--index-version 2", "--index-version 4", "--split-index"] {
-        compare(&[many, &format!("git update-index {form}"), WORK], &commands);
+        compare(&[many, &format!("git update-index {form}; echo precious-one >> many/350"), WORK], &commands);
+    }
+}
+
+#[test]
+fn with_an_untracked_cache_that_is_out_of_date() {
+    let cached = "git config core.untrackedCache true; echo '*.log' > docs/.gitignore; echo '*.tmp' > .git/info/exclude
+        git add .; git commit -qm rules; mkdir -p docs/old src/empty; echo precious-log > docs/old/a.log; echo precious-tmp > src/a.tmp
+        find . -name .git -prune -o -exec touch -t 202601010000 {} +; git status -s; git status -s";
+    for change in [
+        "",
+        "echo precious-new > src/new.py",
+        "echo precious-deep > src/empty/new.py",
+        "echo precious-listed > src/new.py; git status -s",
+        "echo '*.other' > docs/.gitignore",
+        ": > .git/info/exclude",
+        "rm src/a.tmp; echo precious-beside > docs/old/new.md",
+    ] {
+        compare(&[cached, change], &["git clean -fd", "git clean -fX"]);
     }
 }
 

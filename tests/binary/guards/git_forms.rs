@@ -25,6 +25,23 @@ fn a_token_is_found_in_every_form_of_index() {
 }
 
 #[test]
+fn a_subfolders_gate_is_found_in_a_large_index() {
+    let ground = Ground::new();
+    ground.write("web/.monban.toml", "[[gate]]\nbefore = \"push\"\nrun = \"false\"\n");
+    ground.sh("mkdir many; seq -f 'many/%0200g' 1200 | xargs touch; git add .; git commit -qm many");
+    let trust = ground
+        .command(crate::support::MONBAN)
+        .current_dir(ground.project.join("web"))
+        .args(["trust", "--yes"])
+        .output();
+    assert!(trust.unwrap().status.success());
+    for version in [2, 4] {
+        ground.sh(&format!("git update-index --index-version {version}"));
+        ground.expect("deny gate", &["git push"]);
+    }
+}
+
+#[test]
 fn no_size_hides_a_token_in_a_commit() {
     let ground = Ground::new();
     ground.write("dump.sql", "a line of a long dump\n".repeat(450_000) + &token());

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::invocation::Git;
-use crate::model::effect::{Effect, Naming, Pathspec, Repo, Target};
+use crate::model::effect::{Effect, Naming, Pathspec, Repo, Stage, Target};
 use crate::model::pattern::PathRules;
 use crate::model::truth::Cause;
 use crate::sim::programs::options::ParsedArgs;
 use crate::sim::programs::process::{Outcome, Status};
-use crate::sim::world::Kind;
+use crate::sim::world::{IgnoredFiles, Kind};
 
 const OPTIONS: &str = "q|quiet n|dry-run f|force i|interactive d e|exclude= x X";
 
@@ -27,6 +27,12 @@ impl Git<'_, '_, '_> {
         Ok(Status::Likely)
     }
 
+    /// Where that cannot be told, it may.
+    fn has_untracked_file(&self, repo: &Repo, folder: &PathBuf) -> bool {
+        let stage = Stage { repo: repo.clone(), paths: Pathspec::of_paths([folder]), untracked: true, ignored: false };
+        self.process.view.untracked_files(&stage).map_or(true, |files| !files.is_empty())
+    }
+
     fn cleaned(&self, repo: &Repo, parsed: &ParsedArgs) -> Result<Vec<(PathBuf, Naming)>, Cause> {
         let (view, is_named, patterns) = (&self.process.view, !parsed.operands.is_empty(), parsed.values("e"));
         let paths = self.pathspec(repo, &if is_named { parsed.operands.clone() } else { vec![".".into()] });
@@ -43,7 +49,8 @@ impl Git<'_, '_, '_> {
             doomed.dedup();
         }
         let whole = Pathspec::of_paths(doomed.iter().map(|(path, _)| path));
-        view.walk_untracked(repo, &paths, |entry, is_ignored| {
+        let ignored = if parsed.has("x X e") { IgnoredFiles::Wanted } else { IgnoredFiles::Needless };
+        view.walk_untracked(repo, &paths, ignored, |entry, is_ignored| {
             let is_folder = entry.kind == Kind::Folder;
             let is_ignored = excluded.last_match(&entry.relative, is_folder).unwrap_or(is_ignored && !parsed.has("x"));
             let is_selected = paths.selects(&entry.relative);
@@ -61,7 +68,8 @@ impl Git<'_, '_, '_> {
                 doomed.extend((goes && may_go).then(|| (entry.path.clone(), Naming::Recursive)));
                 return !is_repository && !is_selected && is_ignored == parsed.has("X");
             }
-            takes_folders || parsed.has("X")
+            // To git, a folder with nothing but ignored files in it is an ignored folder.
+            takes_folders || (parsed.has("X") && self.has_untracked_file(repo, &entry.relative))
         })?;
         Ok(doomed)
     }

@@ -22,17 +22,6 @@ pub struct Addition {
 }
 
 impl View<'_> {
-    /// Whether staging would put a new version of this file into the index. Where that cannot be told, it would.
-    pub fn would_stage(&self, stage: &Stage, path: &Path) -> bool {
-        let Ok(relative) = path.strip_prefix(&stage.repo.top) else { return false };
-        let is_held = || self.standing_in_index(&stage.repo, relative).is_ok_and(|standing| standing.holder.is_some());
-        stage.paths.selects(relative)
-            && match self.tracks(&stage.repo, relative) {
-                Ok(true) => !self.overlay.is_in_place(path) || !is_held(),
-                Ok(false) | Err(_) => stage.untracked && (stage.ignored || !self.is_ignored(path)),
-            }
-    }
-
     /// The files of which staging would put a new version into the index.
     pub fn staged_by(&self, stage: &Stage) -> Result<Vec<PathBuf>, Cause> {
         let mut files = self.edited_files(stage)?;

@@ -1,6 +1,6 @@
 //! The commits that only one place holds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use super::opened::Opened;
 use super::store::{Pointer, Unheld};
 use crate::model::effect::Repo;
 use crate::model::truth::Cause;
+use crate::sim::world::disk::World;
 use crate::sim::world::view::View;
 
 /// The branches on which a squashed commit is looked for, besides the one that is checked out.
@@ -53,6 +54,23 @@ impl Opened {
 
     pub(super) fn count_unheld(&self, doomed: &[Oid], held: &HashSet<Oid>) -> Result<usize, Cause> {
         Ok(self.unheld(doomed, held)?.behind(doomed).0)
+    }
+}
+
+impl World {
+    /// For each of `tips`, the nearest commits behind it that the refs which pass `stays` hold. One walk finds them all.
+    pub fn bases(
+        &self,
+        repo: &Repo,
+        tips: &[Oid],
+        stays: impl Fn(&str) -> bool,
+    ) -> Result<HashMap<Oid, Vec<Oid>>, Cause> {
+        let (checkout, mut commits) = (self.checkout(repo), HashMap::new());
+        for &tip in tips {
+            commits.extend(checkout.commits_of([tip])?.pop().map(|commit| (tip, commit)));
+        }
+        let unheld = checkout.unheld(&Vec::from_iter(commits.values().copied()), &checkout.tips(stays)?)?;
+        Ok(commits.into_iter().map(|(tip, commit)| (tip, unheld.bases(commit))).collect())
     }
 }
 

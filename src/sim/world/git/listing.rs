@@ -15,6 +15,13 @@ use crate::sim::world::overlay::Node;
 use crate::sim::world::stream::Stream;
 use crate::sim::world::view::{Entry, View};
 
+/// Whether a walk must visit what git ignores. If not, it may still visit some.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IgnoredFiles {
+    Wanted,
+    Needless,
+}
+
 impl Opened {
     /// Hands `use_entries` the entries that `paths` selects. Only their part of the index is read.
     fn with_selected<T>(&self, paths: &Pathspec, use_entries: impl FnOnce(&[&IndexEntry]) -> T) -> Result<T, Cause> {
@@ -102,6 +109,7 @@ impl View<'_> {
         &self,
         repo: &Repo,
         paths: &Pathspec,
+        ignored: IgnoredFiles,
         mut visit: impl FnMut(&Entry, bool) -> bool,
     ) -> Result<(), Cause> {
         let checkout = self.checkout(repo);
@@ -140,12 +148,14 @@ impl View<'_> {
                 }
                 ignores = ignores.entering(&names::to_bytes(&root));
             }
-            checkout.walk_untracked(
-                &root,
-                ignores,
-                &|folder| self.changed_listing(repo, &checkout, folder),
-                &mut offer,
-            )?;
+            let may_use_cache =
+                ignored == IgnoredFiles::Needless && root.parent().is_none() && self.overlay.size() == 0;
+            let cached = if may_use_cache { checkout.cached_listings()? } else { Default::default() };
+            let known = |folder: &Path| match cached.get(folder) {
+                Some(listing) => Ok(Some(listing.clone())),
+                None => self.changed_listing(repo, &checkout, folder),
+            };
+            checkout.walk_untracked(&root, ignores, &known, &mut offer)?;
         }
         for relative in self.untracked_by_call(repo)? {
             if let Some(kind @ (Kind::File | Kind::Link)) = self.kind(&repo.top.join(&relative)) {
@@ -216,7 +226,8 @@ impl View<'_> {
         }
         let (mut view, mut found) = (self.clone(), Vec::new());
         view.change_repo(repo, |changes| changes.savings = Default::default());
-        view.walk_untracked(repo, &stage.paths, |entry, is_ignored| {
+        let ignored = if stage.ignored { IgnoredFiles::Wanted } else { IgnoredFiles::Needless };
+        view.walk_untracked(repo, &stage.paths, ignored, |entry, is_ignored| {
             let is_taken = stage.ignored || !is_ignored;
             if entry.kind == Kind::Folder {
                 return is_taken && self.kind(&entry.path.join(".git")).is_none();

@@ -93,11 +93,6 @@ impl View<'_> {
         self.world.checkout(&Repo { git_dir, top: self.original(&repo.top).unwrap_or_else(|| repo.top.clone()) })
     }
 
-    /// Whether the repository was there before the call.
-    pub fn is_on_disk(&self, repo: &Repo) -> bool {
-        self.original(&repo.git_dir).is_some_and(|git_dir| self.world.kind(&git_dir).is_some())
-    }
-
     /// Whether the repository's settings or HEAD cannot be read.
     pub fn is_unreadable(&self, repo: &Repo) -> bool {
         self.checkout(repo).check_form().is_err()

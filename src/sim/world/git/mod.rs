@@ -21,6 +21,7 @@ pub(super) mod store;
 pub use additions::Addition;
 pub use changes::{GitOutput, Head, Printed, Saving};
 pub use files::Holder;
+pub use listing::IgnoredFiles;
 pub use only_copies::{Lone, LoneFile, OnlyCopies, StagedVersion};
 pub use outgoing::{Committed, Mismatch, NewCommit, Outgoing};
 pub use remote_branch::RemoteBranch;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use super::listing::IgnoredFiles;
 use super::store::Comparison;
 use crate::model::effect::{Pathspec, Repo};
 use crate::model::limits::{self, Limit};
@@ -110,7 +111,7 @@ impl World {
     ) -> Result<(), Cause> {
         // Git never looks into ignored folders, which may be vast, so only their nearest entries are listed.
         let (view, mut ignored_entries) = (self.untouched(), 0);
-        view.walk_untracked(repo, &Pathspec::default(), |entry, is_ignored| {
+        view.walk_untracked(repo, &Pathspec::default(), IgnoredFiles::Wanted, |entry, is_ignored| {
             ignored_entries += usize::from(is_ignored);
             match entry.kind {
                 _ if is_ignored && ignored_entries > limits::TREE_ENTRIES => {}

@@ -1,6 +1,6 @@
 //! The checkouts that a call has opened, with the answers that were dear to find.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -22,6 +22,8 @@ pub struct Opened {
     pub(super) differing: RefCell<BTreeMap<PathBuf, Comparison>>,
     pub(super) last_untracked: RefCell<Option<(UntrackedQuestion, Rc<Vec<PathBuf>>)>>,
     pub(super) ref_plan: RefCell<RefPlan>,
+    /// The tracked policy files below the top.
+    pub(super) policy_files: OnceCell<Vec<PathBuf>>,
 }
 
 #[derive(PartialEq)]
@@ -51,6 +53,7 @@ impl From<Checkout> for Opened {
             differing: RefCell::default(),
             last_untracked: RefCell::default(),
             ref_plan: RefCell::default(),
+            policy_files: OnceCell::new(),
         }
     }
 }

@@ -114,10 +114,9 @@ impl World {
 
     /// The subfolders of a checkout whose policy file git tracks.
     pub fn folders_with_policy(&self, repo: &Repo) -> Vec<PathBuf> {
-        let Ok(entries) = self.checkout(repo).index.all() else { return Vec::new() };
-        let name = format!("/{PROJECT_POLICY}");
-        let policies = entries.iter().filter(|entry| entry.name.ends_with(name.as_bytes()));
-        policies.filter_map(|entry| Some(repo.top.join(entry.path().parent()?))).collect()
+        let checkout = self.checkout(repo);
+        let find = || checkout.index.ending_with(format!("/{PROJECT_POLICY}").as_bytes()).unwrap_or_default();
+        checkout.policy_files.get_or_init(find).iter().filter_map(|file| Some(repo.top.join(file.parent()?))).collect()
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use git2::ObjectType;
-
 use super::changes::Head;
 use super::opened::RefPlan;
 use super::store::Pointer;
@@ -88,13 +86,6 @@ impl View<'_> {
 
     pub fn is_revision(&self, repo: &Repo, revision: &str) -> bool {
         matches!(self.checkout(repo).refs.resolve(revision), Ok(Some(_)))
-    }
-
-    /// The id of the commit that a revision named before the call.
-    pub fn commit_of(&self, repo: &Repo, revision: &str) -> Option<String> {
-        let checkout = self.checkout(repo);
-        let commit = checkout.objects.peel(checkout.refs.resolve(revision).ok()??, ObjectType::Commit).ok()??;
-        Some(commit.to_string())
     }
 
     /// Makes or moves a ref. With no `start`, it leads where HEAD does.

@@ -29,8 +29,17 @@ pub struct Unheld(HashMap<Oid, Vec<Oid>>);
 impl Unheld {
     /// How many of the commits these tips lead to, up to [`COMMITS_COUNTED`], and the held commits where they end.
     pub fn behind(&self, tips: &[Oid]) -> (usize, Vec<Oid>) {
+        self.follow(tips, COMMITS_COUNTED)
+    }
+
+    /// All the held commits at which the way back from a tip ends.
+    pub fn bases(&self, tip: Oid) -> Vec<Oid> {
+        self.follow(&[tip], usize::MAX).1
+    }
+
+    fn follow(&self, tips: &[Oid], most: usize) -> (usize, Vec<Oid>) {
         let (mut seen, mut pending, mut count, mut ends) = (HashSet::new(), tips.to_vec(), 0, Vec::new());
-        while count < COMMITS_COUNTED
+        while count < most
             && let Some(id) = pending.pop()
         {
             match self.0.get(&id) {

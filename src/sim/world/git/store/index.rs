@@ -94,6 +94,25 @@ impl Index {
         Ok(extensions.cached_trees(self.objects.id_bytes()))
     }
 
+    /// Empty where git keeps none.
+    pub fn untracked_cache(&self) -> Result<&[u8], Cause> {
+        Ok(Extensions::parse(&self.whole()?.extensions).unwrap_or_default().untracked)
+    }
+
+    /// The files whose names have this ending. Finding that there are none does not load the index.
+    pub fn ending_with(&self, ending: &[u8]) -> Result<Vec<PathBuf>, Cause> {
+        if !self.is_cheap_to_load() && !self.is_split() {
+            let file = IndexFile::open(&self.path, self.objects.id_bytes()).map_err(|error| self.fault(&error))?;
+            self.allowance.spend(file.count)?;
+            if !file.may_have_ending(ending).map_err(|error| self.fault(&error))? {
+                return Ok(Vec::new());
+            }
+        }
+        let all = self.all()?;
+        self.allowance.spend(all.len())?;
+        Ok(all.iter().filter(|entry| entry.name.ends_with(ending)).map(Entry::path).collect())
+    }
+
     /// Whether asking about every entry costs about as little as asking about one.
     pub fn is_cheap_to_load(&self) -> bool {
         self.whole.get().is_some() || self.stamp().size <= 8 * SMALL_BYTES
@@ -133,7 +152,7 @@ impl Index {
     }
 
     fn read_part(&self, from: &[u8], until: &[u8]) -> io::Result<Option<Vec<Entry>>> {
-        let (id_bytes, is_split) = (self.objects.id_bytes(), *self.is_split.get_or_init(|| self.has_shared_index()));
+        let (id_bytes, is_split) = (self.objects.id_bytes(), self.is_split());
         if !is_split && self.stamp().size <= SMALL_BYTES {
             return Ok(None);
         }
@@ -145,6 +164,8 @@ impl Index {
             return self.joined(own, &extensions, from, Some(until)).map(Some);
         } else if can_search {
             file.search(from)?;
+        } else {
+            file.skip_before(from)?;
         }
         let mut found = Vec::new();
         while let Some(name) = file.advance()? {
@@ -156,6 +177,10 @@ impl Index {
             }
         }
         Ok(Some(found))
+    }
+
+    fn is_split(&self) -> bool {
+        *self.is_split.get_or_init(|| self.has_shared_index())
     }
 
     /// The link to a shared index stands at the very end of the file, so the shared file is looked for instead.

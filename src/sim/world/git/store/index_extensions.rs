@@ -1,4 +1,4 @@
-//! What follows the entries of an index: the link to a shared index, and the cache of trees.
+//! What follows the entries of an index: the link to a shared index, and the caches of trees and of untracked files.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +14,7 @@ pub type CachedTrees = BTreeMap<Vec<u8>, Oid>;
 pub struct Extensions<'a> {
     link: Option<&'a [u8]>,
     trees: &'a [u8],
+    pub untracked: &'a [u8],
 }
 
 /// How a split index differs from the shared one. Positions are those of the shared index's entries.
@@ -33,6 +34,7 @@ impl<'a> Extensions<'a> {
             match tag {
                 b"link" => found.link = Some(data),
                 b"TREE" => found.trees = data,
+                b"UNTR" => found.untracked = data,
                 // `sdir` only says that entries may be folders. A capital letter marks an optional extension.
                 b"sdir" | [b'A'..=b'Z', ..] => {}
                 _ => return None,
@@ -89,7 +91,7 @@ fn cached_tree<'a>(bytes: &mut &'a [u8], id_bytes: usize) -> Option<(&'a [u8], O
 
 /// Takes one EWAH bitmap from the front of `bytes`. Each marker word gives a run of equal words, and how many
 /// plain words follow it.
-fn set_bits(bytes: &mut &[u8], most: usize) -> Option<Vec<usize>> {
+pub fn set_bits(bytes: &mut &[u8], most: usize) -> Option<Vec<usize>> {
     let size = (number_at(bytes, 4)? as usize).checked_mul(8)?;
     let (words, _) = bytes.split_off(..size.checked_add(12)?)?.get(8..8 + size)?.as_chunks::<8>();
     let mut words = words.iter().map(|word| u64::from_be_bytes(*word));

@@ -44,16 +44,18 @@ pub fn damaged() -> io::Error {
     ErrorKind::InvalidData.into()
 }
 
+#[inline]
 pub fn number_at(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
+#[inline]
 fn flags_at(bytes: &[u8], at: usize) -> Option<u16> {
     Some(u16::from_be_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
 /// Where an entry's name starts, and the name's length as the flags give it.
-#[inline]
+#[inline(always)]
 fn name_place(entry: &[u8], id_bytes: usize) -> Option<(usize, usize)> {
     let mode = number_at(entry, 24)?;
     let flags = flags_at(entry, STAT_BYTES + id_bytes)?;
@@ -71,24 +73,32 @@ fn padded_entry(entry: &[u8], id_bytes: usize) -> Option<(&[u8], usize)> {
     is_valid.then_some((entry.get(start..start + length)?, size))
 }
 
-/// An entry of version 4 says how much to cut from the end of the name before it, and what to add.
-/// This changes `name` accordingly, and gives the entry's size.
-#[inline]
-fn compressed_entry(entry: &[u8], id_bytes: usize, name: &mut Vec<u8>) -> Option<usize> {
-    let (mut at, stated) = name_place(entry, id_bytes)?;
-    let mut cut = usize::from(entry.get(at)? & 0x7f);
-    while entry.get(at)? & 0x80 != 0 {
-        at += 1;
-        cut = (cut + 1).checked_mul(0x80)? | usize::from(entry.get(at)? & 0x7f);
+/// Takes a number of any length from the front of `bytes`.
+#[inline(always)]
+pub fn take_number(bytes: &mut &[u8]) -> Option<usize> {
+    let mut number = 0_usize;
+    loop {
+        let byte = *bytes.split_off_first()?;
+        number |= usize::from(byte & 0x7f);
+        if byte & 0x80 == 0 {
+            return Some(number);
+        }
+        number = number.checked_add(1)?.checked_mul(0x80)?;
     }
-    let (kept, rest) = (name.len().checked_sub(cut)?, entry.get(at + 1..)?);
+}
+
+/// An entry of version 4 spells its name from the one before, which has `length` bytes.
+/// This gives how many of those it keeps, what it adds, and the entry's size.
+#[inline(always)]
+fn compressed_entry(entry: &[u8], id_bytes: usize, length: usize) -> Option<(usize, &[u8], usize)> {
+    let (start, stated) = name_place(entry, id_bytes)?;
+    let mut rest = entry.get(start..)?;
+    let kept = length.checked_sub(take_number(&mut rest)?)?;
     let added = if stated < LONG_NAME { stated.checked_sub(kept)? } else { memchr::memchr(0, rest)? };
-    if *rest.get(added)? != 0 {
-        return None;
+    match rest.split_at_checked(added)? {
+        (added, [0, later @ ..]) => Some((kept, added, entry.len() - later.len())),
+        _ => None,
     }
-    name.truncate(kept);
-    name.extend_from_slice(rest.get(..added)?);
-    Some(at + added + 2)
 }
 
 impl IndexFile {
@@ -148,6 +158,58 @@ impl IndexFile {
         Ok(())
     }
 
+    /// In version 4, moves from the start to the first entry whose name is `wanted` or later, and spells out no name.
+    /// A name that keeps the byte at which the one before fell short of `wanted` falls short too.
+    pub fn skip_before(&mut self, wanted: &[u8]) -> io::Result<()> {
+        let (mut skipped, mut length, mut shared, mut has_arrived) = (0, 0, 0, false);
+        while !has_arrived {
+            self.refill()?;
+            let mut rest = self.window.get(self.unread.clone()).unwrap_or_default();
+            while skipped < self.count
+                && let Some((kept, added, size)) = compressed_entry(rest, self.id_bytes, length)
+            {
+                if kept <= shared {
+                    let unmatched = wanted.get(kept..).unwrap_or_default();
+                    if added >= unmatched {
+                        break;
+                    }
+                    shared = kept + added.iter().zip(unmatched).take_while(|(own, other)| own == other).count();
+                }
+                (rest, length, skipped) = (rest.get(size..).unwrap_or_default(), kept + added.len(), skipped + 1);
+            }
+            let used = self.unread.len() - rest.len();
+            (self.unread.start, self.offset, has_arrived) =
+                (self.unread.start + used, self.offset + used as u64, used == 0);
+        }
+        // The next entry keeps no more than the shared part.
+        self.name = wanted.iter().copied().take(shared).chain(std::iter::repeat(0)).take(length).collect();
+        self.position = Some(skipped);
+        Ok(())
+    }
+
+    /// False only if no name has this ending.
+    pub fn may_have_ending(mut self, ending: &[u8]) -> io::Result<bool> {
+        if self.version == 4 {
+            while let Some(name) = self.advance()? {
+                if name.ends_with(ending) {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        }
+        let finder = memchr::memmem::Finder::new(ending);
+        loop {
+            self.refill()?;
+            let used = self.unread.len().saturating_sub(ending.len());
+            if finder.find(self.window.get(self.unread.clone()).unwrap_or_default()).is_some() {
+                return Ok(true);
+            } else if used == 0 {
+                return Ok(false);
+            }
+            (self.unread.start, self.offset) = (self.unread.start + used, self.offset + used as u64);
+        }
+    }
+
     fn refill(&mut self) -> io::Result<()> {
         self.window.copy_within(self.unread.clone(), 0);
         self.unread = 0..self.unread.len();
@@ -161,7 +223,10 @@ impl IndexFile {
     fn parse(&mut self) -> Option<usize> {
         let entry = self.window.get(self.unread.clone())?;
         if self.version == 4 {
-            return compressed_entry(entry, self.id_bytes, &mut self.name);
+            let (kept, added, size) = compressed_entry(entry, self.id_bytes, self.name.len())?;
+            self.name.truncate(kept);
+            self.name.extend_from_slice(added);
+            return Some(size);
         }
         let (name, size) = padded_entry(entry, self.id_bytes)?;
         name.clone_into(&mut self.name);

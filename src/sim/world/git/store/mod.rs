@@ -23,6 +23,7 @@ mod staged;
 mod stashes;
 mod tree;
 mod untracked;
+mod untracked_cache;
 
 pub use checkout::{Checkout, StashTrees};
 pub use compare::Comparison;

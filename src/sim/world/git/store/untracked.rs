@@ -38,7 +38,7 @@ struct Job<'a> {
     prefix: usize,
     /// Without the folder's own file.
     ignores: Ignores,
-    /// Set for a folder that the call has changed, which the disk cannot answer for.
+    /// Set for a folder that need not be listed.
     listing: Option<Listing>,
 }
 
@@ -60,12 +60,12 @@ struct Findings<'a> {
 
 impl Checkout {
     /// Visits what is untracked inside `root`, nearest first. `visit` says whether to go into a folder.
-    /// `changed` gives the listing of a folder that is not as the disk has it.
+    /// `known` gives the listing of a folder that is not as the disk has it, or that git has cached.
     pub fn walk_untracked(
         &self,
         root: &Path,
         ignores: Ignores,
-        changed: &dyn Fn(&Path) -> Result<Option<Listing>, Cause>,
+        known: &dyn Fn(&Path) -> Result<Option<Listing>, Cause>,
         visit: &mut dyn FnMut(&Untracked) -> bool,
     ) -> Result<(), Cause> {
         let spelling = Spelling {
@@ -80,7 +80,7 @@ impl Checkout {
             // A level is taken in parts, so that the limit ends a walk through millions of folders early.
             for part in level.chunks_mut(4096) {
                 for job in part.iter_mut() {
-                    job.listing = changed(&job.relative)?;
+                    job.listing = known(&job.relative)?;
                 }
                 let most = self.entries.left() + 1;
                 for read in parallel::map(part, 16, |job| job.read(top, spelling, most)) {
