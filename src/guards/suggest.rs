@@ -52,6 +52,10 @@ fn shell_word(path: &Path) -> String {
     let start = if matches!(bytes.first(), None | Some(b'-' | b':')) { "./" } else { "" };
     match str::from_utf8(&bytes).ok() {
         Some(text) if text.chars().all(|c| c.is_alphanumeric() || "._/-+@,".contains(c)) => format!("{start}{text}"),
+        // PowerShell has no `'\''`, and reads these quotes as bash does.
+        Some(text) if text.contains('\'') && text.chars().all(|c| c.is_alphanumeric() || " '._/-+@,()".contains(c)) => {
+            format!("\"{start}{text}\"")
+        }
         Some(text) if printable(text) == text && !text.contains(['`', '\t']) => {
             format!("'{start}{}'", text.replace('\'', r"'\''"))
         }

@@ -40,6 +40,8 @@ pub const ENTRIES: usize = 200_000;
 pub const SEARCH_ENTRIES: usize = 20_000;
 /// Folder entries that one `find` is followed through, and that all recursive deletes together may hold.
 pub const TREE_ENTRIES: usize = 40_000;
+/// Folder entries after which a listing in PowerShell or cmd passes over build output and temporary files.
+pub const LISTED_IN_FULL: usize = 5000;
 /// Turns after which a counting loop, or one that has changed no file, is finished with unknown values.
 pub const LOOP_TURNS: usize = 1000;
 /// Files that are saved before a call whose targets could not all be listed.

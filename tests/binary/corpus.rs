@@ -142,3 +142,16 @@ fn cmd() {
         ground.call(Client::Claude, "Bash", json!({"command": shell_words::join(["cmd", "/c", line])}))
     });
 }
+
+#[test]
+fn a_large_build_folder_does_not_get_a_clean_up_in_powershell_stopped() {
+    let ground = home_of_the_cases();
+    ground.sh("for n in $(seq 42); do mkdir node_modules/$n; (cd node_modules/$n; touch $(seq 1000)); done");
+    let decision = |command: &str| {
+        ground.hook(&ground.call(Client::Claude, "PowerShell", json!({"command": command}))).decision().to_owned()
+    };
+    for (name, is_stopped) in [("__pycache__", false), ("*.md", true)] {
+        let decision = decision(&format!("Get-ChildItem -Recurse -Filter {name} | Remove-Item -Recurse"));
+        assert_eq!(matches!(&*decision, "ask" | "deny"), is_stopped, "{name}");
+    }
+}

@@ -59,8 +59,8 @@ pub use services::environment::loading as loading_env_files;
 pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
 pub use windows::{
-    Switches, Wanted, decode_utf16, matching, matching_in, program_name, put, script_text, split_command_line,
-    windows_variable,
+    Switches, Wanted, decode_utf16, is_on_absent_drive, matching, matching_in, program_name, put, script_text,
+    split_command_line, windows_variable,
 };
 pub use wrappers::split as split_words;
 

@@ -45,6 +45,7 @@ pub fn windows_variable(name: &str, lookup: impl Fn(&str) -> Option<Value>) -> O
     lookup(if cfg!(windows) { &upper } else { name }).or_else(|| lookup(&upper)).or_else(|| match &*upper {
         "USERPROFILE" => lookup("HOME"),
         "TEMP" | "TMP" => lookup("TMPDIR").or_else(|| Some("/tmp".into())),
+        "COMSPEC" => Some("cmd.exe".into()),
         "SYSTEMDRIVE" => Some("C:".into()),
         "SYSTEMROOT" | "WINDIR" => Some(r"C:\Windows".into()),
         "PROGRAMFILES" => Some(r"C:\Program Files".into()),

@@ -1,7 +1,7 @@
 //! `robocopy` and `xcopy`.
 
 use super::command_line::Switches;
-use super::files::{Wanted, matching};
+use super::files::{Wanted, is_on_absent_drive, matching};
 use crate::model::effect::{Copying, Filter};
 use crate::model::value::Value;
 use crate::platform::path::Notation;
@@ -20,7 +20,8 @@ pub fn robocopy(process: &mut Process) -> Outcome {
     let [source, destination, names @ ..] = parsed.before(&["xd", "xf"]) else { return Err(Halt::FAILS) };
     let [source, destination] = [source, destination].map(|word| word.normal_path(Notation::Windows, &process.cwd));
     let from = process.target(&source);
-    if process.view.presence(&from).is_no() {
+    let is_absent = |process: &Process, path| is_on_absent_drive(process.view, &process.cwd, path);
+    if process.view.presence(&from).is_no() && !is_absent(process, &source) {
         return Err(Halt::FAILS);
     }
     let last_name = |word: &Value| word.normal_path(Notation::Windows, &process.cwd).base_name().into_string();
@@ -41,10 +42,8 @@ pub fn robocopy(process: &mut Process) -> Outcome {
     };
     if (parsed.has("mir") || parsed.has("purge")) && !parsed.has("xx") {
         // Mirroring an empty folder is the usual way to delete a tree whose paths are too long.
-        if process.view.is_folder(&from.path)
-            && process.view.children(&from.path)?.is_empty()
-            && filter.except.is_empty()
-        {
+        let is_empty = process.view.is_folder(&from.path) && process.view.children(&from.path)?.is_empty();
+        if (is_empty && filter.except.is_empty()) || is_absent(process, &destination) {
             delete(process, &destination, true)?;
         } else {
             delete_extra(process, &from, &destination, &filter, &filter)?;

@@ -4,6 +4,7 @@ use crate::model::effect::Copying;
 use crate::model::limits::{self, Limit};
 use crate::model::pattern;
 use crate::model::value::Value;
+use crate::platform::path::{Notation, Root, SpelledPath};
 use crate::sim::programs::copy::{Replaces, Transfer, transfer_all};
 use crate::sim::programs::process::{Halt, Process, Status};
 use crate::sim::world::{Kind, Links, View};
@@ -33,6 +34,9 @@ pub fn matching_in(view: &View, cwd: &Value, path: &Value, wanted: Wanted, is_re
     let (mut found, mut visited) = (Vec::new(), 0);
     let walked = view.walk(&root.path, |entry| {
         let relative = Value::from_path(&entry.relative);
+        if visited >= limits::LISTED_IN_FULL && view.world.is_disposable(&entry.path) {
+            return false;
+        }
         visited += 1;
         // git hides its folder.
         let is_seen = visited <= limits::TREE_ENTRIES && relative.base_name() != ".git";
@@ -44,6 +48,13 @@ pub fn matching_in(view: &View, cwd: &Value, path: &Value, wanted: Wanted, is_re
     });
     found.extend((walked.is_err() || visited > limits::TREE_ENTRIES).then(|| view.world.rest_of_listing(path)));
     found
+}
+
+/// Whether a path is on a drive that this system does not have, so that nothing can be told about it but its name.
+pub fn is_on_absent_drive(view: &View, cwd: &Value, path: &Value) -> bool {
+    let whole = cwd.descend(path);
+    let Root::Drive(letter) = SpelledPath::read(&whole, Notation::GitBash).root else { return false };
+    view.kind(&Value::from(format!("{letter}:/")).normal_path(Notation::Windows, cwd).to_path()).is_none()
 }
 
 /// Puts a file or folder at exactly the path `to`, and says whether that may have worked.

@@ -7,7 +7,7 @@ mod shells;
 mod tools;
 
 pub use command_line::{Switches, decode_utf16, program_name, script_text, split_command_line, windows_variable};
-pub use files::{Wanted, matching, matching_in, put};
+pub use files::{Wanted, is_on_absent_drive, matching, matching_in, put};
 pub use shells::script_by_extension;
 
 use super::process::Program;

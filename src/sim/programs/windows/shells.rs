@@ -102,7 +102,8 @@ fn script(process: &mut Process, dialect: Dialect, file: &Value, arguments: &[Va
     let file = file.normal_path(Notation::Windows, &process.cwd);
     let content = process.read(&file);
     let text = script_text(process.text_of(&content)?);
-    process.start_script(dialect, text, [&[file], arguments].concat());
+    let place = process.view.script(&process.target(&file).path);
+    process.start_script(dialect, text, [&[file], arguments].concat()).script = Some(place);
     Ok(Status::Success)
 }
 

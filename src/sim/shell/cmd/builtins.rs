@@ -8,7 +8,9 @@ use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::platform::path::Notation;
-use crate::sim::programs::{Halt, Status, Switches, environment_listing, program_name, split_command_line};
+use crate::sim::programs::{
+    Halt, Status, Switches, environment_listing, is_on_absent_drive, program_name, split_command_line,
+};
 use crate::sim::world::Kind;
 
 impl Interpreter<'_, '_> {
@@ -144,6 +146,7 @@ impl Interpreter<'_, '_> {
         let status = self.act(state, "cd", |process| match process.view.kind(&process.target(&folder).path) {
             Some(Kind::Folder) => Status::Success,
             None if process.view.presence(&process.target(&folder)).is_possible() => Status::Unknown,
+            None if is_on_absent_drive(process.view, &process.cwd, &folder) => Status::Unknown,
             _ => Status::Failure,
         });
         if status != Status::Failure && !folder.is_empty() {
@@ -196,11 +199,13 @@ impl Interpreter<'_, '_> {
         let batch = self.act(&mut state, "cmd", |process| {
             let mut files = ["", ".bat", ".cmd"].into_iter().map(|end| path.clone().followed_by(end)).filter(is_batch);
             let file = files.find(|file| process.view.content(&process.target(file).path).is_some())?;
-            Some((process.read(&file), file))
+            Some((process.read(&file), process.view.script(&process.target(&file).path), file))
         });
-        if let Some((content, file)) = batch {
+        if let Some((content, place, file)) = batch {
             let arguments = [file].into_iter().chain(words(text).into_iter().skip(1)).collect();
-            let ends = self.script(State { arguments, ..state.clone() }, &content.read(self.world)?);
+            let (lines, outer) = (content.read(self.world)?, self.context.trace.enter_script(Some(&place)));
+            let ends = self.script(State { arguments, ..state.clone() }, &lines);
+            self.context.trace.leave_script(outer);
             return Ok(ends.into_iter().map(|end| State { arguments: state.arguments.clone(), ..end }).collect());
         }
         *typed = program_name(&path);

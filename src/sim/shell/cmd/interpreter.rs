@@ -11,7 +11,7 @@ use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::platform::path::Notation;
 use crate::sim::context::Context;
-use crate::sim::programs::{Process, Status, Wanted, is_sink, matching};
+use crate::sim::programs::{Process, Status, Wanted, is_on_absent_drive, is_sink, matching};
 use crate::sim::world::{Sink, Stream, World};
 
 pub type States = Vec<State>;
@@ -244,7 +244,8 @@ impl<'c, 'w> Interpreter<'c, 'w> {
                 self.act(state, "if", |process| {
                     let found = matching(process, &path, Wanted::Both, false);
                     let exists = found.first().map_or(Some(false), |path| process.view.exists(&process.entry(path)));
-                    exists.filter(|_| !process.view.is_estimate() && !path.is_estimate())
+                    let is_absent = is_on_absent_drive(process.view, &process.cwd, &path);
+                    exists.filter(|_| !process.view.is_estimate() && !path.is_estimate() && !is_absent)
                 })
             }
             Test::IsDefined(name) => state.variable(name).filter(Value::is_known).map(|_| true),

@@ -11,6 +11,7 @@ use super::syntax::{Argument, Command, ScriptBlock};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{Status, script_text};
+use crate::sim::world::Links;
 
 /// What is piped into a command, if it is not the first of its pipeline.
 pub type Input = Option<Vec<Object>>;
@@ -41,10 +42,14 @@ impl Interpreter<'_, '_> {
         }
         let run = |shell: &mut Self, state: &mut State, meaning: &Object, input: Input| match meaning {
             Object::Block(block) => shell.call(state, block, &given, input, command.is_dotted),
-            _ => match cmdlets::meant_by(&meaning.text(), &given, input.as_deref()) {
-                Some(cmdlet) => cmdlet.call(shell, state, &given, input, is_only_shown),
-                None => shell.file_or_program(state, &meaning.text(), &given, input, command.is_dotted),
-            },
+            _ => {
+                // What `Get-Command` gives can be called as it is.
+                let name = meaning.entry("Source").unwrap_or(meaning).text();
+                match cmdlets::meant_by(&name, &given, input.as_deref()) {
+                    Some(cmdlet) => cmdlet.call(shell, state, &given, input, is_only_shown),
+                    None => shell.file_or_program(state, &name, &given, input, command.is_dotted),
+                }
+            }
         };
         match &*meanings {
             [only] => run(self, state, only, input),
@@ -110,7 +115,12 @@ impl Interpreter<'_, '_> {
         let (depth, outer) = (state.scopes.len(), state.find("psscriptroot").cloned());
         state.scopes.extend((!is_dotted).then(|| Scope { is_script: true, ..Scope::default() }));
         self.note_script_file(state, file);
-        let mut ways = self.run_in_scope(state, depth, &script, given, input)?;
+        let view = self.view(state);
+        let place = view.script(&view.target(&state.cwd, file, Links::Follow).path);
+        let outer_script = self.context.trace.enter_script(Some(&place));
+        let ways = self.run_in_scope(state, depth, &script, given, input);
+        self.context.trace.leave_script(outer_script);
+        let mut ways = ways?;
         for way in &mut ways {
             // `exit` ends only the script.
             way.flow = if way.flow == Flow::Exit { Flow::Normal } else { way.flow.clone() };

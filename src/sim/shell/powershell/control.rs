@@ -152,7 +152,9 @@ impl Interpreter<'_, '_> {
         condition: &Statement,
     ) -> Result<(Option<State>, Option<State>), Limit> {
         self.presumed = None;
-        let truth = self.value_of(&mut state, condition)?.truth();
+        let value = self.value_of(&mut state, condition)?;
+        self.only_examine(&value)?;
+        let truth = value.truth();
         let (mut holds, mut fails) = (state.clone(), state);
         // A file that is there now can fail `Test-Path` later only if it is gone by then.
         if let Some(path) = self.presumed.take()
@@ -175,7 +177,10 @@ impl Interpreter<'_, '_> {
             }
             Leaving::Throw => {
                 self.show(&mut state, value.as_slice())?;
-                state.flow = Flow::Throw;
+                let preference = state.find("erroractionpreference").map(|action| action.text().to_lowercase());
+                if self.handlers > 0 || preference.is_none_or(|action| matches!(&*action, "stop" | "continue")) {
+                    state.flow = Flow::Throw;
+                }
             }
             Leaving::Exit => {
                 state.status = value.map_or(Some(0), |code| code.number()).map(|code| code == 0).into();

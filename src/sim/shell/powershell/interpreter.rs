@@ -158,6 +158,13 @@ impl<'c, 'w> Interpreter<'c, 'w> {
         Ok(())
     }
 
+    /// Notes that an object was counted or tested, which shows none of its text.
+    pub fn only_examine(&mut self, object: &Object) -> Result<(), Limit> {
+        self.world.spend_bytes(object.bytes())?;
+        self.context.trace.arrive(&object.text().into(), Sink::Nowhere);
+        Ok(())
+    }
+
     /// The objects as text, each on a line.
     pub fn stream_of(&self, objects: &[Object]) -> Result<Stream, Limit> {
         let mut whole = Stream::default();

@@ -13,6 +13,9 @@ use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
+/// A larger object is not looked through for secret text when it is counted, since loops count at each turn.
+const COUNTED_BYTES: usize = 1 << 14;
+
 impl Interpreter<'_, '_> {
     pub(super) fn access(&mut self, state: &mut State, base: &Expr, accesses: &[Access]) -> Result<Object, Limit> {
         let whole = self.evaluate(state, base)?;
@@ -25,6 +28,10 @@ impl Interpreter<'_, '_> {
             object = match access {
                 Access::Index(_) => index(&object, &key),
                 Access::Property(_) if !key.text().is_known() => Object::made_of([&object], "$(…)"),
+                Access::Property(_) if matches!(&*name, "count" | "length") && object.bytes() < COUNTED_BYTES => {
+                    self.only_examine(&object)?;
+                    self.property(state, &object, &name)?
+                }
                 Access::Property(_) => self.property(state, &object, &name)?,
                 Access::Method(_, arguments) => {
                     let arguments = self.evaluate_all(state, arguments)?;

@@ -85,6 +85,7 @@ impl Interpreter<'_, '_> {
         };
         if !matches!(left, Object::List(_)) || matches!(test, Test::Contains | Test::In) {
             let answer = holds(self, left)?;
+            self.only_examine(left)?;
             return Ok(if answer.is_none() && left.is_unknown() {
                 Object::made_of([left], "$(…)")
             } else {

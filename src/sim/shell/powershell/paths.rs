@@ -120,8 +120,9 @@ impl Interpreter<'_, '_> {
             return Ok(());
         }
         let target = self.view(state).target(&state.cwd, file, Links::Follow);
+        let is_all_filtered_out = *content == Stream::default() || *content == Stream::from(Value::default());
         // There are only so many marks. Once they have run out, any text may be the file's own.
-        let is_own = |marks: &Marks| marks.is_empty() || content.marks().has_any(*marks);
+        let is_own = |marks: &Marks| marks.is_empty() || content.marks().has_any(*marks) || is_all_filtered_out;
         let is_in_place = how == Writing::Whole && self.files_read.get(&target.path).is_some_and(is_own);
         self.context.trace.arrive(content, Sink::File(target.path.clone()));
         self.act(state, cmdlet, |process| {

@@ -3,7 +3,7 @@
 use super::cmdlets;
 use super::interpreter::Interpreter;
 use super::object::Object;
-use super::state::State;
+use super::state::{Flow, State};
 use super::syntax::{Argument, Command, Expr, Pipeline, Source, Stage, Statement, Unary};
 use crate::model::effect::Writing;
 use crate::model::limits::Limit;
@@ -14,7 +14,7 @@ impl Interpreter<'_, '_> {
     pub(super) fn pipeline(&mut self, state: &mut State, stages: &Pipeline) -> Result<(), Limit> {
         let is_shown = state.output.is_none() && !self.start.is_output_read;
         let last_to_use = stages.iter().rposition(|stage| !only_shows(state, stage)).unwrap_or(0);
-        let (mut input, mut status) = (None, Status::Success);
+        let (mut input, mut status, mut left_by) = (None, Status::Success, None);
         for (index, stage) in stages.iter().enumerate() {
             let is_redirected = stage.redirects.iter().any(|redirect| redirect.takes_output);
             let is_only_shown = is_shown && !is_redirected && index >= last_to_use;
@@ -29,12 +29,19 @@ impl Interpreter<'_, '_> {
             } else {
                 self.capture(state, run)
             }?;
+            // What a stage put out before it left has gone down the pipeline by then.
+            if !state.goes_on() && !objects.is_empty() {
+                left_by = Some(std::mem::replace(&mut state.flow, Flow::Normal));
+            }
             self.redirect(state, stage, &mut objects)?;
             // An earlier stage that fails may fail the pipeline.
             status = if status == Status::Success { state.status } else { state.status.doubted() };
             input = Some(objects);
         }
         state.status = status;
+        if let Some(flow) = left_by {
+            state.flow = flow;
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
-use crate::sim::programs::{Process, Status};
+use crate::sim::programs::{Process, Status, is_on_absent_drive};
 use crate::sim::shell::powershell::binding::{Bound, Given, Takes, dashed};
 use crate::sim::shell::powershell::calls::{Input, is_stop};
 use crate::sim::shell::powershell::interpreter::Interpreter;
@@ -187,7 +187,11 @@ impl Call<'_, '_, '_> {
 
     pub fn may_exist(&self, path: &Value) -> bool {
         let view = self.shell.view(self.state);
-        view.presence(&view.target(&self.state.cwd, path, Links::Keep)).is_possible()
+        view.presence(&view.target(&self.state.cwd, path, Links::Keep)).is_possible() || self.is_on_absent_drive(path)
+    }
+
+    pub fn is_on_absent_drive(&self, path: &Value) -> bool {
+        is_on_absent_drive(&self.shell.view(self.state), &self.state.cwd, path)
     }
 
     pub fn item(&self, path: &Value) -> Object {

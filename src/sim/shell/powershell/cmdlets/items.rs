@@ -47,16 +47,12 @@ fn remove_item(call: &mut Call) -> Outcome {
     let (listing, is_recursive) = (Listing::asked_for(call), call.has("recurse"));
     let picks_by_name = !listing.required.is_empty() || !listing.include.is_empty();
     let mut status = Status::Success;
-    let typed = call.bound.get("path").map(Object::texts).unwrap_or_default();
-    // `C:\*` is judged by its folder where this system has no such drive to list.
-    let emptied = typed
-        .iter()
-        .map(|path| call.shell.path(call.state, path))
-        .filter(|path| path.ends_with("/*") && path.is_known());
-    let unlisted: Vec<_> =
-        emptied.map(|path| parent(&path)).filter(|folder| is_recursive && call.kind(folder).is_none()).collect();
-    for folder in unlisted {
-        call.act(|process| delete(process, &folder, true))?;
+    // `D:\*` is judged by its folder where this system has no such drive to list.
+    for path in call.texts("path") {
+        let path = call.state.cwd.descend(&call.shell.path(call.state, &path));
+        if is_recursive && !picks_by_name && path.ends_with("/*") && call.is_on_absent_drive(&path) {
+            call.act(|process| delete(process, &parent(&path), true))?;
+        }
     }
     for path in if is_recursive && picks_by_name { call.all_paths()? } else { call.paths()? } {
         if let Some((drive, name)) = other_drive(&path) {

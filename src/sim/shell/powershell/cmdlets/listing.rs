@@ -77,6 +77,9 @@ impl Listing {
         let (mut found, mut visited) = (Vec::new(), 0);
         let walked = view.walk(&root.path, |entry| {
             let relative = Value::from_path(&entry.relative);
+            if visited >= limits::LISTED_IN_FULL && view.world.is_disposable(&entry.path) {
+                return false;
+            }
             visited += 1;
             if visited > limits::TREE_ENTRIES || (!self.has_hidden && is_hidden(&relative.base_name())) {
                 return false;
@@ -95,12 +98,14 @@ impl Listing {
         });
         let is_cut = walked.is_err() || visited > limits::TREE_ENTRIES;
         if is_cut {
-            found.push(shell.rest_of(&[]).into());
+            found.push(joined(&whole, &shell.rest_of(&[])).into());
         } else if view.obstacle(&root.path).is_some() {
             found.push(any_entry("*"));
         }
         let is_vague = self.required.iter().chain(&self.include).chain(&self.exclude).any(|name| !name.is_known());
-        found.extend((is_cut || is_vague || view.is_estimate()).then_some(Object::Doubt));
+        found.extend(
+            (is_cut || visited >= limits::LISTED_IN_FULL || is_vague || view.is_estimate()).then_some(Object::Doubt),
+        );
         found
     }
 }
@@ -151,6 +156,10 @@ fn children(call: &Call, listing: &Listing, path: &Value, is_pattern: bool) -> V
     let matches = if is_pattern { shell.expand(state, path, listing.has_hidden) } else { vec![path.clone()] };
     let is_folder =
         |path: &Value| call.kind(path) == Some(Kind::Folder) || (!is_pattern && !state.cwd.descend(path).is_known());
+    if !is_pattern && call.is_on_absent_drive(path) && listing.required.is_empty() && listing.include.is_empty() {
+        // The folder stands for all that it holds.
+        return vec![Object::Item(shell.absolute(state, path), Kind::Folder), Object::Doubt];
+    }
     let name = path.base_name();
     // Under `-Recurse`, a last name that is no folder is looked for all through the folder above it.
     if listing.depth > 0 && (name == "*" || !matches.iter().any(is_folder)) {

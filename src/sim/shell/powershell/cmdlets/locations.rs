@@ -85,7 +85,10 @@ fn test_path(call: &mut Call) -> Outcome {
         !["filter", "include", "exclude", "newerthan", "olderthan", "isvalid"].iter().any(|name| call.has(name));
     let view = call.shell.view(call.state);
     for (path, has_wildcards) in call.typed_paths()? {
-        let is_certain = is_plain && other_drive(&path).is_none() && call.state.cwd.descend(&path).certain().is_some();
+        let is_certain = is_plain
+            && other_drive(&path).is_none()
+            && !call.is_on_absent_drive(&path)
+            && call.state.cwd.descend(&path).certain().is_some();
         let candidates = if has_wildcards { call.shell.expand(call.state, &path, true) } else { vec![path] };
         let mut holds = Some(false);
         for candidate in &candidates {

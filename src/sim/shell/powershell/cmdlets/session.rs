@@ -7,27 +7,32 @@ use crate::sim::programs::{Status, program_name, split_command_line};
 use crate::sim::shell::powershell::binding::Given;
 use crate::sim::shell::powershell::dates;
 use crate::sim::shell::powershell::object::Object;
+use crate::sim::shell::powershell::state::Flow;
 use crate::sim::shell::powershell::syntax::Variable;
 use crate::sim::world::{Sink, Stream};
 
 pub const TABLE: &[Cmdlet] = &[
     Cmdlet::new("Invoke-Expression", &["iex"], invoke_expression).taking(&["command"], &[], &[]),
-    Cmdlet::new("Invoke-Command", &["icm", "Start-Job", "sajb", "Start-ThreadJob", "Measure-Command"], invoke_command)
-        .taking(
-            &["scriptblock"],
-            &[
-                "expression",
-                "argumentlist",
-                "filepath",
-                "computername",
-                "hostname",
-                "session",
-                "credential",
-                "name",
-                "username",
-            ],
-            &["nonewscope", "asjob"],
-        ),
+    Cmdlet::new("Invoke-Command", &["icm", "Measure-Command"], invoke_command).taking(
+        &["scriptblock"],
+        &[
+            "expression",
+            "argumentlist",
+            "filepath",
+            "computername",
+            "hostname",
+            "session",
+            "credential",
+            "name",
+            "username",
+        ],
+        &["nonewscope", "asjob"],
+    ),
+    Cmdlet::new("Start-Job", &["sajb", "Start-ThreadJob"], start_job).taking(
+        &["scriptblock"],
+        &["argumentlist", "filepath", "name", "workingdirectory"],
+        &[],
+    ),
     Cmdlet::new("Start-Process", &["saps", "start"], start_process)
         .taking(
             &["filepath", "argumentlist"],
@@ -126,6 +131,17 @@ fn invoke_command(call: &mut Call) -> Outcome {
         _ => call.shell.note_unseen_work(call.state, call.name),
     }
     Ok(Status::Likely)
+}
+
+/// A job's folder, and its errors and its `exit`, are its own.
+fn start_job(call: &mut Call) -> Outcome {
+    let outer = call.state.cwd.clone();
+    if let Some(folder) = call.path("workingdirectory") {
+        call.state.cwd = call.shell.absolute(call.state, &folder);
+    }
+    let outcome = invoke_command(call);
+    (call.state.cwd, call.state.flow) = (outer, Flow::Normal);
+    outcome
 }
 
 /// The words that a program reads from `-ArgumentList`, whose members are joined with no quotes.

@@ -127,6 +127,14 @@ impl Parser<'_> {
         } else {
             let primary = self.primary()?;
             let value = self.accesses(primary)?;
+            let after_spaces = self.rest().trim_start_matches(' ');
+            if ["++", "--"]
+                .iter()
+                .filter_map(|sign| after_spaces.strip_prefix(sign))
+                .any(|rest| !rest.starts_with(|c| is_name_char(c) || c == '$'))
+            {
+                self.skip_spaces();
+            }
             let Some(by) = self.step() else { return Ok(value) };
             return Ok(Expr::Step { target: Box::new(value), by, gives_old_value: true });
         };
