@@ -33,6 +33,7 @@ pub struct Listing {
     pub has_files: bool,
     pub has_folders: bool,
     pub has_hidden: bool,
+    pub is_from_wildcard: bool,
     pub required: Vec<Value>,
     pub include: Vec<Value>,
     pub exclude: Vec<Value>,
@@ -41,7 +42,7 @@ pub struct Listing {
 impl Listing {
     pub fn everything(depth: usize) -> Self {
         let (required, include, exclude) = Default::default();
-        Self { depth, has_files: true, has_folders: true, has_hidden: true, required, include, exclude }
+        Self { depth, has_files: true, has_folders: true, has_hidden: true, is_from_wildcard: false, required, include, exclude }
     }
 
     pub(super) fn asked_for(call: &Call) -> Self {
@@ -51,6 +52,7 @@ impl Listing {
             has_files: !call.has("directory"),
             has_folders: !call.has("file"),
             has_hidden: call.has("force") || call.has("hidden") || call.has("attributes"),
+            is_from_wildcard: false,
             required: call.texts("filter"),
             include: call.texts("include"),
             exclude: call.texts("exclude"),
@@ -60,6 +62,17 @@ impl Listing {
     pub(super) fn wants(&self, name: &Value, kind: Kind) -> bool {
         (if kind == Kind::Folder { self.has_folders } else { self.has_files })
             && is_chosen(name, &self.required, &self.include, &self.exclude)
+    }
+
+    /// PowerShell gives folders before files. When it matches names itself, it goes into each folder as it meets it.
+    fn place_of(&self, item: &Object) -> Vec<(u8, String)> {
+        let (path, is_folder) = (item.text().to_lowercase(), matches!(item, Object::Item(_, Kind::Folder)));
+        let goes_in_at_once = self.is_from_wildcard || !self.include.is_empty() || !self.exclude.is_empty();
+        let mut place: Vec<_> = path.split('/').map(|name| (if goes_in_at_once { 0 } else { 2 }, name.to_owned())).collect();
+        if let Some((rank, _)) = place.last_mut() {
+            *rank = u8::from(!is_folder);
+        }
+        place
     }
 
     pub fn of(&self, shell: &Interpreter, state: &State, folder: &Value) -> Vec<Object> {
@@ -88,14 +101,7 @@ impl Listing {
             }
             entry.relative.components().count() <= self.depth
         });
-        // PowerShell gives the folders of each folder before its files.
-        found.sort_by_cached_key(|item| {
-            (
-                parent(&item.text()).into_string(),
-                !matches!(item, Object::Item(_, Kind::Folder)),
-                item.text().to_lowercase(),
-            )
-        });
+        found.sort_by_cached_key(|item| self.place_of(item));
         let is_cut = walked.is_err() || visited > limits::TREE_ENTRIES;
         if is_cut {
             found.push(joined(&whole, &shell.rest_of(&[])).into());
@@ -163,7 +169,7 @@ fn children(call: &Call, listing: &Listing, path: &Value, is_pattern: bool) -> V
     let name = path.base_name();
     // Under `-Recurse`, a last name that is no folder is looked for all through the folder above it.
     if listing.depth > 0 && (name == "*" || !matches.iter().any(is_folder)) {
-        let listing = Listing { required: [&listing.required[..], &[name]].concat(), ..listing.clone() };
+        let listing = Listing { required: [&listing.required[..], &[name]].concat(), is_from_wildcard: true, ..listing.clone() };
         let above = Some(parent(path)).filter(|above| !above.is_empty()).unwrap_or_else(|| ".".into());
         return shell
             .expand(state, &above, listing.has_hidden)
