@@ -101,8 +101,10 @@ impl Interpreter<'_, '_> {
                 self.unary(*operator, &value)?
             }
             Expr::Step { target, by, gives_old_value } => {
-                let new = self.assign_with(state, target, Some(Operator::Add), Object::Number(*by))?;
-                if *gives_old_value { new.number().and_then(|new| new.checked_sub(*by)).into() } else { new }
+                let old = self.evaluate(state, target)?;
+                let new = Object::from(old.number().and_then(|old| old.checked_add(*by)));
+                self.assign(state, target, new.clone())?;
+                if *gives_old_value { old } else { new }
             }
             Expr::Binary(first, rest) => {
                 let mut value = self.evaluate(state, first)?;

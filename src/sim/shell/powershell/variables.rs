@@ -103,6 +103,14 @@ impl Interpreter<'_, '_> {
             {
                 value
             }
+            // An inner scope starts from nothing or from the outer value, depending on how PowerShell has compiled it.
+            (Some(operator), Expr::Variable(Variable { place: Place::Nearest, name }))
+                if let Some(outer) = state.find(name).cloned()
+                    && state.scopes.last().is_some_and(|own| !own.variables.contains_key(name)) =>
+            {
+                let anew = self.operate(state, operator, &Object::Null, &value)?;
+                self.operate(state, operator, &outer, &value)?.either(&anew, &format!("${name}"))
+            }
             (Some(operator), _) => {
                 let old = self.evaluate(state, target)?;
                 self.operate(state, operator, &old, &value)?

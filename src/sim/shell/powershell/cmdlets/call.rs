@@ -79,6 +79,7 @@ impl Cmdlet {
             (Status::Failure, Some(action)) if is_stop(&action) => state.flow = Flow::Throw,
             (Status::Failure, None) => shell.fail(state, false),
             (Status::Unknown, _) => shell.risks += 1,
+            (Status::Likely, _) if shell.world.estimates_made() != estimates => shell.risks += 1,
             _ => {}
         }
         Ok(())

@@ -42,7 +42,16 @@ pub struct Listing {
 impl Listing {
     pub fn everything(depth: usize) -> Self {
         let (required, include, exclude) = Default::default();
-        Self { depth, has_files: true, has_folders: true, has_hidden: true, is_from_wildcard: false, required, include, exclude }
+        Self {
+            depth,
+            has_files: true,
+            has_folders: true,
+            has_hidden: true,
+            is_from_wildcard: false,
+            required,
+            include,
+            exclude,
+        }
     }
 
     pub(super) fn asked_for(call: &Call) -> Self {
@@ -68,7 +77,8 @@ impl Listing {
     fn place_of(&self, item: &Object) -> Vec<(u8, String)> {
         let (path, is_folder) = (item.text().to_lowercase(), matches!(item, Object::Item(_, Kind::Folder)));
         let goes_in_at_once = self.is_from_wildcard || !self.include.is_empty() || !self.exclude.is_empty();
-        let mut place: Vec<_> = path.split('/').map(|name| (if goes_in_at_once { 0 } else { 2 }, name.to_owned())).collect();
+        let mut place: Vec<_> =
+            path.split('/').map(|name| (if goes_in_at_once { 0 } else { 2 }, name.to_owned())).collect();
         if let Some((rank, _)) = place.last_mut() {
             *rank = u8::from(!is_folder);
         }
@@ -169,7 +179,8 @@ fn children(call: &Call, listing: &Listing, path: &Value, is_pattern: bool) -> V
     let name = path.base_name();
     // Under `-Recurse`, a last name that is no folder is looked for all through the folder above it.
     if listing.depth > 0 && (name == "*" || !matches.iter().any(is_folder)) {
-        let listing = Listing { required: [&listing.required[..], &[name]].concat(), is_from_wildcard: true, ..listing.clone() };
+        let listing =
+            Listing { required: [&listing.required[..], &[name]].concat(), is_from_wildcard: true, ..listing.clone() };
         let above = Some(parent(path)).filter(|above| !above.is_empty()).unwrap_or_else(|| ".".into());
         return shell
             .expand(state, &above, listing.has_hidden)
