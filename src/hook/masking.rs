@@ -37,7 +37,14 @@ pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     if is_echo || (finished.output.iter().all(String::is_empty) && finished.output_file.is_none()) {
         return Reply::default();
     }
-    let secrets = secret_values::known(&updated.unwrap_or_else(|| secret_survey::files(event, &store)));
+    let mut files = updated.unwrap_or_else(|| secret_survey::files(event, &store));
+    // A program in a submodule, or in any other folder, may still load the session's own `.env`.
+    if let Some(workspace) =
+        event.workspace.as_ref().filter(|folder| !folder.starts_with(secret_survey::project_of(event)))
+    {
+        files.extend(secret_survey::files(&Event { cwd: workspace.clone(), ..event.clone() }, &store));
+    }
+    let secrets = secret_values::known(&files);
     let saved = finished.output_file.as_deref().map(SavedOutput::read);
     let texts: Vec<_> = finished.output.iter().chain(saved.as_ref().and_then(|saved| saved.text.as_ref())).collect();
     let masker = Masker::new(&secrets);

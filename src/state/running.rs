@@ -45,6 +45,8 @@ pub struct RunningCall {
     pub changes: Vec<ExactPath>,
     /// The files that it hands to a program, which may change them.
     pub handed: Vec<ExactPath>,
+    /// A digest that is the same for calls that run the same unseen programs.
+    pub programs: String,
     /// The backup that was made before it.
     pub backup: Option<String>,
     /// It runs only because the user agreed to what was foreseen.
@@ -63,6 +65,7 @@ impl RunningCall {
             projects: Vec::new(),
             changes: Vec::new(),
             handed: Vec::new(),
+            programs: String::new(),
             backup: None,
             is_approved: false,
             discards: false,

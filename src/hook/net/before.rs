@@ -85,6 +85,7 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
     let others = folders
         .iter()
         .map(|folder| folder.to_path())
+        .chain(event.workspace.clone())
         .chain(handed_folders(context))
         .filter(|folder| !folder.starts_with(&own));
     let others = others.filter_map(|folder| places::checkout_top(&context.world.real(&folder)).map(Path::to_owned));
@@ -93,8 +94,9 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
     if reach > Reach::Listed {
         let has_backup = passing.backup.is_some();
         let mut is_own = true;
-        projects
-            .retain(|project| catch_up(context, event, call, project) | (std::mem::take(&mut is_own) && has_backup));
+        projects.retain(|project| {
+            catch_up(context, event, call, project, reach) | (std::mem::take(&mut is_own) && has_backup)
+        });
     }
     if projects.is_empty() {
         return;
@@ -107,11 +109,28 @@ pub fn before_call(context: &GuardContext, event: &Event, call: &Call, passing: 
         projects: noted(projects),
         changes: noted(changes),
         handed: noted(handed),
+        programs: unseen_programs(context),
         backup: passing.backup,
         is_approved: passing.needs_approval,
         discards: context.steps().any(|step| matches!(step.effect, Effect::Discard { .. })),
     };
     let _ = context.store.running().start(call, &note);
+}
+
+/// A digest of each unseen program with its first operand, which stays the same however the call is piped.
+fn unseen_programs(context: &GuardContext) -> String {
+    let (mut names, mut latest_words) = (BTreeSet::new(), None);
+    for step in context.steps() {
+        match &step.effect {
+            Effect::Run { words, .. } => latest_words = words.get(1..),
+            Effect::Unseen { program, .. } => {
+                let operand = latest_words.take().unwrap_or_default().iter().find(|word| !word.starts_with('-'));
+                names.insert(format!("{program} {}", operand.map(ToString::to_string).unwrap_or_default()));
+            }
+            _ => {}
+        }
+    }
+    crate::model::digest::digest(names)
 }
 
 /// The folders outside its own that an unseen program is given, among those where people keep their work.
@@ -161,12 +180,13 @@ fn seen_changes(context: &GuardContext, was_asked: bool) -> Vec<PathBuf> {
 
 /// Saves what has changed since the last hook, so that the call is not blamed for it and cannot destroy it.
 /// False if the project has no checkpoint and is to have none.
-fn catch_up(context: &GuardContext, event: &Event, call: &Call, project: &Path) -> bool {
+fn catch_up(context: &GuardContext, event: &Event, call: &Call, project: &Path, reach: Reach) -> bool {
     if !context.policies.governing(project).backup().keeps_checkpoints() {
         return false;
     }
     let watch = context.store.backups().of(project).watch();
-    if watch.as_ref().is_some_and(|watch| watch.sees_no_change()) {
+    let lists_all = reach == Reach::Unseen && watch.as_ref().is_some_and(|watch| watch.is_due_for_listing());
+    if !lists_all && watch.as_ref().is_some_and(|watch| watch.sees_no_change()) {
         return true;
     }
     // A call may run in any folder, such as that of a library. Only a repository or the session's own is a project.
@@ -180,7 +200,7 @@ fn catch_up(context: &GuardContext, event: &Event, call: &Call, project: &Path) 
     }
     let site = Site::open(project);
     let Ok(mut writer) = site.store.writer() else { return watch.is_some() };
-    let refreshed = refresh(&site, &mut writer, Occasion { agent: Some(call.agent), ..Occasion::default() });
+    let refreshed = refresh(&site, &mut writer, Occasion { agent: Some(call.agent), lists_all, ..Occasion::default() });
     logging::log_branches(&site, &logging::between_calls(event), &refreshed.branches);
     true
 }

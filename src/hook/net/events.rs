@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::refresh::{Refreshed, refresh};
 use super::site::{self, Site};
@@ -85,15 +85,10 @@ fn shows_nothing(watch: &Watch, note: &RunningCall) -> bool {
         && !note.named_paths().any(is_written)
 }
 
-/// A program may write where no lookout stands. Listing the whole project finds that, and is done where it adds
-/// no more than a fiftieth to a long call, or a two-hundredth to the time since it was last done.
+/// After a long call, a listing is worth a fiftieth more.
 fn is_due_for_listing(watch: &Watch, note: &RunningCall) -> bool {
-    let has_passed = |since, least, factor| {
-        Timestamp::now().duration_since(since) >= watch.listing_took.saturating_mul(factor).max(least)
-    };
-    note.reach == Reach::Unseen
-        && (has_passed(note.started, SignedDuration::from_secs(1), 50)
-            || has_passed(watch.listed, SignedDuration::from_mins(1), 200))
+    let is_long = || Timestamp::now().duration_since(note.started) >= watch.listing_took.saturating_mul(50);
+    note.reach == Reach::Unseen && (watch.is_due_for_listing() || is_long())
 }
 
 fn look_over(event: &Event, call: &Call, note: &RunningCall, project: &Path, lists_all: bool) -> Reply {

@@ -76,7 +76,8 @@ impl<'a> Judge<'a> {
         } else if self.is_copied(file) || *in_git == Holding::Elsewhere {
             Fate::Duplicate
         } else if is_thorough && self.is_moved_away(file, inode) {
-            Fate::Kept
+            // Nothing watches its new place, so the old version must stay in a backup.
+            Fate::Duplicate
         } else if is_thorough && old.is_some_and(|old| self.is_taken_in(file, &old, inode)) {
             // This is a guess, so the old version must stay in a backup.
             Fate::Rewritten

@@ -21,5 +21,5 @@ mod telling;
 
 pub use before::{Passing, before_call};
 pub use events::{accept_restored, after_call, catch_up, checkpoint};
-pub use repositories::{stashes, tips};
+pub use repositories::stashes;
 pub use site::project_of;

@@ -112,8 +112,8 @@ fn note_makers(checkpoint: &mut Checkpoint, last: &Held, occasion: Occasion, own
             Some((_, note)) if note.was_seen_to_change(&file.path) => {
                 (is_new || file.maker.is_some()).then_some(Maker::Agent)
             }
-            Some((call, note)) if note.reach == Reach::Unseen && is_new && file.kind != FileKind::Edited => {
-                Some(Maker::program(call))
+            Some((_, note)) if note.reach == Reach::Unseen && is_new && file.kind != FileKind::Edited => {
+                Some(Maker::program(&note.programs))
             }
             Some((_, note)) if note.reach == Reach::Unseen => file.maker.take(),
             _ => None,

@@ -167,7 +167,11 @@ impl RefChanges {
             changes.branches.push(BranchChange { name: name.clone(), was: was.clone(), now: tip.cloned() });
             let holders = [tips.clone(), visited(&repository, "HEAD"), visited(&repository, name)];
             let is_lost = !holders.iter().any(|commits| leads_to(&repository, commits, was));
-            if tip.is_none() || is_lost {
+            let is_rewound = |tip: &String| {
+                leads_to(&repository, &Vec::from_iter(repository::object_id(was)), tip)
+                    && !leads_to(&repository, &tips, was)
+            };
+            if is_lost || tip.is_none_or(is_rewound) {
                 changes.deleted.push((save(name, was, ""), is_lost));
             }
         }

@@ -168,11 +168,7 @@ impl<'a> Sorting<'a> {
         };
         let is_listed = self.own.iter().flat_map(|own| &own.unsaved).any(|path| path.0 == held.path);
         if is_own && is_gone && !is_listed && !is_moved() {
-            if self
-                .occasion
-                .after
-                .is_some_and(|(call, note)| telling::is_missed(self.site, held, Fate::Deleted, call, note))
-            {
+            if self.occasion.after.is_some_and(|(_, note)| telling::is_missed(self.site, held, Fate::Deleted, note)) {
                 self.losses.unsaved.push(held.path.clone());
             }
             self.backup_for(true).unsaved.push(ExactPath(held.path.clone()));
@@ -188,13 +184,13 @@ impl<'a> Sorting<'a> {
 
     /// Adds a file to the losses if it is one that the agent must be told of.
     fn weigh(&mut self, file: &mut SavedFile, held: Option<&HeldFile>) {
-        let (Some((call, note)), Some(held), Some(fate)) = (self.occasion.after, held, file.fate) else { return };
+        let (Some((_, note)), Some(held), Some(fate)) = (self.occasion.after, held, file.fate) else { return };
         let is_written_anew = matches!(fate, Fate::Replaced | Fate::Reverted) && !note.discards;
         if is_written_anew && held.maker.is_some() && note.was_seen_to_change(&file.path) {
             // An agent that writes its own file anew loses nothing.
             file.fate = Some(Fate::Rewritten);
         } else if file.is_lost()
-            && telling::is_missed(self.site, held, fate, call, note)
+            && telling::is_missed(self.site, held, fate, note)
             && telling::held_work(self.site, file, held)
         {
             self.losses.files.push((fate, file.path.clone()));

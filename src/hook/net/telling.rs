@@ -6,7 +6,6 @@ use super::by_products;
 use super::site::Site;
 use crate::model::limits;
 use crate::model::message::Message;
-use crate::state::Call;
 use crate::state::backups::checkpoint::{FileKind, HeldFile, Maker};
 use crate::state::backups::{Fate, STASH, SavedFile, SavedRef};
 use crate::state::running::{Reach, RunningCall};
@@ -24,13 +23,13 @@ pub struct Losses {
 }
 
 /// Whether the going of this file during this call would be news, and bad news.
-pub fn is_missed(site: &Site, held: &HeldFile, fate: Fate, call: &Call, note: &RunningCall) -> bool {
+pub fn is_missed(site: &Site, held: &HeldFile, fate: Fate, note: &RunningCall) -> bool {
     // An agent that deletes a file knows that it is there. One that writes over it may not.
     let is_spelled_out = note.reach < Reach::Unseen && (fate == Fate::Deleted || note.discards);
     let is_intended = note.is_approved || is_spelled_out || held.maker.is_some();
     let is_output = match &held.maker {
         _ if held.kind == FileKind::Edited => false,
-        Some(maker) if *maker == Maker::program(call) => true,
+        Some(maker) if *maker == Maker::program(&note.programs) => true,
         Some(Maker::Agent) => false,
         maker => {
             let relative = held.path.strip_prefix(&site.project).unwrap_or(&held.path);

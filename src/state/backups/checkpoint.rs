@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::version::Version;
 use crate::model::digest::digest;
 use crate::platform::stamp::Stamp;
-use crate::state::call::Call;
 use crate::state::record::{self, ExactPath};
 
 #[derive(Clone, Default)]
@@ -68,13 +67,13 @@ pub struct HeldFile {
 pub enum Maker {
     /// An agent wrote it on purpose.
     Agent,
-    /// It turned up during a call with this digest.
+    /// It turned up while the unseen programs with this digest ran.
     Program(String),
 }
 
 impl Maker {
-    pub fn program(call: &Call) -> Self {
-        Self::Program(digest([call.input]).chars().take(8).collect())
+    pub fn program(commands: &str) -> Self {
+        Self::Program(digest([commands]).chars().take(8).collect())
     }
 }
 
@@ -139,6 +138,12 @@ impl FromIterator<(PathBuf, Stamp)> for Stamps {
 }
 
 impl Watch {
+    /// A write in place, or in a far folder, shows at no lookout. Listing the whole project finds it, and is done as
+    /// often as takes a hundredth of the time.
+    pub fn is_due_for_listing(&self) -> bool {
+        Timestamp::now().duration_since(self.listed) >= self.listing_took.saturating_mul(100)
+    }
+
     pub fn sees_no_change(&self) -> bool {
         self.only_copies.changed().chain(self.lookouts.changed()).next().is_none() && !self.sees_git_change()
     }

@@ -154,6 +154,19 @@ fn every_tool_and_client_keeps_the_shape_of_its_output() {
 }
 
 #[test]
+fn the_sessions_secrets_are_known_in_a_nested_repository() {
+    let ground = ground();
+    ground.sh("git init -q sub");
+    let mut event = printed(&ground, SECRET);
+    event["cwd"] = json!(ground.project.join("sub"));
+    let output = feed(
+        ground.command(MONBAN).arg("hook").env("CLAUDE_PROJECT_DIR", &ground.project),
+        event.to_string().as_bytes(),
+    );
+    assert_eq!(replacement(&Answer::of(&output))["stdout"], "[masked:API_TOKEN]");
+}
+
+#[test]
 fn no_value_is_stored() {
     let ground = ground();
     let command = json!({"command": format!("./run {SECRET}")});

@@ -120,6 +120,28 @@ fn the_net_writes_nothing_to_the_repository_and_no_secret_to_its_records() {
 }
 
 #[test]
+fn work_that_is_moved_aside_or_committed_and_then_destroyed_comes_back() {
+    let ground = Ground::at_work();
+    ground.program_does("mkdir node_modules; mv drafts node_modules/");
+    ground.program_does("rm -r node_modules");
+    ground.prints(&["undo", "--", "drafts"]);
+    assert_eq!(ground.read("drafts/plan.md"), PLAN);
+    ground.program_does("git commit -qam work");
+    ground.program_does("git reset -q --hard HEAD~");
+    assert!(ground.prints(&["undo"]).contains("feature/login-restored-"));
+}
+
+#[test]
+fn each_bare_undo_brings_back_one_more_of_the_losses_that_were_told() {
+    let ground = Ground::at_work();
+    let before = ground.snapshot();
+    ground.program_does("rm -r drafts");
+    ground.program_does("rm -r data");
+    (0..2).for_each(|_| _ = ground.prints(&["undo"]));
+    assert_eq!(ground.snapshot(), before);
+}
+
+#[test]
 fn a_call_that_fails_is_looked_after_and_a_second_firing_says_nothing() {
     let ground = Ground::at_work();
     let call = ground.unseen_call();
@@ -247,9 +269,13 @@ fn a_loss_that_the_user_approved_gets_no_message_and_the_rest_does() {
 #[test]
 fn a_program_may_clear_away_what_it_made_itself() {
     let ground = Ground::at_work();
-    let run = |script| ground.around(&ground.call(Client::Claude, "Bash", json!({"command": "run-tests"})), script).0;
-    assert_eq!(run("mkdir results; echo 'twelve passed' > results/a.xml; echo started > test.log"), Value::Null);
-    assert_eq!(run("rm -r results test.log"), Value::Null);
+    let run =
+        |command, script| ground.around(&ground.call(Client::Claude, "Bash", json!({"command": command})), script).0;
+    assert_eq!(
+        run("run-tests", "mkdir results; echo 'twelve passed' > results/a.xml; echo started > test.log"),
+        Value::Null
+    );
+    assert_eq!(run("run-tests -q 2>&1 | tail -3", "rm -r results test.log"), Value::Null);
 }
 
 #[test]

@@ -56,6 +56,9 @@ fn what_the_agent_makes_after_the_prompt_is_covered() {
     ground.agent_writes("lib/151/deep/code.py", "module 151\nedited by a file tool\n");
     ground.agent_runs("echo 'appended by the shell' >> lib/152/deep/code.py");
     ground.program_does("mkdir migrations; echo 'made by a generator' > migrations/0001.sql");
+    // An edit in place shows at no lookout, and is found once a listing is due.
+    ground.write("lib/153/deep/code.py", "module 153\nedited by the user\n");
+    ground.sh("sed -i -E '1s/\"listing_took\":\"[^\"]*\"/\"listing_took\":\"PT0S\"/' ~/.local/state/monban/projects/*/checkpoint.jsonl");
     let before = ground.snapshot();
     ground.program_does("git reset -q --hard; git clean -fdq");
     ground.prints(&["undo"]);

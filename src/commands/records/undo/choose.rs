@@ -117,6 +117,11 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
             backup.origin == Origin::Call && (backup.holds_a_loss() || backup.files.iter().any(SavedFile::is_gone))
         };
         candidates.find(|backup| backup.origin != Origin::BetweenCalls).filter(has_destroyed)
+    } else if first.origin == Origin::Undo {
+        // Each of several losses was told with the same advice, so a second undo goes on to the next.
+        let was_undone =
+            |backup: &Backup| chosen.iter().any(|undo| undo.origin == Origin::Undo && undo.call.contains(&backup.id));
+        candidates.find(|backup| backup.reported && !was_undone(backup))
     } else if is_harmless(first) {
         candidates
             .find(|backup| !is_harmless(backup))
