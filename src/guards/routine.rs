@@ -76,9 +76,15 @@ pub fn softened(world: &World, step: &Step, action: Action) -> Action {
     if action == Action::Ask && step.is_routine(world) { Action::Backup } else { action }
 }
 
-/// Whether a routine reads a file for its own use, which is so unless the text is seen to be printed.
-pub fn uses_itself(world: &World, trace: &Trace, step: &Step) -> bool {
-    step.is_routine(world) && trace.flows.arrivals_with(step.mark).all(|arrival| arrival.at != Sink::Model)
+/// Whether a routine reads a file for its own use. It does not if the call names the file, or the text is seen to be printed.
+pub fn uses_itself(world: &World, trace: &Trace, step: &Step, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let names_it = |command: &Step| matches!(&command.effect, Effect::Run { words, .. } if words.iter().any(|word| word.rsplit(['/', '=', '@', ' ']).next() == Some(&name)));
+    let frames = step.frame.iter().flat_map(|frame| frame.outwards());
+    let mut commands = frames.filter_map(|frame| trace.steps.get(frame.started_by?));
+    step.is_routine(world)
+        && !commands.any(|command| names_it(command) && !command.is_routine(world))
+        && trace.flows.arrivals_with(step.mark).all(|arrival| arrival.at != Sink::Model)
 }
 
 /// Whether a routine clears away a file that a build has made, as `make clean` does.

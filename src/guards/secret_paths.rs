@@ -103,9 +103,9 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 /// What a step does to secret files, less what a committed script does with them for its own use.
 fn objectionable<'a>(context: &GuardContext<'a>, step: &'a Step) -> Vec<(Touch, Target)> {
     let mut touched = Look { context, view: context.before(step) }.touched(step);
-    touched.retain(|(touch, _)| {
+    touched.retain(|(touch, target)| {
         let is_use = matches!(touch, Touch::Read | Touch::Source | Touch::Copy | Touch::CopyToSecret | Touch::Append);
-        !(is_use && routine::uses_itself(context.world, context.trace, step))
+        !(is_use && routine::uses_itself(context.world, context.trace, step, &target.path))
     });
     touched
 }

@@ -20,6 +20,8 @@ pub const SYNTAX_NODES: usize = 500_000;
 pub const CODE_TOKENS: usize = 3_000_000;
 /// Expansions, statements and expressions in one run of make, just, Task, Python or Node.
 pub const SCRIPT_STEPS: usize = 300_000;
+/// Blocks, calls, expansions and prerequisites inside one another, in all the scripts that have started each other.
+pub const SCRIPT_DEPTH: usize = 128;
 /// Commands followed, counting each turn of a loop.
 pub const STEPS: usize = 100_000;
 /// Changes to files. A read counts as an eighth of one, and a change to a repository as ten.
@@ -89,7 +91,7 @@ impl Limit {
             Self::SyntaxNodes => m::limit_syntax(SYNTAX_NODES),
             Self::CodeTokens => m::limit_tokens(CODE_TOKENS),
             Self::QueryFiles => m::limit_query_files(QUERY_FILES, NESTING),
-            Self::ScriptSteps => m::limit_script(SCRIPT_STEPS, NESTING),
+            Self::ScriptSteps => m::limit_script(SCRIPT_STEPS, SCRIPT_DEPTH),
             Self::Steps => m::limit_steps(STEPS),
             Self::Effects => m::limit_effects(EFFECTS),
             Self::Words => m::limit_words(WORDS),

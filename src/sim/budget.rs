@@ -45,13 +45,32 @@ pub struct Budget {
     pub deleted_entries: Allowance,
     /// Folder entries that recursive searches visit.
     pub searched_entries: Allowance,
+    /// How deep the readers of scripts are inside one another.
+    script_depth: Cell<usize>,
     /// Entries, commits and bytes that questions to git go through. Each open repository shares these.
     pub git_entries: Rc<Allowance>,
     pub git_commits: Rc<Allowance>,
     pub hashed_bytes: Rc<Allowance>,
 }
 
+/// One level of nesting in a script, which is given back when this is dropped.
+pub struct Level<'b>(&'b Cell<usize>);
+
+impl Drop for Level<'_> {
+    fn drop(&mut self) {
+        self.0.update(|depth| depth - 1);
+    }
+}
+
 impl Budget {
+    pub fn descend_in_script(&self) -> Result<Level<'_>, Limit> {
+        if self.script_depth.get() >= limits::SCRIPT_DEPTH {
+            return Err(Limit::ScriptSteps);
+        }
+        self.script_depth.update(|depth| depth + 1);
+        Ok(Level(&self.script_depth))
+    }
+
     pub fn refill(&self) {
         let Self { steps, syntax_nodes, words, bytes, entries, deleted_entries, searched_entries, .. } = self;
         let of_git = [&*self.git_entries, &*self.git_commits, &*self.hashed_bytes];
@@ -76,6 +95,7 @@ impl Default for Budget {
             git_commits: Rc::new(Allowance::new(limits::GIT_COMMITS, Limit::GitCommits)),
             hashed_bytes: Rc::new(Allowance::new(limits::HASHED_BYTES, Limit::HashedBytes)),
             searched_entries: Allowance::new(limits::ENTRIES, Limit::Entries),
+            script_depth: Cell::new(0),
         }
     }
 }

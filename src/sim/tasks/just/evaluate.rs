@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::syntax::{Comparison, Expression, Justfile};
-use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process};
 use crate::sim::tasks::command::{Command, Fuel, quoted, this_system};
@@ -21,7 +20,6 @@ pub struct Module<'j> {
     /// The variables that have been worked out or were given on the command line.
     pub values: BTreeMap<String, Value>,
     pub fuel: &'j Fuel,
-    pub depth: usize,
 }
 
 /// What an expression in a recipe can see besides the variables.
@@ -49,12 +47,8 @@ impl Module<'_> {
     }
 
     pub fn evaluate(&mut self, process: &mut Process, expression: &Expression, scope: &Scope) -> Result<Value, Halt> {
-        if self.depth >= limits::NESTING {
-            return Err(Limit::ScriptSteps.into());
-        }
-        self.depth += 1;
+        let _level = process.view.world.budget.descend_in_script()?;
         let value = self.value_of(process, expression, scope);
-        self.depth -= 1;
         self.fuel.spend(process.view.world, value.as_ref().map_or(0, |value| value.len()))?;
         value
     }

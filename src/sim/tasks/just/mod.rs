@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod parse;
+mod parser;
 mod recipes;
 mod syntax;
 
@@ -93,15 +94,8 @@ impl Request<'_> {
         if let Some(setting) = justfile.settings.get("working-directory").and_then(|values| values.first()) {
             folder = folder.descend(setting);
         }
-        let module = Module {
-            justfile: &justfile,
-            path: path.to_owned(),
-            root: &self.root,
-            folder,
-            values,
-            fuel: &self.fuel,
-            depth: 0,
-        };
+        let module =
+            Module { justfile: &justfile, path: path.to_owned(), root: &self.root, folder, values, fuel: &self.fuel };
         let is_confirmed =
             self.parsed.has("yes") || process.stdin != Stream::default() || process.variable("JUST_YES").is_some();
         let mut run =
@@ -119,7 +113,7 @@ impl Request<'_> {
                 let takes_all = recipe.parameters.iter().any(|parameter| parameter.takes_the_rest);
                 let (own, rest) =
                     rest.split_at(if takes_all { rest.len() } else { recipe.parameters.len().min(rest.len()) });
-                run.recipe(process, recipe, own, 0)?;
+                run.recipe(process, recipe, own)?;
                 rest.to_vec()
             } else {
                 let words = Vec::from_iter(inner.into_iter().chain(rest.iter().cloned()));
@@ -141,7 +135,7 @@ impl Request<'_> {
 fn run_default(process: &mut Process, run: &mut Run) -> Progress {
     let recipes = &run.module.justfile.recipes;
     let recipe = recipes.iter().find(|recipe| recipe.attributes.contains_key("default")).or(recipes.first());
-    run.recipe(process, recipe.ok_or(Halt::FAILS)?, &[], 0)
+    run.recipe(process, recipe.ok_or(Halt::FAILS)?, &[])
 }
 
 /// A justfile with all that it imports.

@@ -2,28 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::syntax::{Assignment, Comparison, Dependency, Expression, Justfile, Parameter, Recipe};
-use crate::model::limits;
+use super::parser::Parser;
+use super::syntax::{Assignment, Dependency, Expression, Justfile, Parameter, Recipe};
 use crate::model::value::Value;
-use crate::sim::programs::unescape;
 use crate::sim::tasks::command::is_this_system;
 use crate::sim::world::ScriptLine;
 
 const SYSTEMS: [&str; 5] = ["linux", "macos", "unix", "windows", "openbsd"];
 
-struct Parser<'t> {
-    source: &'t Value,
-    rest: &'t str,
-    script: &'t ScriptLine,
-    /// How far the lines have been counted, in bytes, and the line there.
-    counted: (usize, usize),
-    /// Inside brackets a line end is a blank.
-    depth: usize,
-}
-
 /// Adds what a file holds to `justfile`.
 pub fn parse(source: &Value, script: &ScriptLine, justfile: &mut Justfile) -> Option<()> {
-    let mut parser = Parser { source, rest: source, script, counted: (0, 1), depth: 0 };
+    let mut parser = Parser::new(source, script);
     let mut attributes = BTreeMap::new();
     loop {
         parser.rest = parser.rest.trim_start();
@@ -39,82 +28,7 @@ pub fn parse(source: &Value, script: &ScriptLine, justfile: &mut Justfile) -> Op
     }
 }
 
-impl<'t> Parser<'t> {
-    fn here(&mut self) -> ScriptLine {
-        let (offset, (counted, line)) = (self.source.len() - self.rest.len(), self.counted);
-        self.counted = (offset, line + self.source[counted..offset].matches('\n').count());
-        self.script.at(self.counted.1)
-    }
-
-    fn line(&mut self) -> &'t str {
-        let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
-        self.rest = rest;
-        line
-    }
-
-    fn skip_blanks(&mut self) {
-        loop {
-            self.rest = self.rest.trim_start_matches(|c| c == ' ' || c == '\t' || (c == '\n' && self.depth > 0));
-            let Some(rest) = self.rest.strip_prefix("\\\n") else { return };
-            self.rest = rest;
-        }
-    }
-
-    fn take(&mut self, mark: &str) -> bool {
-        self.skip_blanks();
-        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn need(&mut self, mark: &str) -> Option<()> {
-        self.take(mark).then_some(())
-    }
-
-    fn name(&mut self) -> Option<&'t str> {
-        self.skip_blanks();
-        let end =
-            self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').unwrap_or(self.rest.len());
-        let (name, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        (!name.is_empty()).then_some(name)
-    }
-
-    /// A name that may lie in a module: `tools::clean`.
-    fn path(&mut self) -> Option<String> {
-        let mut path = self.name()?.to_owned();
-        while self.take("::") {
-            path = format!("{path}::{}", self.name()?);
-        }
-        Some(path)
-    }
-
-    fn quoted(&mut self, quotes: [&str; 2]) -> Option<&'t str> {
-        let quote = quotes.into_iter().find(|quote| self.take(quote))?;
-        let is_escaped = |end: usize| {
-            quote == "\"" && self.rest[..end].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
-        };
-        let end = self.rest.match_indices(quote).map(|(end, _)| end).find(|&end| !is_escaped(end))?;
-        let text = &self.rest[..end];
-        self.rest = &self.rest[end + quote.len()..];
-        Some(if quote.len() > 1 { text.trim() } else { text })
-    }
-
-    fn string(&mut self) -> Option<Value> {
-        let raw = self.quoted(["'''", "'"]).map(str::to_owned);
-        Some(self.source.derive(raw.or_else(|| self.quoted(["\"\"\"", "\""]).map(unescape))?))
-    }
-
-    /// The strings up to a closing bracket.
-    fn strings(&mut self, end: &str) -> Option<Vec<Value>> {
-        let mut strings = Vec::new();
-        while !self.take(end) {
-            match self.string() {
-                Some(string) => strings.push(string),
-                None => self.rest = self.rest.strip_prefix(|_| true)?,
-            }
-        }
-        Some(strings)
-    }
-
+impl Parser<'_> {
     fn attributes(&mut self, attributes: &mut BTreeMap<String, Vec<Value>>) -> Option<()> {
         while !self.take("]") {
             let name = self.name()?;
@@ -235,105 +149,5 @@ impl<'t> Parser<'t> {
             lines.push((self.here(), self.template()?));
         }
         Some(lines)
-    }
-
-    /// The rest of a line, with its `{{…}}`.
-    fn template(&mut self) -> Option<Expression> {
-        let mut parts = Vec::new();
-        loop {
-            let end = self.rest.find(['\n', '{']).unwrap_or(self.rest.len());
-            parts.push(Expression::Text(self.source.derive(&self.rest[..end])));
-            self.rest = &self.rest[end..];
-            if self.take("{{{{") {
-                parts.push(Expression::Text("{{".into()));
-            } else if self.take("{{") {
-                parts.push(self.inside(Self::expression, "}}")?);
-            } else if self.take("{") {
-                parts.push(Expression::Text("{".into()));
-            } else {
-                self.line();
-                return Some(Expression::Joined(parts));
-            }
-        }
-    }
-
-    fn inside<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>, end: &str) -> Option<T> {
-        self.depth += 1;
-        let result = if self.depth < limits::NESTING { read(self) } else { None };
-        self.need(end)?;
-        self.depth -= 1;
-        result
-    }
-
-    fn expression(&mut self) -> Option<Expression> {
-        let mut alternatives = vec![self.joined()?];
-        while self.take("||") {
-            alternatives.push(self.joined()?);
-        }
-        if alternatives.len() == 1 { alternatives.pop() } else { Some(Expression::Call("||".to_owned(), alternatives)) }
-    }
-
-    fn joined(&mut self) -> Option<Expression> {
-        let mut parts = Vec::new();
-        loop {
-            if self.take("/") {
-                parts.push(Expression::Text("/".into()));
-            } else if !parts.is_empty() && !self.take("+") {
-                return Some(Expression::Joined(parts));
-            }
-            parts.push(self.operand()?);
-        }
-    }
-
-    fn operand(&mut self) -> Option<Expression> {
-        if let Some(text) = self.string() {
-            return Some(Expression::Text(text));
-        } else if let Some(command) = self.quoted(["```", "`"]) {
-            return Some(Expression::Backticks(self.source.derive(command)));
-        } else if self.take("(") {
-            return self.inside(Self::expression, ")");
-        }
-        let name = self.name()?;
-        if name == "if" {
-            self.choice()
-        } else if self.rest.starts_with(['\'', '"']) {
-            // A string that is expanded as by a shell, or formatted.
-            Some(Expression::Call(name.to_owned(), vec![Expression::Text(self.string()?)]))
-        } else if self.rest.starts_with('(') && self.take("(") {
-            Some(Expression::Call(name.to_owned(), self.inside(Self::arguments, ")")?))
-        } else {
-            Some(Expression::Variable(name.to_owned()))
-        }
-    }
-
-    fn arguments(&mut self) -> Option<Vec<Expression>> {
-        let mut arguments = Vec::new();
-        self.skip_blanks();
-        while !self.rest.starts_with(')') {
-            arguments.push(self.expression()?);
-            self.take(",");
-            self.skip_blanks();
-        }
-        Some(arguments)
-    }
-
-    fn choice(&mut self) -> Option<Expression> {
-        use Comparison::{Different, Equal, Pattern};
-        let left = self.inside(Self::expression, "")?;
-        let (_, comparison) = [("==", Equal), ("!=", Different), ("=~", Pattern), ("!~", Pattern)]
-            .into_iter()
-            .find(|(mark, _)| self.take(mark))?;
-        let right = self.inside(Self::expression, "{")?;
-        let yes = self.inside(Self::expression, "}")?;
-        self.inside(|_| Some(()), "else")?;
-        let no = if self.take("{") {
-            self.inside(Self::expression, "}")?
-        } else {
-            self.depth += 1;
-            let rest = if self.depth < limits::NESTING { self.operand() } else { None };
-            self.depth -= 1;
-            rest?
-        };
-        Some(Expression::Choice(comparison, Box::new([left, right, yes, no])))
     }
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::evaluate::{Module, Scope};
 use super::syntax::{Dependency, Recipe};
-use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process, loading_env_files, split_words};
 use crate::sim::tasks::command::{Command, Progress, Variables, with_arguments};
@@ -19,10 +18,9 @@ pub struct Run<'j> {
 }
 
 impl Run<'_> {
-    pub fn recipe(&mut self, process: &mut Process, recipe: &Recipe, arguments: &[Value], depth: usize) -> Progress {
-        if depth >= limits::NESTING {
-            return Err(Limit::ScriptSteps.into());
-        } else if recipe.attributes.contains_key("confirm") && !self.is_confirmed {
+    pub fn recipe(&mut self, process: &mut Process, recipe: &Recipe, arguments: &[Value]) -> Progress {
+        let _level = process.view.world.budget.descend_in_script()?;
+        if recipe.attributes.contains_key("confirm") && !self.is_confirmed {
             return Err(Halt::FAILS);
         } else if !self.done.insert((recipe.name.clone(), arguments.to_vec())) {
             return Ok(());
@@ -44,20 +42,20 @@ impl Run<'_> {
             positional.extend(given);
         }
         let scope = Scope { parameters: &parameters, at: &recipe.at, is_doubtful: false };
-        self.dependencies(process, &recipe.before, &scope, depth)?;
+        self.dependencies(process, &recipe.before, &scope)?;
         self.body(process, recipe, &scope, positional)?;
         // What comes after `&&` is run even if it has been run before.
         self.done.retain(|(name, _)| recipe.after.iter().all(|dependency| dependency.name != *name));
-        self.dependencies(process, &recipe.after, &scope, depth)
+        self.dependencies(process, &recipe.after, &scope)
     }
 
-    fn dependencies(&mut self, process: &mut Process, all: &[Dependency], scope: &Scope, depth: usize) -> Progress {
+    fn dependencies(&mut self, process: &mut Process, all: &[Dependency], scope: &Scope) -> Progress {
         let justfile = self.module.justfile;
         for dependency in if self.skips_dependencies { &[] } else { all } {
             self.module.fuel.spend(process.view.world, justfile.recipes.len() + self.done.len())?;
             let arguments = self.module.evaluate_all(process, &dependency.arguments, scope)?;
             if let Some(recipe) = justfile.recipe(&dependency.name) {
-                self.recipe(process, recipe, &arguments, depth + 1)?;
+                self.recipe(process, recipe, &arguments)?;
             } else if dependency.name.contains("::") {
                 let words =
                     [&["-f".into(), Value::from_path(&self.module.path), (*dependency.name).into()], &*arguments]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::rules::Rules;
 use super::variables::{Flavor, Origin, Variable};
-use crate::model::limits::{self, Limit};
+use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process};
 use crate::sim::tasks::command::Fuel;
@@ -34,7 +34,6 @@ pub struct Make<'p, 'a, 'w> {
     /// An earlier program of the call may have changed the files.
     pub finds_other_files: bool,
     pub fuel: Fuel,
-    depth: usize,
 }
 
 impl<'p, 'a, 'w> Make<'p, 'a, 'w> {
@@ -55,7 +54,6 @@ impl<'p, 'a, 'w> Make<'p, 'a, 'w> {
             doubts: 0,
             has_unknown_text: false,
             fuel: Fuel::default(),
-            depth: 0,
         }
     }
 
@@ -65,13 +63,8 @@ impl<'p, 'a, 'w> Make<'p, 'a, 'w> {
 
     /// Does something inside something else: an expansion, an included file or a prerequisite.
     pub fn nested<T>(&mut self, act: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
-        if self.depth >= limits::NESTING {
-            return Err(Limit::ScriptSteps.into());
-        }
-        self.depth += 1;
-        let result = act(self);
-        self.depth -= 1;
-        result
+        let _level = self.process.view.world.budget.descend_in_script()?;
+        act(self)
     }
 
     /// Does something with more variables in view.

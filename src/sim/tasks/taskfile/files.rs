@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Tree;
 
-use crate::model::limits;
+use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::Process;
 use crate::sim::tasks::command::Fuel;
@@ -22,6 +22,9 @@ pub const NAMES: [&str; 8] = [
     "Taskfile.dist.yaml",
     "taskfile.dist.yaml",
 ];
+
+/// What reading an included file counts for, in bytes.
+const COST_OF_A_FILE: usize = 8192;
 
 pub struct Taskfile {
     pub document: Document,
@@ -64,7 +67,13 @@ impl Taskfile {
         std::iter::successors(Some(self), |file| file.includer.as_ref().map(|(includer, _)| includer))
     }
 
-    pub fn find(self: &Rc<Self>, process: &Process, fuel: &Fuel, name: &str) -> Option<Task> {
+    pub fn find(self: &Rc<Self>, process: &Process, fuel: &Fuel, name: &str) -> Result<Option<Task>, Limit> {
+        let task = self.search(process, fuel, name);
+        // A search that has run out of fuel finds nothing, which must not pass for a missing task.
+        fuel.spend(process.view.world, 0).map(|()| task)
+    }
+
+    fn search(self: &Rc<Self>, process: &Process, fuel: &Fuel, name: &str) -> Option<Task> {
         let tasks = || self.document.tree["tasks"].as_object().into_iter().flatten();
         fuel.spend(process.view.world, tasks().count() * limits::PART_BYTES).ok()?;
         let task = |name: &String, matched| Task { file: Rc::clone(self), name: name.clone(), matched };
@@ -97,9 +106,9 @@ impl Taskfile {
             };
             let path = process.target(&place(include.as_str().or(include["taskfile"].as_str())?)).path;
             let folder = include["dir"].as_str().map_or_else(|| self.folder.clone(), place);
-            fuel.spend(process.view.world, 0).ok()?;
+            fuel.spend(process.view.world, COST_OF_A_FILE).ok()?;
             Self::read(process, &path, Some(folder), Some((Rc::clone(self), include["vars"].clone())))?
-                .find(process, fuel, inner)
+                .search(process, fuel, inner)
         })
     }
 }

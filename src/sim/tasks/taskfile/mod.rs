@@ -49,8 +49,8 @@ pub fn run(process: &mut Process) -> Outcome {
         fuel: Fuel::default(),
         outputs: HashMap::new(),
     };
-    let progress = names.into_iter().try_for_each(|name| match root.find(run.process, &run.fuel, name) {
-        Some(task) if task.tree()["internal"] != "true" => run.task(&task, Values::new(), 0),
+    let progress = names.into_iter().try_for_each(|name| match root.find(run.process, &run.fuel, name)? {
+        Some(task) if task.tree()["internal"] != "true" => run.task(&task, Values::new()),
         _ => Ok(()),
     });
     let progress = within_allowance(process, &root.script, progress);

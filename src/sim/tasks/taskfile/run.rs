@@ -7,7 +7,7 @@ use serde_json::Value as Tree;
 
 use super::files::{Task, Taskfile};
 use super::template::{self, Values};
-use crate::model::limits::{self, Limit};
+use crate::model::limits;
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process, Status, loading_env_files};
 use crate::sim::tasks::command::{Command, Fuel, Progress, Variables, despite_failure, is_this_system};
@@ -32,7 +32,6 @@ struct Scope<'t> {
     values: Values,
     folder: Value,
     variables: Variables,
-    depth: usize,
 }
 
 /// A list, or one item that stands for a list.
@@ -52,14 +51,13 @@ fn is_for_this_system(tree: &Tree) -> bool {
 }
 
 impl Run<'_, '_, '_> {
-    pub fn task(&mut self, task: &Task, passed: Values, depth: usize) -> Progress {
+    pub fn task(&mut self, task: &Task, passed: Values) -> Progress {
         let tree = task.tree();
-        if depth >= limits::NESTING {
-            return Err(Limit::ScriptSteps.into());
-        } else if !is_for_this_system(tree) {
+        let _level = self.process.view.world.budget.descend_in_script()?;
+        if !is_for_this_system(tree) {
             return Ok(());
         }
-        let scope = self.scope(task, passed, depth)?;
+        let scope = self.scope(task, passed)?;
         let is_missing = |name: &&str| !scope.values.contains_key(*name) && (self.process.environment)(name).is_none();
         if strings(&tree["requires"]["vars"]).iter().any(is_missing) {
             return Err(Halt::FAILS);
@@ -88,7 +86,7 @@ impl Run<'_, '_, '_> {
         progress
     }
 
-    fn scope<'t>(&mut self, task: &'t Task, passed: Values, depth: usize) -> Result<Scope<'t>, Halt> {
+    fn scope<'t>(&mut self, task: &'t Task, passed: Values) -> Result<Scope<'t>, Halt> {
         let own = [
             ("TASK", Value::from(&*task.name)),
             ("TASK_EXE", "task".into()),
@@ -98,7 +96,7 @@ impl Run<'_, '_, '_> {
             ("MATCH", task.matched.clone().unwrap_or_default().into()),
         ];
         let values = own.map(|(name, value)| (name.to_owned(), value)).into_iter().chain(self.given.clone()).collect();
-        let mut scope = Scope { task, values, folder: task.file.folder.clone(), variables: Vec::new(), depth };
+        let mut scope = Scope { task, values, folder: task.file.folder.clone(), variables: Vec::new() };
         let mut files: Vec<_> = task.file.outwards().collect();
         files.reverse();
         for file in &files {
@@ -218,8 +216,8 @@ impl Run<'_, '_, '_> {
         }
         let name = self.render(scope, plain_task.or(step["task"].as_str()).unwrap_or_default())?;
         let file = if name.starts_with(':') { &self.root } else { &scope.task.file };
-        let Some(task) = file.find(self.process, &self.fuel, name.trim_start_matches(':')) else { return Ok(()) };
+        let Some(task) = file.find(self.process, &self.fuel, name.trim_start_matches(':'))? else { return Ok(()) };
         let passed = self.evaluated(scope, &step["vars"])?;
-        self.task(&task, passed, scope.depth + 1)
+        self.task(&task, passed)
     }
 }

@@ -3,6 +3,7 @@
 //! Nothing is run. A value that cannot be worked out is unknown, a condition on it is followed both ways, and a call
 //! that is not modelled does nothing but call the functions that it is given.
 
+mod branches;
 mod calls;
 mod expressions;
 mod library;
