@@ -35,7 +35,7 @@ fn reading(json: &str, registered_for: Option<&'static dyn Client>) -> String {
     };
     assert!(!event.agent.session.is_empty(), "{json}");
     let subagent = if event.agent.subagent.is_some() { " subagent" } else { "" };
-    format!("{}{subagent} in {}: {what}", event.agent.client.as_str(), event.cwd.display())
+    format!("{}{subagent} in {}: {what}", event.agent.client.as_str(), event.call_folder().display())
 }
 
 #[test]

@@ -28,5 +28,5 @@ pub fn after_call(event: &Event, call: &ToolCall) -> Reply {
 }
 
 fn stored<'a>(event: &'a Event, call: &'a ToolCall) -> Call<'a> {
-    Call::new(&event.agent, &call.id, &event.cwd, &call.tool, &call.input)
+    Call::new(&event.agent, &call.id, event.call_folder(), &call.tool, &call.input)
 }

@@ -93,7 +93,7 @@ impl<'a> Case<'a> {
         GuardContext {
             world,
             trace,
-            cwd: &self.event.cwd,
+            cwd: self.event.call_folder(),
             policies: self.policies,
             store: &self.store,
             agent: &self.event.agent,
@@ -109,7 +109,7 @@ impl<'a> Case<'a> {
             let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
             world.concealed = concealed;
             self.policies.here().declare_build_output(&mut world);
-            let trace = crate::sim::call::trace(self.call, &world, &self.event.cwd, wrappers);
+            let trace = crate::sim::call::trace(self.call, &world, self.event.call_folder(), wrappers);
             let walked = (world, trace);
             let findings = guards::check(&self.context(&walked));
             (walked, findings)

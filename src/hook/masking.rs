@@ -37,14 +37,10 @@ pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     if is_echo || (finished.output.iter().all(String::is_empty) && finished.output_file.is_none()) {
         return Reply::default();
     }
-    let mut files = updated.unwrap_or_else(|| secret_survey::files(event, &store));
-    // A program in a submodule, or in any other folder, may still load the session's own `.env`.
-    if let Some(workspace) =
-        event.workspace.as_ref().filter(|folder| !folder.starts_with(secret_survey::project_of(event)))
-    {
-        files.extend(secret_survey::files(&Event { cwd: workspace.clone(), ..event.clone() }, &store));
-    }
-    let secrets = secret_values::known(&files);
+    let secrets = secret_values::known(
+        &[updated.unwrap_or_else(|| secret_survey::files(event, &store)), secret_survey::of_workspace(event, &store)]
+            .concat(),
+    );
     let saved = finished.output_file.as_deref().map(SavedOutput::read);
     let texts: Vec<_> = finished.output.iter().chain(saved.as_ref().and_then(|saved| saved.text.as_ref())).collect();
     let masker = Masker::new(&secrets);
@@ -122,8 +118,8 @@ fn log(
     policy: &Policy,
 ) {
     let (tool_call, known_secrets) = (&finished.call, || secrets.to_vec());
-    let call =
-        Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input).hiding(&known_secrets);
+    let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
+        .hiding(&known_secrets);
     if store.firings().is_first(&call, "masked") {
         let reason = m::logged(Message::list(names.iter().take(NAMES_SHOWN).map(String::as_str)));
         let noticed = Noticed::Masked { names: names.into_iter().collect() };
@@ -142,8 +138,8 @@ mod m {
             ja: "保存された出力には秘密が含まれるため、代わりにマスク済みのコピー {file} を読んでください。",
         }
         do_not_repeat(names) {
-            en: "This output holds secret values that monban could not mask: {names}. Do not repeat or store them.",
-            ja: "この出力には、monban がマスクできなかった秘密の値（{names}）が含まれます。繰り返したり保存したりしないでください。",
+            en: "This output holds secret values that monban could not mask: {names}. Do not repeat or store them, and tell the user.",
+            ja: "この出力には、monban がマスクできなかった秘密の値（{names}）が含まれます。繰り返したり保存したりせず、ユーザーに伝えてください。",
         }
         reached_model(names) {
             en: "monban: secret values reached the model, because the client does not let a hook change this output: {names}. Consider replacing them.",

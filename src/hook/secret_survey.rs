@@ -36,6 +36,16 @@ pub fn project_of(event: &Event) -> &Path {
     places::checkout_top(&event.cwd).or(workspace).unwrap_or(&event.cwd)
 }
 
+/// The secret files of the session's own project, where the agent has gone into another, such as a submodule.
+pub fn of_workspace(event: &Event, store: &Store) -> Vec<SecretFile> {
+    let Some(workspace) = event.workspace.clone() else { return Vec::new() };
+    if workspace == event.cwd {
+        return Vec::new();
+    }
+    let there = Event::trial(workspace);
+    if project_of(&there) == project_of(event) { Vec::new() } else { files(&there, store) }
+}
+
 /// The secret files as they were last found, unless something near the top has changed since.
 pub fn files(event: &Event, store: &Store) -> Vec<SecretFile> {
     let is_fresh = |known: &Shortlist| is_unchanged(&known.folders) && is_unchanged(&known.policies);

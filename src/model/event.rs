@@ -1,6 +1,6 @@
 //! What a client tells monban, in words that no client owns.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::model::agent::Agent;
 use crate::model::call::ToolCall;
@@ -8,8 +8,10 @@ use crate::model::call::ToolCall;
 #[derive(Clone, Debug)]
 pub struct Event {
     pub agent: Agent,
-    /// The folder that a call runs in.
+    /// The folder that the agent is in.
     pub cwd: PathBuf,
+    /// The folder that this one call names for itself. It counts as a `cd` at the call's start.
+    pub workdir: Option<PathBuf>,
     /// Where the client was started, if it says so.
     pub workspace: Option<PathBuf>,
     pub transcript: Option<PathBuf>,
@@ -74,9 +76,13 @@ impl Abilities {
 }
 
 impl Event {
+    pub fn call_folder(&self) -> &Path {
+        self.workdir.as_ref().unwrap_or(&self.cwd)
+    }
+
     /// An event of no session, for a call that is only being tried.
     pub fn trial(cwd: PathBuf) -> Self {
         let (agent, abilities) = (Agent::NOBODY, Abilities::ALL);
-        Self { agent, cwd, workspace: None, transcript: None, abilities, kind: Kind::Other }
+        Self { agent, cwd, workdir: None, workspace: None, transcript: None, abilities, kind: Kind::Other }
     }
 }

@@ -77,7 +77,8 @@ impl Client for Cursor {
         let roots: Vec<_> = fields.texts("workspace_roots").into_iter().map(PathBuf::from).collect();
         let start = event::absolute(fields.path("cwd").or_else(|| roots.first().cloned()));
         let folder = fields.object("tool_input").and_then(|input| input.path("working_directory"));
-        event.cwd = event::below(&start, folder.unwrap_or_default());
+        event.workdir = folder.map(|folder| event::below(&start, folder));
+        event.cwd = start;
         event.workspace = roots.iter().find(|root| event.cwd.starts_with(root)).or(roots.first()).cloned();
         Ok(event)
     }

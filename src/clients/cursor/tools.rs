@@ -3,6 +3,7 @@
 use anyhow::Context;
 
 use crate::clients::protocol::json::Fields;
+use crate::clients::protocol::mcp;
 use crate::clients::protocol::tools::{self, NOTHING, Reading, Tool, Tools};
 use crate::model::call::Act;
 use crate::model::effect::Writing;
@@ -33,7 +34,11 @@ fn first_of(fields: &Fields, keys: &[&str]) -> Option<String> {
 }
 
 fn path(fields: &Fields) -> anyhow::Result<String> {
-    first_of(fields, &["file_path", "path", "target_file", "filePath"]).context("file_path")
+    let by_any_key = || match mcp::reading("Read", fields) {
+        Act::Read(paths) => paths.into_iter().next(),
+        _ => None,
+    };
+    first_of(fields, &["file_path", "path", "target_file", "filePath"]).or_else(by_any_key).context("file_path")
 }
 
 /// One tool both writes whole files and edits them.

@@ -44,7 +44,7 @@ impl Client for Gemini {
         let mut event = event::read(self, fields, moment, kind);
         let (start, arguments) = (event.cwd.clone(), fields.object("tool_input").unwrap_or_default());
         if let Kind::Call(call) | Kind::AfterCall(FinishedCall { call, .. }) = &mut event.kind {
-            event.cwd = event::below(&start, tools::place(call, &arguments, &start));
+            event.workdir = Some(event::below(&start, tools::place(call, &arguments, &start)));
         }
         match &mut event.kind {
             Kind::AfterCall(finished) => {

@@ -73,12 +73,22 @@ impl Client for OpenCode {
             Moment::SessionEnd => Kind::SessionEnd,
         };
         let start = event::absolute(fields.path("directory"));
-        let cwd = match &kind {
-            Kind::Call(call) | Kind::AfterCall(FinishedCall { call, .. }) => tools::folder_of(call, arguments, &start),
-            _ => start.clone(),
+        let workdir = match &kind {
+            Kind::Call(call) | Kind::AfterCall(FinishedCall { call, .. }) => {
+                Some(tools::folder_of(call, arguments, &start))
+            }
+            _ => None,
         };
         let agent = agent(fields, &input);
-        Ok(Event { agent, cwd, workspace: Some(start), transcript: None, abilities: self.abilities(), kind })
+        Ok(Event {
+            agent,
+            cwd: start.clone(),
+            workdir,
+            workspace: Some(start),
+            transcript: None,
+            abilities: self.abilities(),
+            kind,
+        })
     }
 
     fn answer(&self, fields: &Fields, _: Moment, reply: &Reply) -> Option<String> {

@@ -6,8 +6,9 @@ const settings = {}
 
 // Resolves to monban's answer, and rejects if monban is missing, fails or takes too long.
 const run = (program, event, seconds) => new Promise((resolve, reject) => {
-  const options = { timeout: seconds * 1000, killSignal: "SIGKILL" }
-  const child = spawn(program.replace(/^~/, homedir()), ["hook", "--agent", "opencode"], options)
+  const child = spawn(program.replace(/^~/, homedir()), ["hook", "--agent", "opencode"])
+  const timer = setTimeout(() => child.kill("SIGKILL"), seconds * 1000)
+  for (const end of ["error", "close"]) child.on(end, () => clearTimeout(timer))
   const printed = { stdout: "", stderr: "" }
   for (const name of ["stdout", "stderr"]) child[name]?.setEncoding("utf8").on("data", (text) => (printed[name] += text))
   child.on("error", reject)

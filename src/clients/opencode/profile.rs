@@ -11,9 +11,9 @@ pub static PROFILE: Profile = Profile {
     programs: &["opencode", "opencode-ai"],
     // Any plugin can change a call after monban has seen it.
     user_settings: &["plugins", "plugin", "opencode.json", "opencode.jsonc"],
-    project_settings: &[".opencode/plugins", ".opencode/plugin", "opencode.json", "opencode.jsonc"],
+    project_settings: &[".opencode/plugins", ".opencode/plugin"],
     system_settings: &[],
-    off_words: &[],
+    off_words: &[("opencode.json", "plugin"), ("opencode.jsonc", "plugin")],
     off_commands: &[OffSwitch::Words(&["--pure"])],
     credentials: &[Credentials {
         folder: || Some(places::folder("XDG_DATA_HOME", ".local/share")?.join("opencode")),

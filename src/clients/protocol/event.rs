@@ -60,6 +60,7 @@ pub fn read(client: &dyn Client, fields: &Fields, moment: Moment, kind: Kind) ->
     let subagent = fields.text("agent_id").or_else(|| (moment == Moment::SubagentStop).then(|| "subagent".to_owned()));
     let session = fields.text("session_id").unwrap_or_default();
     Event {
+        workdir: None,
         agent: Agent { client: ClientName::new(client.profile().name), session, subagent },
         cwd: absolute(fields.path("cwd")),
         workspace: None,

@@ -58,8 +58,8 @@ fn project_of(event: &Event) -> std::path::PathBuf {
 pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     let (store, tool_call) = (Store::locate(), &finished.call);
     let known_secrets = || secret_values::known(&secret_survey::files(event, &store));
-    let call =
-        Call::new(&event.agent, &tool_call.id, &event.cwd, &tool_call.tool, &tool_call.input).hiding(&known_secrets);
+    let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
+        .hiding(&known_secrets);
     let Some(note) = store.running().finish(&call) else { return Reply::default() };
     let mut projects: Vec<_> = note.projects.iter().map(|project| project.0.clone()).collect();
     if projects.is_empty() {

@@ -343,3 +343,25 @@ fn the_settings_and_credentials_of_each_client_are_guarded() {
         ],
     );
 }
+
+#[test]
+fn a_calls_own_folder_drops_neither_the_policy_nor_the_projects_secrets() {
+    let ground = Ground::with_policy("[[command]]\nmatch = ['mytool danger']\n");
+    ground.sh("git init -q inner; mkdir ../elsewhere; echo API_KEY=zq8Xk29fLmw0PqR7 > .env");
+    let answer = |event: &Value| {
+        crate::support::text(&feed(ground.command(MONBAN).arg("hook"), event.to_string().as_bytes()).stdout)
+    };
+    for workdir in ["inner", "../elsewhere"] {
+        let mut event = OpenCode.before(&ground, 1, ("bash", json!({"command": "mytool danger", "workdir": workdir})));
+        assert!(answer(&event).contains("[command]"), "{workdir}");
+        event["hook"] = json!("tool.execute.after");
+        event["input"]["args"] = event["output"]["args"].take();
+        event["output"] = json!({"output": "key zq8Xk29fLmw0PqR7"});
+        assert!(answer(&event).contains("[masked:API_KEY]"), "{workdir}");
+    }
+    let inside = json!({"cwd": ground.project.join("inner"), "tool_name": "Bash", "tool_input": {"command": "mytool"},
+        "tool_response": {"stdout": "key zq8Xk29fLmw0PqR7", "stderr": ""}});
+    let event = ground.event(Client::Claude, "PostToolUse", inside).to_string();
+    let output = feed(ground.command(MONBAN).env("CLAUDE_PROJECT_DIR", &ground.project).arg("hook"), event.as_bytes());
+    assert!(crate::support::text(&output.stdout).contains("[masked:API_KEY]"));
+}
