@@ -73,8 +73,13 @@ pub fn is_secret(policies: &Policies, view: &View, path: &Path) -> bool {
             Named::Secret => !is_key_for_tests(policies, view, path),
             Named::LocalSettings => text().is_some_and(|text| holds_credential(&text)) && is_out_of_git(view, path),
             Named::EnvFile => text().is_none_or(|text| match view.is_tracked(path) {
-                // The passwords of a test suite are made up.
-                true if is_for_tests(path) => credentials::find(text.as_bytes()).next().is_some(),
+                // The passwords that a test suite has committed are made up.
+                true if is_for_tests(path) => {
+                    let committed = view.committed_content(path).unwrap_or_default();
+                    let published = format!("{}\n{}", String::from_utf8_lossy(&committed), template_text(view, path));
+                    credentials::find(text.as_bytes()).next().is_some()
+                        || !secrets::in_file(path, &text, &published).is_empty()
+                }
                 true => holds_credential(&text),
                 false => !secrets::is_plainly_ordinary(path, &text, &template_text(view, path)),
             }),
@@ -127,15 +132,19 @@ pub fn is_for_tests(path: &Path) -> bool {
 
 /// The file that `secret` is made from, such as `.env.example`.
 pub fn template_of(view: &View, secret: &Path) -> Option<PathBuf> {
-    let name = secret.file_name()?.to_str()?;
-    let bases = [Some(name), name.starts_with(".env.").then_some(".env")].into_iter().flatten();
-    let mut candidates =
-        bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
-    candidates.find(|path| view.kind(path) == Some(Kind::File))
+    templates_of(view, secret).next()
 }
 
+fn templates_of(view: &View, secret: &Path) -> impl Iterator<Item = PathBuf> {
+    let name = secret.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let bases = [Some(name), name.starts_with(".env.").then_some(".env")].into_iter().flatten();
+    let candidates = bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
+    candidates.filter(|path| view.kind(path) == Some(Kind::File))
+}
+
+/// The text of every template, since a project may have several.
 pub fn template_text(view: &View, secret: &Path) -> String {
-    template_of(view, secret).and_then(|template| view.read(&template)).unwrap_or_default().into_string()
+    templates_of(view, secret).filter_map(|template| Some(view.read(&template)?.into_string() + "\n")).collect()
 }
 
 fn built_in(view: &View, path: &Path) -> Named {

@@ -206,3 +206,13 @@ fn a_key_that_is_committed_among_tests_is_no_secret() {
     ground.expect("allow", &["cat test/fixtures/tls.key"]);
     ground.expect("deny secret_paths", &["cat deploy/tls.key", "cat test/changed.key", "cat test/new.key"]);
 }
+
+#[test]
+fn only_what_is_committed_or_in_any_template_is_taken_for_public() {
+    let ground = Ground::new();
+    ground.sh("echo DB_PASSWORD=k9Qv2xLm7Rt4Zp > .env.test; echo API_TOKEN=w3Jd8sNq5Yb1Hc > .env.template
+        git add -A; git commit -qm settings; cp .env.template .env");
+    ground.expect("allow", &["cat .env.test", "cat .env"]);
+    ground.sh("echo API_SECRET=Zx81kqP0w2Lm4n >> .env.test");
+    ground.expect("deny secret_paths", &["cat .env.test"]);
+}
