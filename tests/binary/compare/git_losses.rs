@@ -207,7 +207,8 @@ fn with_rules_that_hide_or_convert_files() {
     let commands = ["git clean -fd docs", "git clean -fd src", "git clean -fX docs", "git clean -fX src"];
     compare(&[negated, "echo precious-kept > docs/keep.local; echo precious-ignored > src/keep.local"], &commands);
 
-    let commands = ["git checkout .", "git reset --hard", "rm -r docs"];
+    let unmark = "git update-index --no-skip-worktree docs/guide.md && git checkout docs";
+    let commands = ["git checkout .", "git reset --hard", "rm -r docs", unmark];
     for mark in ["skip-worktree", "assume-unchanged"] {
         compare(
             &[&format!("git update-index --{mark} docs/guide.md; echo precious-hidden >> docs/guide.md")],
@@ -233,6 +234,15 @@ fn with_worktrees() {
     ] {
         compare(&[tree, state], &commands);
     }
+    compare(
+        &[tree, "git -C ../tree commit -q --allow-empty -m precious-commit"],
+        &[
+            "git worktree remove ../tree",
+            "git worktree remove ../tree && git branch -D agent",
+            "rm -rf ../tree && git worktree prune && git branch -D agent",
+            "git merge agent && git worktree remove ../tree && git branch -D agent",
+        ],
+    );
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_subfolders_gate_is_found_in_a_large_index() {
 fn no_size_hides_a_token_in_a_commit() {
     let ground = Ground::new();
     ground.write("dump.sql", "a line of a long dump\n".repeat(450_000) + &token());
-    assert!(ground.bash(COMMIT_ALL).reason().contains("dump.sql:450001"));
+    assert!(ground.bash("git add -N . && git commit -am x").reason().contains("dump.sql:450001"));
     ground.sh("git add dump.sql");
     ground.expect("deny secret_content", &["git commit -m x"]);
 

@@ -27,14 +27,14 @@ impl Git<'_, '_, '_> {
     pub(super) fn add(&mut self) -> Outcome {
         let (parsed, repo) = (self.parse(ADD)?, self.needs_repo()?);
         let words = self.given_paths(&parsed, &parsed.operands)?;
-        if !parsed.has("n N i p refresh") && (!words.is_empty() || parsed.has("A u")) {
+        if !parsed.has("n i p refresh") && (!words.is_empty() || parsed.has("A u")) {
             let paths = self.pathspec(&repo, &words);
-            self.process.record(Effect::Stage(Stage {
-                repo,
-                paths,
-                untracked: !parsed.has("u"),
-                ignored: parsed.has("f"),
-            }));
+            let stage = Stage { repo: repo.clone(), paths, untracked: !parsed.has("u"), ignored: parsed.has("f") };
+            if parsed.has("N") {
+                self.process.view.change_repo(&repo, |changes| changes.intents.push_back_mut(stage));
+            } else {
+                self.process.record(Effect::Stage(stage));
+            }
         }
         Ok(Status::Likely)
     }
@@ -44,6 +44,9 @@ impl Git<'_, '_, '_> {
         let listed = if parsed.has("stdin") { self.process.text_of(&self.process.stdin)? } else { Value::default() };
         let mut words = parsed.operands.clone();
         words.extend(listed.split_terminator(['\n', '\0']).map(|line| listed.derive(line)));
+        if self.args.iter().any(|word| *word == "--no-skip-worktree") {
+            self.process.view.change_repo(&self.needs_repo()?, |changes| changes.has_unskipped = true);
+        }
         if !words.is_empty() && !parsed.has("info-only") {
             let repo = self.needs_repo()?;
             let paths = self.pathspec(&repo, &words);
@@ -65,6 +68,9 @@ impl Git<'_, '_, '_> {
         let words = self.given_paths(&parsed, &parsed.operands)?;
         let named = self.pathspec(&repo, &words);
         if parsed.has("a") || !words.is_empty() {
+            for intent in &self.process.view.repo_changes(&repo).intents {
+                self.process.record(Effect::Stage(intent.clone()));
+            }
             self.process.record(Effect::Stage(Stage {
                 repo: repo.clone(),
                 paths: named.clone(),

@@ -63,7 +63,12 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn worktree(&mut self) -> Outcome {
-        let parsed = self.parse_some("b|B= d|detach f|force reason= expire= track no-track")?;
+        let parsed = self.parse_some("b|B= d|detach f|force n|dry-run reason= expire= track no-track")?;
+        if let (Some(repo), [verb], false) = (self.repo(), &*parsed.operands, parsed.has("n"))
+            && *verb == "prune"
+        {
+            self.process.view.note_pruned_worktrees(&repo);
+        }
         let (Some(verb), Some(folder)) = (parsed.operands.first(), parsed.operands.get(1)) else {
             return Ok(Status::Likely);
         };
@@ -92,7 +97,10 @@ impl Git<'_, '_, '_> {
                 });
                 self.process.view.world.allow_for_unseen_changes();
             }
-            "remove" => self.remove_worktree(&repo, folder, parsed.has("f")),
+            "remove" => {
+                self.remove_worktree(&repo, folder, parsed.has("f"));
+                self.process.view.note_pruned_worktrees(&repo);
+            }
             _ => {}
         }
         Ok(Status::Likely)

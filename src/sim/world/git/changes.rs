@@ -83,6 +83,10 @@ pub struct RepoChanges {
     pub placed: Vector<String>,
     /// The git folder whose refs and settings this new worktree shares.
     pub worktree_of: Option<PathBuf>,
+    /// What `git add -N` has named, which `git commit -a` then takes.
+    pub intents: Vector<Stage>,
+    /// A skip-worktree mark was taken off, so git may now overwrite the edits behind any.
+    pub has_unskipped: bool,
     pub(super) savings: Vector<Saving>,
 }
 
@@ -100,6 +104,10 @@ impl RepoChanges {
     pub(in crate::sim::world) fn merged(mut self, other: &Self) -> Self {
         if self.head != other.head {
             self.head = Some(Head::Branch(Value::unknown("HEAD")));
+        }
+        self.has_unskipped |= other.has_unskipped;
+        if other.intents.len() > self.intents.len() {
+            self.intents = other.intents.clone();
         }
         let shared = self.savings.iter().zip(&other.savings).take_while(|(ours, theirs)| ours == theirs);
         self.savings = shared.map(|(saving, _)| saving.clone()).collect();

@@ -1,7 +1,7 @@
 //! The commits that only one place holds.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use git2::{ObjectType, Oid};
@@ -124,7 +124,7 @@ impl View<'_> {
         let walk = || {
             let plan = checkout.ref_plan.borrow();
             let mut held = checkout.tips(|name| !plan.deleted.contains(name))?;
-            held.extend(self.held_by_heads(repo, !plan.expires_reflogs, None)?);
+            held.extend(self.held_by_heads(repo, !plan.expires_reflogs, &plan.removed_worktrees)?);
             for revision in plan.kept.values().flatten() {
                 held.extend(checkout.refs.resolve(revision)?);
             }
@@ -140,10 +140,10 @@ impl View<'_> {
     }
 
     /// What each worktree has checked out without a branch, and with `logs` all that it has ever been on.
-    fn held_by_heads(&self, repo: &Repo, logs: bool, except: Option<&Path>) -> Result<Vec<Oid>, Cause> {
+    fn held_by_heads(&self, repo: &Repo, logs: bool, except: &BTreeSet<PathBuf>) -> Result<Vec<Oid>, Cause> {
         let mut held = Vec::new();
         for (git_dir, top) in self.checkout(repo).worktrees() {
-            if except != Some(&git_dir) {
+            if !except.contains(&git_dir) {
                 let worktree = self.world.checkout(&Repo { git_dir, top });
                 if let Some(Pointer::Object(detached)) = worktree.refs.pointer("HEAD")? {
                     held.push(detached);
@@ -159,7 +159,7 @@ impl View<'_> {
         let checkout = self.checkout(repo);
         let Some(Pointer::Object(detached)) = checkout.refs.pointer("HEAD")? else { return Ok(0) };
         let mut held = checkout.tips(|_| true)?;
-        held.extend(self.held_by_heads(repo, true, Some(&checkout.git_dir))?);
+        held.extend(self.held_by_heads(repo, true, &BTreeSet::from([checkout.git_dir.clone()]))?);
         checkout.count_unheld(&[detached], &held)
     }
 
@@ -168,7 +168,7 @@ impl View<'_> {
         let (checkout, changes) = (self.checkout(repo), self.repo_changes(repo));
         let is_in_doubt = |name: &str| changes.has_rewound && name.starts_with("refs/heads/");
         let mut held = checkout.tips(|name| changes.refs.get(name) != Some(&false) && !is_in_doubt(name))?;
-        held.extend(self.held_by_heads(repo, false, None)?);
+        held.extend(self.held_by_heads(repo, false, &BTreeSet::new())?);
         let visited: HashSet<_> = checkout.logged("HEAD")?.into_iter().filter(|id| !held.contains(id)).collect();
         checkout.count_unheld(&checkout.commits_of(visited)?, &held)
     }

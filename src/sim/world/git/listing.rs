@@ -95,8 +95,10 @@ impl View<'_> {
     pub fn changed_files(&self, repo: &Repo, paths: &Pathspec, staged: bool) -> Result<BTreeSet<PathBuf>, Cause> {
         let checkout = self.checkout(repo);
         let mut changed = checkout.edited(paths)?;
+        let has_unskipped = self.repo_changes(repo).has_unskipped;
         changed.retain(|file| {
-            !checkout.index.named(file).is_ok_and(|found| found.iter().any(|entry| checkout.skips(entry)))
+            has_unskipped
+                || !checkout.index.named(file).is_ok_and(|found| found.iter().any(|entry| checkout.skips(entry)))
         });
         if staged {
             changed.append(&mut checkout.differing_within(checkout.head_tree()?, paths)?);

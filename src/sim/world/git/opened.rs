@@ -41,6 +41,8 @@ pub(super) struct RefPlan {
     /// For each ref that the call makes or moves, the revisions that it will lead to.
     pub kept: BTreeMap<String, BTreeSet<String>>,
     pub expires_reflogs: bool,
+    /// The git folders of the worktrees that go, and with them their reflogs.
+    pub removed_worktrees: BTreeSet<PathBuf>,
     /// The result of the walk, until the plan changes.
     pub unheld: Option<Result<Rc<Unheld>, Cause>>,
 }

@@ -128,6 +128,13 @@ impl View<'_> {
         self.change_repo(repo, |changes| changes.refs.insert_mut(name.to_owned(), false));
     }
 
+    /// Notes that git will forget each linked worktree whose folder is gone by now.
+    pub fn note_pruned_worktrees(&self, repo: &Repo) {
+        let mut linked = self.checkout(repo).worktrees().split_off(1);
+        linked.retain(|(_, top)| self.kind(&self.world.real(top).join(".git")).is_none());
+        self.change_plan(repo, |plan| plan.removed_worktrees.extend(linked.into_iter().map(|(git_dir, _)| git_dir)));
+    }
+
     pub fn note_expired_reflogs(&self, repo: &Repo) {
         self.change_plan(repo, |plan| plan.expires_reflogs = true);
     }
