@@ -70,9 +70,20 @@ impl Cmdlet {
             (bound.get("erroraction").map(Object::text), bound.get("outvariable").map(Object::text));
         let (estimates, input_is_sure) =
             (shell.world.estimates_made(), input.iter().flatten().all(|object| !object.is_doubt()));
-        let mut call = Call { shell, state, name: self.name, bound, input, is_only_shown };
-        let status = if self.changes { call.as_command(given, self.run) } else { (self.run)(&mut call) }?;
-        kept_in.iter().for_each(|name| state.set(&name.to_lowercase(), Object::unknown(name)));
+        let (is_only_shown, mut status) = (is_only_shown && kept_in.is_none(), Status::Unknown);
+        let run = |shell: &mut Interpreter, state: &mut State| {
+            let mut call = Call { shell, state, name: self.name, bound, input, is_only_shown };
+            status = if self.changes { call.as_command(given, self.run) } else { (self.run)(&mut call) }?;
+            Ok(())
+        };
+        if let Some(name) = kept_in {
+            let output = shell.capture(state, run)?;
+            let output = Object::list(shell.spread(output)?);
+            shell.emit(state, &output)?;
+            state.set(&name.to_lowercase(), output);
+        } else {
+            run(shell, state)?;
+        }
         state.status =
             if shell.world.estimates_made() == estimates && input_is_sure { status } else { status.doubted() };
         match (state.status, action) {

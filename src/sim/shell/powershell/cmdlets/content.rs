@@ -36,7 +36,7 @@ pub const TABLE: &[Cmdlet] = &[
         &["literalpath", "inputobject", "include", "exclude", "context", "encoding"],
         &["simplematch", "casesensitive", "quiet", "list", "notmatch", "allmatches", "raw", "noemphasis"],
     ),
-    Cmdlet::new("Set-Content", &[], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
+    Cmdlet::new("Set-Content", &["sc"], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
     Cmdlet::new("Add-Content", &["ac"], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
     Cmdlet::new("Clear-Content", &["clc"], write_content).taking(&["path"], CHOICES, &["force"]).changing(),
     Cmdlet::new("Out-File", &[], out_file)

@@ -33,8 +33,8 @@ pub const ONLY_SHOW: [&str; 8] = [
 ];
 
 /// Aliases that only Windows has. Elsewhere these names are the system's own programs.
-const ALSO_PROGRAMS: [&str; 12] =
-    ["rm", "rmdir", "cp", "mv", "cat", "ls", "mkdir", "sort", "tee", "sleep", "curl", "wget"];
+const ALSO_PROGRAMS: [&str; 13] =
+    ["rm", "rmdir", "cp", "mv", "cat", "ls", "mkdir", "sort", "tee", "sleep", "curl", "wget", "sc"];
 
 /// `name` may be an alias, or start with the name of a module.
 pub fn find(name: &str) -> Option<&'static Cmdlet> {
@@ -58,7 +58,7 @@ pub fn meant_by(name: &Value, given: &[Given], input: Option<&[Object]>) -> Opti
         Given::Bare(value) | Given::Plain(value) => matches!(value, Object::List(_)) || value.text().contains('\\'),
     };
     let takes_objects = input.is_some_and(|input| input.iter().any(|object| !matches!(object, Object::Lines(_))));
-    // Windows PowerShell 5 has `curl` and `wget` as aliases, and later versions do not.
-    let is_alias_here = cfg!(windows) && !matches!(&**name, "curl" | "wget");
+    // Windows PowerShell 5 has `curl`, `wget` and `sc` as aliases, and later versions do not.
+    let is_alias_here = cfg!(windows) && !matches!(&**name, "curl" | "wget" | "sc");
     (fits && (is_alias_here || takes_objects || given.iter().any(is_powershell))).then_some(cmdlet)
 }

@@ -67,6 +67,11 @@ pub const TABLE: &[Cmdlet] = &[
     Cmdlet::new("Get-Date", &[], get_date).taking(&["date"], &["format", "uformat"], &["asutc"]),
     Cmdlet::new("New-Guid", &["Get-Random"], |call| call.emit(call.shell.fresh_name())),
     Cmdlet::new("Get-Command", &["gcm"], get_command).taking(&["name"], &["commandtype"], &[]),
+    Cmdlet::new("ConvertFrom-Json", &[], from_json).taking(
+        &["inputobject"],
+        &["depth"],
+        &["ashashtable", "noenumerate"],
+    ),
     Cmdlet::new("Get-FileHash", &[], |call| call.emit(Object::unknown(call.name))),
     // A call sleeps to wait for something else to happen, such as a build that writes a file.
     Cmdlet::new("Start-Sleep", &["sleep"], |call| {
@@ -101,6 +106,33 @@ fn only_look(call: &mut Call) -> Outcome {
         call.shell.context.trace.flows.filter(input, &mut result, false);
     }
     call.emit(result.read(call.shell.world)?).map(|_| Status::Unknown)
+}
+
+/// Scripts take the names of folders and branches from files of settings.
+fn from_json(call: &mut Call) -> Outcome {
+    const LONGEST: usize = 1 << 16;
+    let input = call.input_or("inputobject");
+    let text = call.shell.stream_of(&input)?.read(call.shell.world).ok().filter(|text| text.len() <= LONGEST);
+    let json = text.as_ref().and_then(|text| serde_json::from_str(text.exact()?.trim_start_matches('\u{feff}')).ok());
+    let Some((text, json)) = text.zip(json) else {
+        call.input = Some(input);
+        return only_look(call);
+    };
+    let is_stale = call.shell.world.has_unseen_changes();
+    call.emit(json_object(&if is_stale { text.estimated() } else { text }, json))
+}
+
+fn json_object(text: &Value, json: serde_json::Value) -> Object {
+    use serde_json::Value as Json;
+    match json {
+        Json::String(string) => text.derive(string).into(),
+        Json::Array(items) => Object::list(items.into_iter().map(|item| json_object(text, item)).collect()),
+        Json::Object(entries) => {
+            Object::table(entries.into_iter().map(|(key, item)| (text.derive(key), json_object(text, item))))
+        }
+        // Any other value is left unknown, so that it still says where it came from.
+        _ => Object::made_of([&text.derive("").into()], "(ConvertFrom-Json)"),
+    }
 }
 
 fn invoke_expression(call: &mut Call) -> Outcome {
