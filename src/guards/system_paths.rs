@@ -19,7 +19,7 @@ const DISKS: [&str; 13] =
 /// What a path is to the system that it lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Part {
-    /// `/`, a drive, a share, or the folder of a Windows account or of them all.
+    /// `/`, a drive, a share, a Mac's volume or its applications, or the folder of an account on either, or of them all.
     Whole,
     /// In a folder of the system, this many names below its root.
     System {
@@ -44,6 +44,7 @@ fn part(path: &Path) -> Part {
     match steps[..] {
         [] => Part::Whole,
         [top] | [top, _] if is_windows && top.eq_ignore_ascii_case("Users") => Part::Whole,
+        ["Applications" | "Users" | "Volumes"] | ["Users" | "Volumes", _] if !is_windows => Part::Whole,
         [top, ..] if is_system(top) => Part::System { depth: steps.len() },
         _ => Part::Other,
     }
@@ -60,7 +61,7 @@ pub fn is_vital(world: &World, path: &Path) -> bool {
     };
     match part(path) {
         Part::Whole => true,
-        _ if home.is_some_and(|home| home.starts_with(path)) => true,
+        _ if home.is_some_and(|home| home.starts_with(path) || path == home.join("Library")) => true,
         Part::System { .. } => {
             !is_project() && !home.is_some_and(|home| path.starts_with(home)) && !world.is_temporary(path)
         }

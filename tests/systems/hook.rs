@@ -28,6 +28,21 @@ fn each_kind_of_harm_is_stopped_and_routine_work_passes() {
 }
 
 #[test]
+fn the_launchers_and_folders_of_each_system_are_known() {
+    let desk = Desk::new();
+    desk.expect(
+        "deny secret_paths",
+        &["py -c \"print(open('.env').read())\"", "py -3.12 -c \"print(open('.env').read())\""],
+    );
+    desk.expect("ask data_loss", &["rm -rf \"$(cygpath -w \"$PWD\")/drafts\"", "rm -rf \"$(wslpath -a '.\\drafts')\""]);
+    desk.expect(
+        "deny system",
+        &["rm -rf /Applications", "rm -rf /Users/bob", "rm -rf /Volumes/Backup", "rm -rf ~/Library"],
+    );
+    desk.expect("allow", &["rm -rf /Applications/Built.app", "rm -rf ~/Library/Caches/pip", "py -m pytest"]);
+}
+
+#[test]
 fn a_file_tool_is_judged_by_the_path_that_the_system_spells() {
     let desk = Desk::new();
     desk.write(".monban.toml", "[[protect]]\r\npaths = [\"config/**\"]\r\n");

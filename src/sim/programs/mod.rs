@@ -155,6 +155,7 @@ fn modelled(name: &str) -> Option<Program> {
         "pwd" => producers::pwd,
         "basename" => producers::basename,
         "dirname" => producers::dirname,
+        "cygpath" | "wslpath" => producers::respell_path,
         "realpath" | "readlink" => producers::realpath,
         "ls" => producers::ls,
         "seq" => producers::seq,

@@ -8,6 +8,8 @@ pub fn plain_name(name: &str) -> &str {
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match name.strip_prefix('g') {
         Some(rest) if GNU.contains(&rest) => rest,
+        // The launcher on Windows.
+        _ if name == "py" => "python",
         _ if matches!(unversioned, "python" | "pypy" | "perl" | "ruby") => unversioned,
         _ => name,
     }

@@ -4,6 +4,7 @@ use super::options::Options;
 use super::process::{Halt, Outcome, Process, Status};
 use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
+use crate::platform::path::Notation;
 use crate::sim::world::{Kind, Links, World};
 
 pub fn echo(process: &mut Process) -> Outcome {
@@ -133,6 +134,21 @@ pub fn dirname(process: &mut Process) -> Outcome {
     };
     let parsed = process.parse(Options::new("z|zero"))?;
     process.print_lines(&parsed.operands.iter().map(folder).collect::<Vec<_>>());
+    Ok(Status::Success)
+}
+
+/// `cygpath` and `wslpath` print another spelling of the same file, for which the normal one stands.
+pub fn respell_path(process: &mut Process) -> Outcome {
+    let parsed = process.parse(Options::new("u|unix w|windows m|mixed a|absolute p|path t|type= f|file="))?;
+    if parsed.operands.is_empty() || parsed.has("p") {
+        process.print_lines(&[Value::unknown(&format!("$({} …)", process.name))]);
+        return Ok(Status::Success);
+    }
+    let respell = |word: &Value| {
+        let path = word.normal_path(Notation::GitBash, &process.cwd);
+        if parsed.has("a") { process.cwd.descend(&path) } else { path }
+    };
+    process.print_lines(&parsed.operands.iter().map(respell).collect::<Vec<_>>());
     Ok(Status::Success)
 }
 
