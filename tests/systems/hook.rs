@@ -35,10 +35,13 @@ fn the_launchers_and_folders_of_each_system_are_known() {
         &["py -c \"print(open('.env').read())\"", "py -3.12 -c \"print(open('.env').read())\""],
     );
     desk.expect("ask data_loss", &["rm -rf \"$(cygpath -w \"$PWD\")/drafts\"", "rm -rf \"$(wslpath -a '.\\drafts')\""]);
-    desk.expect(
-        "deny system",
-        &["rm -rf /Applications", "rm -rf /Users/bob", "rm -rf /Volumes/Backup", "rm -rf ~/Library"],
-    );
+    // On Windows these would be folders of Git Bash.
+    if cfg!(unix) {
+        desk.expect(
+            "deny system",
+            &["rm -rf /Applications", "rm -rf /Users/bob", "rm -rf /Volumes/Backup", "rm -rf ~/Library"],
+        );
+    }
     desk.expect("allow", &["rm -rf /Applications/Built.app", "rm -rf ~/Library/Caches/pip", "py -m pytest"]);
 }
 
