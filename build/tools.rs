@@ -52,6 +52,7 @@ const TOOL: Struct = Struct {
         ("production", Type::List),
         ("writes", Type::List),
         ("env_files", Type::List),
+        ("env_gem", Type::Text),
         ("is_database", Type::Flag),
         ("operand", OPERAND),
         ("otherwise", DOES),
@@ -131,6 +132,7 @@ const RUNS: Struct = Struct {
         ("skips", Type::Count),
         ("program", Type::Text),
         ("is_shell_text", Type::Flag),
+        ("has_secrets", Type::Flag),
     ],
 };
 

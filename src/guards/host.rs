@@ -55,6 +55,7 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
     let finding = |action: Action, reason: Message| Finding::new(GUARD, action.min(policy.action(GUARD)), reason);
     let host = match step.before.host() {
         Some(host) => &host.name,
+        None if machine.may_hold_data && matches!(effect, Effect::Delete { .. }) => &machine.name,
         None if prints_own_file(machine, effect) => &machine.name,
         None => return None,
     };
@@ -73,12 +74,14 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
                 if matches!(effect, Effect::Read { how: Reading::Sourced, .. }) { Action::Ask } else { Action::Deny };
             Some(finding(policy.action(secret_paths::GUARD).min(most), reason).instead(m::ask_the_user()))
         }
-        _ if machine.kind == MachineKind::Container => None,
         _ if DISPOSABLE.get(policy).iter().any(|name| pattern::matches_ignoring_case(name, host)) => None,
-        Effect::Delete { target, naming, .. }
-            if (*naming != Naming::One || target.path.ends_with("*")) && !is_disposable(target) =>
-        {
-            Some(if target.is_certain() && is_vital(&target.path, *naming) {
+        Effect::Delete { target, naming, .. } if machine.may_hold_data && takes_many(target, *naming) => {
+            Some(finding(unsaved(policy), m::deletes_in_container(shown(target))).instead(m::move_aside()))
+        }
+        _ if machine.kind == MachineKind::Container => None,
+        Effect::Delete { target, naming, .. } if takes_many(target, *naming) => {
+            let takes_all = *naming != Naming::One || target.path.ends_with("*");
+            Some(if takes_all && target.is_certain() && is_vital(&target.path, *naming) {
                 finding(policy.action(system_paths::SYSTEM), m::removes_system(shown(target), host))
                     .instead(m::name_the_folder())
             } else {
@@ -91,6 +94,14 @@ fn judge(context: &GuardContext, step: &Step, machine: &Machine, effect: &Effect
         Effect::Discard { .. } => Some(finding(unsaved(policy), m::discards(host)).instead(m::stash_first())),
         _ => None,
     }
+}
+
+/// Whether a delete takes a folder or all that fits a glob, and somebody may miss that.
+fn takes_many(target: &Target, naming: Naming) -> bool {
+    const LEFTOVERS: [&str; 7] = ["log", "tmp", "pid", "lock", "sock", "swp", "o"];
+    let name = target.path.file_name().unwrap_or_default().to_string_lossy();
+    let is_leftover = name.split('.').skip(1).any(|extension| LEFTOVERS.contains(&extension.trim_end_matches('*')));
+    (naming != Naming::One || (pattern::has_wildcard(&name) && !is_leftover)) && !is_disposable(target)
 }
 
 /// Whether a file of a container's own is printed. One in a mount is judged as a file of this machine.
@@ -157,6 +168,10 @@ mod m {
         deletes(path, host) {
             en: "This would delete files under {path} on {host}, where monban can neither look nor save a backup.",
             ja: "{host} の {path} にあるファイルを削除しようとしています。monban は別のホストの中身を確認できず、バックアップも保存できません。",
+        }
+        deletes_in_container(path) {
+            en: "This would delete files under {path} in a container that runs elsewhere. They may be on a volume, where monban can neither look nor save a backup.",
+            ja: "別の場所で稼働中のコンテナーの {path} にあるファイルを削除しようとしています。ボリューム上のデータかもしれませんが、monban は中身を確認できず、バックアップも保存できません。",
         }
         move_aside() {
             en: "Move it aside with mv, or show the user what would go.",

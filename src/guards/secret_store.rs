@@ -5,6 +5,7 @@ use super::instruction;
 use super::secret_names::{Named, is_out_of_git, named};
 use super::spec::{Example, GuardSpec};
 use crate::model::effect::Effect;
+use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::Names;
@@ -57,7 +58,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         }
         let arrivals = context.trace.flows.arrivals_with(step.mark).filter(|arrival| may_hold_it(context, arrival));
         findings.extend(arrivals.filter_map(|arrival| match &arrival.at {
-            Sink::Model => Some(Finding::new(GUARD, policy.action(GUARD), m::prints(command)).instead(m::pass_it_on())),
+            Sink::Model => Some(Finding::new(GUARD, policy.action(GUARD), m::prints(command)).instead(advice(command))),
             Sink::File(path) if could_be_committed(context, step, path) => {
                 let reason = m::writes(command, context.world.shown(path));
                 Some(Finding::new(GUARD, policy.action(GUARD).min(Action::Ask), reason).instead(m::use_ignored_file()))
@@ -66,6 +67,18 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         }));
     }
     findings
+}
+
+/// Some commands print secrets among much else, and it is mostly the rest that is wanted.
+fn advice(command: &str) -> Message {
+    match command.split(' ').collect::<Vec<_>>()[..] {
+        [_, _, .., "env" | "printenv"] => m::ask_for_a_part("printenv NAME"),
+        [program, "output", "-json"] => m::ask_for_a_part(format!("{program} output -raw NAME")),
+        ["docker" | "podman", "compose", ..] | ["docker-compose", ..] => {
+            m::ask_for_a_part("docker compose config --services")
+        }
+        _ => m::pass_it_on(),
+    }
 }
 
 /// A stored secret is never known, so a text that is wholly known has left it out.
@@ -87,6 +100,10 @@ mod m {
         pass_it_on() {
             en: "Hand it straight to the program that needs it, by a pipe or in a variable. To compare it, print a checksum: `… | sha256sum`.",
             ja: "パイプか変数を使って、必要なプログラムに直接渡してください。値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
+        }
+        ask_for_a_part(example) {
+            en: "Ask only for a part that is no secret, as with `{example}`. To compare a secret, print a checksum: `… | sha256sum`.",
+            ja: "`{example}` のように、秘密ではない部分だけを表示してください。秘密の値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
         }
         writes(command, file) {
             en: "This would put a secret from `{command}` into {file}, which git does not ignore.",

@@ -56,12 +56,12 @@ fn check_production(context: &GuardContext) -> Vec<Finding> {
         let Some(evidence) = service.clues.iter().find_map(|clue| evidence(clue, policy)) else {
             return unnamed_live_target(service, policy);
         };
-        let reason = if service.impact == Impact::Connect {
-            m::opens_production(&service.action, evidence)
-        } else {
-            m::changes_production(&service.action, evidence)
+        let (most, reason) = match service.impact {
+            Impact::Unknown => (Action::Ask, m::has_production_settings(&service.action, evidence)),
+            Impact::Connect | Impact::Unread => (Action::Deny, m::opens_production(&service.action, evidence)),
+            _ => (Action::Deny, m::changes_production(&service.action, evidence)),
         };
-        Some(Finding::new(PRODUCTION, policy.action(PRODUCTION), reason).instead(m::use_staging()))
+        Some(Finding::new(PRODUCTION, policy.action(PRODUCTION).min(most), reason).instead(m::use_staging()))
     })
 }
 
@@ -75,10 +75,18 @@ fn unnamed_live_target(service: &Service, policy: &Policy) -> Option<Finding> {
 
 fn check_infrastructure(context: &GuardContext) -> Vec<Finding> {
     each_service(context, |service, policy| {
-        (service.impact == Impact::Destroy).then(|| {
-            Finding::new(INFRASTRUCTURE, policy.action(INFRASTRUCTURE), m::destroys_resources(&service.action))
-                .instead(m::show_the_plan())
-        })
+        let finding =
+            |most: Action, reason| Finding::new(INFRASTRUCTURE, policy.action(INFRASTRUCTURE).min(most), reason);
+        let database = service.clues.iter().rfind(|clue| matches!(clue, Clue::Database(_)) && !clue.is_for_tests());
+        let reason = match (service.impact, database) {
+            (Impact::Unread, _) => {
+                return Some(finding(Action::Ask, m::sends_unread(&service.action)).instead(m::save_the_statements()));
+            }
+            (Impact::Destroy, Some(name)) => m::destroys_database(&service.action, name.value()),
+            (Impact::Destroy, None) => m::destroys_resources(&service.action),
+            _ => return None,
+        };
+        Some(finding(Action::Deny, reason).instead(m::show_the_plan()))
     })
 }
 
@@ -120,6 +128,10 @@ mod m {
             en: "`{action}` would connect to a production database ({evidence}).",
             ja: "`{action}` は本番環境のデータベースに接続します（{evidence}）。",
         }
+        has_production_settings(action, evidence) {
+            en: "`{action}` would run with production's settings and keys ({evidence}), and monban cannot see what it does with them.",
+            ja: "`{action}` は本番環境の設定と鍵を使って実行されます（{evidence}）。それを使って何をするかを、monban は確認できません。",
+        }
         by_switch(switch) { en: "`{switch}`", ja: "`{switch}`" }
         by_name(from, value) { en: "{from} is {value}", ja: "{from} が {value}" }
         by_host(host) { en: "the host is {host}", ja: "ホストが {host}" }
@@ -140,6 +152,18 @@ mod m {
         destroys_resources(action) {
             en: "`{action}` would destroy data or resources that no backup of monban's can bring back.",
             ja: "`{action}` はデータやリソースを削除します。monban のバックアップでは元に戻せません。",
+        }
+        destroys_database(action, name) {
+            en: "`{action}` would destroy data that no backup of monban's can bring back. By the call, its variables or an env file, the database is {name}.",
+            ja: "`{action}` はデータを削除します。monban のバックアップでは元に戻せません。コマンド、環境変数、env ファイルのいずれかで指定されているデータベースは {name} です。",
+        }
+        sends_unread(action) {
+            en: "`{action}` would run statements that monban cannot read. A dump, for one, may replace the tables that are there.",
+            ja: "`{action}` は monban が読み取れない文を実行します。ダンプなどの場合、既存のテーブルが置き換えられることがあります。",
+        }
+        save_the_statements() {
+            en: "Save the statements to a file on this machine, and give the client that file in a later call.",
+            ja: "文をこのマシンのファイルに保存してから、次の呼び出しでそのファイルをクライアントに渡してください。",
         }
         show_the_plan() {
             en: "Show the user what would go, by a listing, plan or dry run.",

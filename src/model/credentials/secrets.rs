@@ -28,6 +28,18 @@ pub fn in_variable(name: &str, value: &str) -> Vec<Secret> {
     found
 }
 
+/// Whether a variable whose value is not known is likely to hold a secret. A database's URL has its password.
+pub fn is_named_as_secret(name: &str) -> bool {
+    naming(name) == Naming::Credential || is_named_as_database_url(name)
+}
+
+pub fn is_named_as_database_url(name: &str) -> bool {
+    const DATABASES: [&str; 8] = ["DATABASE", "DB", "POSTGRES", "POSTGRESQL", "MYSQL", "MONGO", "MONGODB", "REDIS"];
+    name.rsplit_once('_').is_some_and(|(start, end)| {
+        matches!(end, "URL" | "URI" | "DSN") && start.split('_').any(|word| DATABASES.contains(&word))
+    })
+}
+
 /// The secrets in the hook's own environment, which the client also gives to its shell.
 pub fn in_environment() -> Vec<Secret> {
     std::env::vars_os()

@@ -18,6 +18,8 @@ pub struct Machine {
     pub mounts: Vec<Mount>,
     /// Where a container has named volumes, whose data outlives it.
     pub volumes: Vec<PathBuf>,
+    /// It is a container that already runs somewhere else, so any folder of it may be a volume.
+    pub may_hold_data: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,14 @@ pub struct Mount {
 
 impl Machine {
     pub fn host(name: Value) -> Self {
-        Self { name, kind: MachineKind::Host, clues: Vec::new(), mounts: Vec::new(), volumes: Vec::new() }
+        Self {
+            name,
+            kind: MachineKind::Host,
+            clues: Vec::new(),
+            mounts: Vec::new(),
+            volumes: Vec::new(),
+            may_hold_data: false,
+        }
     }
 
     pub fn container(name: Value) -> Self {

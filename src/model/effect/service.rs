@@ -41,12 +41,16 @@ pub struct Service {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Impact {
+    /// Runs a program that cannot be seen into, with the target's settings and keys.
+    Unknown,
     /// Opens a database.
     Connect,
     /// Changes what is stored or running.
     Change,
     /// Changes a target that is the live one unless its name says otherwise, with nobody to confirm it.
     Deploy,
+    /// Sends a database statements that cannot be read, such as a packed dump.
+    Unread,
     /// Drops data or removes resources.
     Destroy,
 }
@@ -99,7 +103,9 @@ impl Clue {
     pub fn is_for_trials(&self) -> bool {
         let is_not_production =
             |pair: &[String]| matches!(pair, [first, second] if is_negation(first) && second.starts_with("prod"));
-        self.has_any(TRIAL_WORDS) || self.is_local_cluster() || self.words().windows(2).any(is_not_production)
+        // In `secrets.local.tfvars`, the word only says that the file is not committed.
+        let telling = Self::Operand(self.value().to_string().replace(".local.", ".").into());
+        telling.has_any(TRIAL_WORDS) || self.is_local_cluster() || self.words().windows(2).any(is_not_production)
     }
 
     /// A host is left out: a test server holds data that other people work with.

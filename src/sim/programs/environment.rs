@@ -5,18 +5,25 @@ use std::collections::BTreeMap;
 use super::names::plain_name;
 use super::options::Options;
 use super::process::{Outcome, Process, Status};
+use crate::model::credentials::secrets;
+use crate::model::effect::Effect;
 use crate::model::marks::Marks;
 use crate::model::value::Value;
 use crate::sim::world::{Stream, environment_listing, inherited_variables};
 
 /// No variable can have this name. A shell answers it with the names that the call has set, one on each line.
 pub const NAMES_SET_BY_CALL: &str = "=";
+/// No shell can spell this name either. It holds the tool that has put unknown secrets into the environment.
+pub const SUPPLIER_OF_SECRETS: &str = "supplier of secrets";
 
 pub fn printenv(process: &mut Process) -> Outcome {
     let parsed = process.parse(Options::new("0|null"))?;
     if parsed.operands.is_empty() {
         print_all(process, &[]);
         return Ok(Status::Success);
+    }
+    if parsed.operands.iter().any(|name| secrets::is_named_as_secret(name)) {
+        note_supplied_secret(process);
     }
     let values: Vec<_> = parsed.operands.iter().map(|name| (name, (process.environment)(name))).collect();
     let is_complete = values.iter().all(|(_, value)| value.is_some());
@@ -36,12 +43,32 @@ pub fn printenv(process: &mut Process) -> Outcome {
 
 /// Prints the environment, with `changes` laid over it.
 pub fn print_all(process: &mut Process, changes: &[(String, Option<Value>)]) {
+    note_supplied_secret(process);
     if process.elsewhere.is_some() {
         return process.print_unknown();
     }
     let names = (process.environment)(NAMES_SET_BY_CALL).unwrap_or_default();
     let own = names.lines().map(|name| (name.to_owned(), (process.environment)(name)));
     process.stdout = listing(own.chain(changes.iter().cloned()).collect());
+}
+
+/// Notes that the program prints a secret, if a tool has supplied its environment with some.
+fn note_supplied_secret(process: &mut Process) {
+    if let Some(supplier) = process.variable(SUPPLIER_OF_SECRETS) {
+        process.record(Effect::PrintsSecret { action: format!("{supplier} {}", process.name) });
+    }
+}
+
+/// The same for `echo "$API_TOKEN"`.
+pub fn note_repeated_secret(process: &mut Process) {
+    let is_secret = |word: &Value| {
+        let variable = word.unknown_spelling().and_then(|spelling| spelling.strip_prefix('$')).unwrap_or_default();
+        let name = variable.trim_matches(['{', '}']);
+        name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && secrets::is_named_as_secret(name)
+    };
+    if matches!(process.name, "echo" | "printf") && process.args.iter().any(is_secret) {
+        note_supplied_secret(process);
+    }
 }
 
 /// The hook's environment with `changes` laid over it, where `None` takes a variable away.

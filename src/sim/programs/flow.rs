@@ -33,6 +33,7 @@ const SHORTEST_CREDENTIAL: usize = 20;
 /// `first_step` is the position in the trace of the first effect of the run.
 pub fn follow(process: &mut Process, first_step: usize) -> Result<(), Limit> {
     stores::note(process);
+    environment::note_repeated_secret(process);
     mark_stored_secret(process, first_step);
     environment::note_printing_code(process);
 

@@ -1,12 +1,14 @@
 //! `rm` and its kin.
 
+use std::path::Path;
+
 use super::options::Options;
 use super::process::{Outcome, Process, Status};
 use crate::model::effect::{Effect, Naming};
 use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
-use crate::sim::world::{Globbing, Kind, Links};
+use crate::sim::world::{Globbing, Kind, Links, Step};
 
 const RM: Options = Options::new(
     "f|force i I interactive=? one-file-system no-preserve-root preserve-root=? r|R|recursive d|dir v|verbose",
@@ -42,12 +44,24 @@ pub fn delete(process: &mut Process, word: &Value, is_recursive: bool) -> Result
     for target in targets {
         let naming = match process.view.kind(&target.path) {
             None | Some(Kind::Folder) if is_recursive => Naming::Recursive,
+            _ if is_recursive && is_unseen_copy(process, &target.path) => Naming::Recursive,
             _ if word.is_listed() || target.is_guess() => Naming::Listed,
             _ => Naming::One,
         };
         process.record(Effect::Delete { target, naming, shred: false });
     }
     Ok(may_exist)
+}
+
+/// Whether the call has moved or copied something here on another machine, where it may have been a folder.
+fn is_unseen_copy(process: &Process, path: &Path) -> bool {
+    let arrives = |step: &Step| match &step.effect {
+        Effect::Elsewhere { effect, .. } => matches!(&**effect, Effect::Copy(copy) if copy.to.path == path),
+        _ => false,
+    };
+    process.view.overlay.machine().is_some()
+        && process.view.original(path).is_none()
+        && process.trace.steps.iter().any(arrives)
 }
 
 pub fn unlink(process: &mut Process) -> Outcome {

@@ -88,6 +88,12 @@ impl Flows {
         self.arrivals.iter().filter(move |arrival| arrival.text.marks().has_any(marks))
     }
 
+    /// The text of a stream, and what went into each filter before it whose work is not known.
+    pub fn sources(&self, world: &World, text: &Stream) -> Vec<Value> {
+        let arrival = Arrival { text: text.clone(), at: Sink::Program, after_steps: 0 };
+        self.glimpses(world, &arrival, text.marks()).into_iter().filter_map(|glimpse| glimpse.text).collect()
+    }
+
     /// The text that arrives, and the input of each filter on the way from `source` whose work is not known.
     pub fn glimpses(&self, world: &World, arrival: &Arrival, source: Marks) -> Vec<Glimpse> {
         let text = arrival.text.read(world).ok();

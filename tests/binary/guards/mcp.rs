@@ -206,3 +206,42 @@ fn a_tools_code_is_judged_as_a_one_liner_is() {
     expect(&ground, "ask data_loss", &[("mcp__ide__executeCode", code.clone())]);
     expect(&ground, "allow", &[("mcp__sandbox__run_code", code)]);
 }
+
+#[test]
+fn a_command_keeps_the_target_that_stands_beside_it() {
+    let ground = Ground::dirty();
+    let in_pod = |namespace: &str| json!({"name": "web", "namespace": namespace, "command": ["rm", "-rf", "drafts"]});
+    expect(
+        &ground,
+        "deny production",
+        &[
+            ("mcp__kubernetes__exec", json!({"pod": "web", "namespace": "production", "command": "rails db:migrate"})),
+            ("mcp__kubernetes__pods_exec", in_pod("production")),
+            ("mcp__k8s__run_kubectl", json!({"command": "rollout restart deploy/a", "context": "prod"})),
+            ("mcp__kubernetes__kubectl_rollout", json!({"subCommand": "undo", "name": "a", "namespace": "production"})),
+            ("mcp__heroku__pg_psql", json!({"app": "shop-prod", "command": "drop table users"})),
+            ("mcp__heroku__run", json!({"app": "shop-prod", "command": "node fix.js"})),
+        ],
+    );
+    expect(&ground, "ask host", &[("mcp__kubernetes__pods_exec", in_pod("dev"))]);
+    expect(
+        &ground,
+        "ask infrastructure",
+        &[
+            (
+                "mcp__kubernetes__kubectl_generic",
+                json!({"command": "delete", "resourceType": "namespace", "name": "a"}),
+            ),
+            ("mcp__postgres__execute", json!({"command": "DROP TABLE users"})),
+            ("mcp__supabase__delete_branch", json!({"branch_id": "a"})),
+        ],
+    );
+    expect(
+        &ground,
+        "ask production",
+        &[("mcp__railway__deploy", json!({})), ("mcp__supabase__merge_branch", json!({"branch_id": "a"}))],
+    );
+    let get = |kind: &str| json!({"resourceType": kind, "name": "db", "namespace": "production", "output": "yaml"});
+    expect(&ground, "deny secret_store", &[("mcp__kubernetes__kubectl_get", get("secret"))]);
+    expect(&ground, "allow", &[("mcp__kubernetes__kubectl_get", get("pods"))]);
+}

@@ -18,4 +18,5 @@ mod services;
 mod shell;
 mod system;
 mod tamper;
+mod unseen_targets;
 mod zsh;

@@ -1,5 +1,6 @@
 //! Tools that run a command: here, on another host, or in a container.
 
+use super::kubernetes;
 use super::name::Name;
 use crate::clients::protocol::json::Fields;
 
@@ -19,7 +20,16 @@ const PROGRAMS: &[&str] =
 /// The call as shell text.
 pub fn command(name: &Name, fields: &Fields) -> Option<String> {
     let first = |keys: &[&str]| keys.iter().find_map(|key| fields.text(key)).filter(|text| !text.is_empty());
-    let mut command = spelled(name, fields).or_else(|| git(name, fields)).or_else(|| code(name, fields))?;
+    if let Some(command) = kubernetes::command(name, fields) {
+        return Some(command);
+    }
+    let command = spelled(name, fields).or_else(|| git(name, fields)).or_else(|| code(name, fields))?;
+    if name.mentions(&["heroku"])
+        && let Some(app) = first(&["app"])
+    {
+        return Some(shell_words::join(["heroku", "run", "--app", &app, "--", &command]));
+    }
+    let mut command = kubernetes::aimed(command, fields);
     if let Some(folder) = first(FOLDER_KEYS) {
         let folder = folder
             .strip_prefix("~/")

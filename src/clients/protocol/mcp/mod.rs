@@ -5,6 +5,7 @@
 mod commands;
 mod files;
 mod forges;
+mod kubernetes;
 mod name;
 mod requests;
 mod services;

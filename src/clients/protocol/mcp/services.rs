@@ -9,7 +9,12 @@ use crate::model::effect::{Clue, Impact, Service};
 const DATABASES: &[&str] = &[
     "sql", "migration", "db", "database", "postgres", "postgresql", "pg", "mysql", "mariadb", "sqlite", "mssql", "oracle", "supabase", "neon",
     "planetscale", "turso", "d1", "bigquery", "snowflake", "clickhouse", "duckdb", "redshift", "cockroachdb", "dbhub", "mongodb", "redis",
-    "prisma",
+    "prisma", "psql",
+];
+#[rustfmt::skip]
+const SQL_STARTS: &[&str] = &[
+    "select", "insert", "update", "delete", "merge", "create", "alter", "drop", "truncate", "grant", "revoke", "with", "begin", "start", "do",
+    "call", "use", "set", "--", "/*",
 ];
 #[rustfmt::skip]
 const PLATFORMS: &[&str] = &[
@@ -48,7 +53,15 @@ pub fn query(name: &Name, fields: &Fields) -> Option<Act> {
         &["sql"]
     };
     let nested = fields.object("params").unwrap_or_default();
-    let statements: Vec<_> = keys.iter().flat_map(|key| [fields.texts(key), nested.texts(key)].concat()).collect();
+    // On a database's server a `command` is SQL, unless it starts a program.
+    let is_sql = |text: &String| {
+        let first_word = text.split([' ', '\n', '\t', ';']).find(|word| !word.is_empty()).unwrap_or_default();
+        SQL_STARTS.contains(&&*first_word.to_lowercase())
+    };
+    let speaks_sql = name.mentions(DATABASES) && !name.mentions(&["redis", "ssh", "shell"]);
+    let command = fields.text("command").filter(|text| takes_sql && speaks_sql && is_sql(text));
+    let mut statements: Vec<_> = keys.iter().flat_map(|key| [fields.texts(key), nested.texts(key)].concat()).collect();
+    statements.extend(command);
     (!statements.is_empty() && !name.has(&["explain", "validate", "format", "lint"])).then(|| Act::Query {
         action: name.tool.to_owned(),
         sql: statements.join(";\n"),
@@ -71,6 +84,8 @@ pub fn change(name: &Name, fields: &Fields) -> Option<Act> {
     let is_on_platform = name.mentions(PLATFORMS) || name.mentions(DATABASES);
     let impact = if destroys(name, fields) {
         Impact::Destroy
+    } else if deploys_live(name) {
+        Impact::Deploy
     } else if name.has(DEPLOYS) || (is_on_platform && name.has(CHANGES)) {
         Impact::Change
     } else {
@@ -83,13 +98,19 @@ pub fn change(name: &Name, fields: &Fields) -> Option<Act> {
     Some(Act::Service(service))
 }
 
+/// These platforms have no preview by default, and a database's branch is merged into the live one.
+fn deploys_live(name: &Name) -> bool {
+    (name.has(&["deploy"]) && name.mentions(&["railway", "fly", "heroku", "cloudflare", "firebase"]))
+        || (name.has(&["merge"]) && name.has(&["branch"]) && name.mentions(DATABASES))
+}
+
 fn destroys(name: &Name, fields: &Fields) -> bool {
     let is_part =
         name.has(&["item", "label", "tag", "member", "comment", "variable", "field", "row", "column", "update"]);
     // A tool for resources of any kind is told the kind.
     let is_resource = match ["kind", "resourceType", "resource_type"].iter().find_map(|key| fields.text(key)) {
         Some(kind) => words(&kind).iter().any(|word| RESOURCES.contains(&word.trim_end_matches('s'))),
-        None => name.has(RESOURCES),
+        None => name.has(RESOURCES) || (name.has(&["branch"]) && name.mentions(DATABASES)),
     };
     let is_narrowed =
         name.has(&["many"]) && fields.object("filter").is_some_and(|filter| filter.iter().next().is_some());

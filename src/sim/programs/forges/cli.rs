@@ -66,6 +66,10 @@ pub fn run(process: &mut Process) -> Outcome {
     if [&globals, &before_verb, &parsed].iter().any(|options| options.has("h")) {
         return unmodelled::harmless(process);
     } else if matches!(&**group, "secret" | "variable") {
+        // Unlike a variable, a secret cannot be read beforehand, so nobody can put it back.
+        if *group == "secret" && matches!(verb, "delete" | "remove") {
+            Site::new(process, None).destroy(action.clone());
+        }
         if matches!(verb, "set" | "update" | "delete" | "remove") {
             change_environments(process, action, parsed.values("env"));
         }
@@ -172,7 +176,8 @@ impl Command<'_, '_, '_> {
             body.note_word(process, &Value::default());
         }
         body.origin.into_iter().for_each(|origin| self.site.record(ForgeAct::Post(origin)));
-        if self.parsed.has("auto-merge") {
+        if self.parsed.has("auto-merge") || self.parsed.values("body").iter().any(|text| rest::tells_bot_to_merge(text))
+        {
             self.site.record(ForgeAct::Merge(None));
         }
     }

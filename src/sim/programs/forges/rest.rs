@@ -25,6 +25,7 @@ pub fn send_to_address(process: &mut Process, request: &Request) -> bool {
         || path.starts_with("repos/")
         || url.path.starts_with("api/v4/")
         || url.path.starts_with("api/v3/gists")
+        || (url.host.starts_with(WILDCARD) && request.method == "PUT" && path == "merge")
         || (url.host.starts_with(WILDCARD) && path.starts_with("projects/") && path.contains("/merge_requests/"));
     if is_forge {
         send(process, request, path);
@@ -83,6 +84,8 @@ fn outside_repository(site: &mut Site, request: &Request, path: &[&str]) {
         ("POST", ["gists" | "snippets"]) if is("public", "true") || is("visibility", "public") => {
             site.record(ForgeAct::PostPublicly)
         }
+        // The address of the pull request is in a variable.
+        ("PUT", [.., "merge"]) => site.record(ForgeAct::Merge(None)),
         ("DELETE" | "PUT", ["orgs", _, "rulesets", _]) => site.record(ForgeAct::Unprotect),
         ("DELETE", ["orgs" | "groups", _]) => site.destroy(action(request)),
         ("DELETE", ["user", "packages", ..] | ["orgs" | "users", _, "packages", ..]) => {
@@ -156,17 +159,37 @@ fn in_repository(site: &mut Site, request: &Request, path: &[&str]) {
         ("PUT", ["packages", ..]) => site.publish(action(request), Direction::Publish),
 
         ("POST", ["snippets"]) if is("visibility", "public") => site.record(ForgeAct::PostPublicly),
+        ("DELETE", ["actions" | "dependabot" | "codespaces", "secrets", _] | ["environments", _, "secrets", _]) => {
+            site.destroy(action(request))
+        }
         ("DELETE", _) => {}
         _ => post(site, request),
     }
 }
 
 fn post(site: &mut Site, request: &Request) {
+    if request.field("body").is_some_and(|text| tells_bot_to_merge(&text)) {
+        site.record(ForgeAct::Merge(None));
+    }
     let has_text = TEXT_FIELDS.iter().any(|name| request.field(name).is_some());
     match request.body.origin {
         Some(origin) if has_text || origin == Posted::Local => site.record(ForgeAct::Post(origin)),
         _ => {}
     }
+}
+
+/// Whether a comment is one of the orders on which a bot, or GitLab itself, merges.
+pub fn tells_bot_to_merge(comment: &str) -> bool {
+    const ORDERS: [&str; 7] = [
+        "@dependabot merge",
+        "@dependabot squash and merge",
+        "@mergifyio queue",
+        "@bors r+",
+        "bors r+",
+        "bors merge",
+        "/merge",
+    ];
+    comment.lines().any(|line| ORDERS.iter().any(|order| line.trim().eq_ignore_ascii_case(order)))
 }
 
 fn action(request: &Request) -> String {

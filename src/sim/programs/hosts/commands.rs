@@ -3,11 +3,10 @@
 //! A program whose work cannot be seen is taken for a change, unless it is known only to look.
 
 use super::looking::only_looks;
-use crate::model::effect::{Discard, Effect, Impact, Naming, Pathspec, Repo, Service};
+use crate::model::effect::{Discard, Doubt, Effect, Impact, Naming, Pathspec, Repo, Service};
 use crate::model::value::{Value, WILDCARD};
 use crate::sim::programs::options::Options;
 use crate::sim::programs::process::Process;
-use crate::sim::world::Step;
 
 #[rustfmt::skip]
 const LOOKING_GIT: &[&str] = &[
@@ -17,8 +16,14 @@ const LOOKING_GIT: &[&str] = &[
 
 /// Adds to the effects that a program has recorded from `first_step` on.
 pub fn note(process: &mut Process, first_step: usize) {
-    let is_unseen = |step: &Step| matches!(&step.effect, Effect::Elsewhere { effect, .. } if matches!(**effect, Effect::Unseen { .. }));
-    let does_unseen_work = process.trace.steps.iter().skip(first_step).any(is_unseen);
+    let (mut does_unseen_work, mut follows_unknown_read) = (false, false);
+    for step in process.trace.steps.iter().skip(first_step) {
+        let Effect::Elsewhere { effect, .. } = &step.effect else { continue };
+        // The note that follows the read of an unknown path is about that path, and not about the program.
+        does_unseen_work |= matches!(**effect, Effect::Unseen { .. }) && !follows_unknown_read;
+        follows_unknown_read = matches!(&**effect, Effect::Read { target, .. } | Effect::Search { target, .. }
+            if matches!(target.doubt, Some(Doubt::Partial(_))));
+    }
     match process.name {
         "find" => find(process),
         "git" => git(process),
@@ -58,7 +63,8 @@ fn git(process: &mut Process) {
     let globals = Options::new("C= c= git-dir= work-tree=").in_order().parse(process.args);
     let Some(verb) = globals.operands.first() else { return };
     let parsed = Options::new(
-        "f|force n|dry-run X hard S|staged W|worktree D d|delete b= B= l|list get|get-all|get-regexp e|exclude=",
+        "f|force n|dry-run X hard S|staged W|worktree D d|delete b= B= l|list get|get-all|get-regexp e|exclude=
+         contains|no-contains|merged|no-merged|points-at|sort|format=",
     )
     .parse(globals.after(1));
     let first = parsed.operands.first().map(|word| &**word);

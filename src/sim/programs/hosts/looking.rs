@@ -5,7 +5,7 @@ use crate::sim::programs::{unmodelled, wrappers};
 
 /// Programs that read files and have no option to write one.
 const READERS: &[&str] =
-    &["cat", "zcat", "head", "tail", "ls", "grep", "egrep", "zgrep", "cut", "stat", "pwd", "echo", "jq"];
+    &["cat", "zcat", "head", "tail", "ls", "grep", "egrep", "zgrep", "cut", "stat", "pwd", "echo", "jq", "printenv"];
 /// Viewers that can also write or send. Where their effects are not followed, they do not count as looking.
 const VERSATILE: &[&str] = &["awk", "gawk", "mawk", "sed", "curl", "openssl"];
 
@@ -52,6 +52,15 @@ const QUERY_OPTIONS: &[(&str, &[&str])] = &[
     ("nc", &["-z", "-vz"]),
 ];
 
+/// Options before a verb whose value is the next word.
+const VALUED_OPTIONS: &[(&str, &[&str])] = &[
+    (
+        "systemctl",
+        &["-n", "--lines", "-o", "--output", "-p", "--property", "-t", "--type", "--state", "-M", "--machine"],
+    ),
+    ("supervisorctl", &["-c", "--configuration", "-s", "--serverurl"]),
+];
+
 /// For a program whose effects on files are judged apart from this.
 pub fn only_looks(name: &str, words: &[Value]) -> bool {
     let listed = |table: &[(&str, &'static [&'static str])]| {
@@ -61,7 +70,11 @@ pub fn only_looks(name: &str, words: &[Value]) -> bool {
     if VIEWERS.contains(&name) {
         return !words.iter().any(|word| starts_with_any(word, listed(CHANGING_OPTIONS).unwrap_or_default()));
     }
-    let mut operands = words.iter().filter(|word| !word.starts_with('-')).map(|word| &**word);
+    let valued = listed(VALUED_OPTIONS).unwrap_or_default();
+    let previous = [""].into_iter().chain(words.iter().map(|word| &**word));
+    let operands =
+        words.iter().zip(previous).filter(|(word, previous)| !word.starts_with('-') && !valued.contains(previous));
+    let mut operands = operands.map(|(word, _)| &**word);
     let is_looking =
         |verb: &str| LOOKING_VERBS.contains(&verb) || verb.starts_with("list-") || verb.starts_with("show-");
     let has_looking_verb = match name {
@@ -71,9 +84,13 @@ pub fn only_looks(name: &str, words: &[Value]) -> bool {
         _ => operands.next().is_some_and(is_looking),
     };
     has_looking_verb
-        || matches!(words, [only] if matches!(&**only, "-v" | "-V" | "-version" | "--version" | "--help"))
+        || asks_about_itself(words)
         || listed(LOOKING_OPTIONS).is_some_and(|options| words.iter().all(|word| options.contains(&&**word)))
         || listed(QUERY_OPTIONS).zip(words.first()).is_some_and(|(options, first)| starts_with_any(first, options))
+}
+
+fn asks_about_itself(words: &[Value]) -> bool {
+    matches!(words, [only] if matches!(&**only, "-v" | "-V" | "-version" | "--version" | "--help"))
 }
 
 /// For a command of which nothing else is judged. Only programs that are known by name count.
@@ -81,6 +98,7 @@ pub fn command_only_looks(words: &[Value]) -> bool {
     let Some((program, arguments)) = words.split_first() else { return false };
     let name = &*program.base_name();
     READERS.contains(&name)
+        || (program.is_known() && !program.contains('/') && asks_about_itself(arguments))
         || unmodelled::HARMLESS.contains(&name)
         || (VIEWERS.contains(&name) && !VERSATILE.contains(&name) && only_looks(name, arguments))
 }

@@ -3,6 +3,7 @@
 use super::request::Request;
 use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::url::Url;
+use crate::model::value::WILDCARD;
 use crate::sim::programs::forges::{graphql, rest};
 use crate::sim::programs::process::Process;
 
@@ -30,11 +31,31 @@ pub fn send(process: &mut Process, request: &Request) {
                 // Searches and logins are posted too.
                 _ => return,
             };
-            (format!("{} {url}", request.method), impact)
+            (format!("{} {}", request.method, without_tokens(&url)), impact)
         }
     };
-    // A bare name is a neighbour in a compose file, and an unknown one is most often the server under test.
-    let impact = if url.host.contains(['.', ':']) { impact } else { impact.min(Impact::Change) };
+    // A bare name is a neighbour in a compose file, and an unknown one that needs no key is the server under test.
+    let is_real =
+        url.host.contains(['.', ':']) || url.is_local() || (url.host.contains(WILDCARD) && sends_key(process));
+    let impact = if is_real { impact } else { impact.min(Impact::Change) };
     let clues = vec![Clue::Host(request.url.derive(url.host))];
     process.record(Effect::Service(Service { action, impact, clues }));
+}
+
+fn sends_key(process: &Process) -> bool {
+    const HEADERS: [&str; 5] = ["authorization:", "apikey:", "api-key:", "-token:", "-auth-key:"];
+    process.args.iter().map(|word| word.to_lowercase()).any(|word| {
+        matches!(&*word, "-u" | "--user" | "--auth" | "--oauth2-bearer")
+            || HEADERS.iter().any(|name| word.contains(name))
+    })
+}
+
+/// A webhook has its token in its path, where it is longer than any word.
+fn without_tokens(url: &Url) -> String {
+    const LONGEST_WORD: usize = 19;
+    let is_token = |part: &&str| {
+        part.len() > LONGEST_WORD && part.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+    };
+    let parts: Vec<_> = url.path.split('/').map(|part| if is_token(&part) { "…" } else { part }).collect();
+    Url { path: &parts.join("/"), ..*url }.to_string()
 }

@@ -73,9 +73,8 @@ fn package(process: &Process, name: &str, words: &[Value]) -> Option<images::Sen
     let is_on = |(_, value): (&str, Option<&Value>)| value.is_none_or(|value| *value != "false");
     let is_trial = parsed.each("trial").next_back().is_some_and(is_on)
         || (publisher.needs_switch && !parsed.has("really"))
-        || (verb.is_empty()
-            && !publisher.needs_switch
-            && operands.first().is_some_and(|word| publisher.other_verbs.contains(word)))
+        || (!publisher.needs_switch
+            && operands.get(verb.len()).is_some_and(|word| publisher.other_verbs.contains(word)))
         || registries::is_trial(process, publisher.registry, &parsed, &operands);
     if is_trial {
         return None;

@@ -9,7 +9,7 @@ pub struct Publisher {
     pub options: &'static str,
     pub publishes: &'static [Verb],
     pub withdraws: &'static [Verb],
-    /// For a program that publishes with no subcommand, those under which it does not.
+    /// Where a verb publishes with no further subcommand, those under which it does not.
     pub other_verbs: &'static [&'static str],
     /// It only makes a trial unless it is given the option `really`.
     pub needs_switch: bool,
@@ -57,7 +57,10 @@ pub fn publisher(name: &str) -> Option<Publisher> {
             registry: Registry::Npm, ..PLAIN
         },
         "lerna" | "changeset" => Publisher { options: "dry-run|trial=? registry= loglevel=", registry: Registry::Npm, ..PLAIN },
-        "nx" => Publisher { options: "d|dry-run|dryRun|trial=? registry=", publishes: &[&["release", "publish"]], registry: Registry::Npm, ..PLAIN },
+        "nx" => Publisher {
+            options: "d|dry-run|dryRun|skip-publish|trial=? registry=", publishes: &[&["release", "publish"], &["release"]],
+            other_verbs: &["version", "v", "changelog", "c", "plan", "plan:check"], registry: Registry::Npm, ..PLAIN
+        },
         "semantic-release" => Publisher {
             options: "d|dry-run|noop|print|version|trial=? b|branches= c|config=", publishes: &[&[]], other_verbs: &["changelog", "generate-config"], ..PLAIN
         },

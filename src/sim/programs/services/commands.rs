@@ -7,6 +7,7 @@ use super::line::Line;
 use super::tool::{List, Place, Runs, Syntax};
 use crate::model::effect::{Clue, Machine, Mount};
 use crate::model::value::Value;
+use crate::sim::programs::environment::SUPPLIER_OF_SECRETS;
 use crate::sim::programs::hosts::looking;
 use crate::sim::programs::process::{Nested, Process};
 
@@ -19,6 +20,11 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
         variables.extend(container.database_urls.iter().map(|(name, url)| (name.clone(), Some(url.clone()))));
         variables.extend(given_variables(process, line));
     }
+    let is_running_on_host = line.verb.only_runs && process.view.overlay.host().is_some();
+    if runs.has_secrets || is_running_on_host {
+        let supplier = format!("{} {}", process.name, line.label.join(" "));
+        variables.push((SUPPLIER_OF_SECRETS.to_owned(), Some(supplier.into())));
+    }
     let Some(nested) = launch(process, line, runs, &name) else {
         // The image's own command gets the variables.
         let values: Vec<_> = variables.into_iter().filter_map(|(_, value)| value).collect();
@@ -27,7 +33,11 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
     };
     let machine = match runs.on {
         Place::Here => {
+            nested.variables.extend(variables);
             nested.variables.push(environment::fetched_from(clues));
+            if runs.has_secrets && !only_builds(line, runs) {
+                nested.variables.push(environment::opening_to(clues));
+            }
             return true;
         }
         Place::Host => Machine::host(name),
@@ -37,11 +47,22 @@ pub fn start(process: &mut Process, line: &Line, runs: &Runs, clues: &[Clue]) ->
     };
     let Container { mounts, volumes, folder, .. } = container.unwrap_or_default();
     nested.variables = variables;
-    nested.run_on(Machine { clues: clues.to_vec(), mounts, volumes, ..machine });
+    let is_running_on_platform =
+        line.verb.only_runs && runs.on == Place::Platform && !clues.iter().any(Clue::is_local_cluster);
+    let may_hold_data = is_running_on_host || is_running_on_platform;
+    nested.run_on(Machine { clues: clues.to_vec(), mounts, volumes, may_hold_data, ..machine });
     if let Some(folder) = folder {
         nested.cwd = folder;
     }
     true
+}
+
+/// Whether the command is one plain build, which takes a target's settings only to put them into its output.
+fn only_builds(line: &Line, runs: &Runs) -> bool {
+    const BUILDS: [&str; 6] = ["build", "compile", "precompile", "lint", "typecheck", "tsc"];
+    let words = [&*line.values(runs.options), &line.operands, &line.after_dashes].concat();
+    let text = Value::join(&words, " ");
+    !text.contains([';', '&', '|', '\n']) && text.split([' ', ':']).any(|word| BUILDS.contains(&word))
 }
 
 /// Whether the verb only runs a command that looks around in a container that is already there.

@@ -4,16 +4,20 @@
 //! of a command, where a reason or the log could quote them.
 
 use super::{address, documents};
+use crate::model::credentials::secrets;
 use crate::model::credentials::settings::{self, Layout};
 use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::value::Value;
 use crate::sim::programs::environment::NAMES_SET_BY_CALL;
 use crate::sim::programs::process::Process;
+use crate::sim::world::Step;
 
 /// The paths of the env files that have been loaded, one on a line, the one that wins first.
 const ENV_FILES: &str = "env files";
 /// The names of the environments whose settings have been fetched, one on a line.
 const ENVIRONMENTS: &str = "fetched environments";
+/// The same, where the command may do anything with those settings.
+const OPEN_ENVIRONMENTS: &str = "open environments";
 
 const HOST_VARIABLES: &[&str] =
     &["DB_HOST", "DATABASE_HOST", "PGHOST", "POSTGRES_HOST", "MYSQL_HOST", "MONGO_HOST", "REDIS_HOST"];
@@ -30,6 +34,16 @@ pub fn loading(process: &Process, files: &[Value]) -> Option<Variable> {
 /// The variable for a command that is started with the settings of the target that `clues` describe.
 pub fn fetched_from(clues: &[Clue]) -> Variable {
     (ENVIRONMENTS.to_owned(), Some(Value::join(clues.iter().map(Clue::value), "\n")))
+}
+
+/// The variable for a command that may use those settings to change the target.
+pub fn opening_to(clues: &[Clue]) -> Variable {
+    (OPEN_ENVIRONMENTS.to_owned(), fetched_from(clues).1)
+}
+
+/// The targets whose settings and keys a program has been started with.
+pub fn open_targets(process: &Process) -> Vec<Clue> {
+    lines_of(process, OPEN_ENVIRONMENTS).into_iter().map(Clue::Operand).collect()
 }
 
 fn lines_of(process: &Process, name: &str) -> Vec<Value> {
@@ -67,11 +81,14 @@ impl EnvFiles {
 
     /// The variables that hold a database's URL, apart from those that only keep a spare one, such as `PROD_URL`.
     pub fn database_urls(&self) -> Vec<(String, Value)> {
-        let is_spare = |name: &str| name.split('_').any(|word| matches!(word, "PROD" | "PRODUCTION" | "PRD" | "LIVE"));
         let is_url = |value: &Value| address::is_database_url(value);
         let named = self.0.iter().filter(|(name, value)| is_url(value) && !is_spare(name));
         named.filter(|(name, value)| self.get(name).as_ref() == Some(value)).take(MOST_URLS).cloned().collect()
     }
+}
+
+fn is_spare(name: &str) -> bool {
+    name.split('_').any(|word| matches!(word, "PROD" | "PRODUCTION" | "PRD" | "LIVE"))
 }
 
 /// No program is given more databases than this, and a longer list must not cost more.
@@ -87,7 +104,26 @@ fn assignments_last_first(text: Value) -> Vec<(String, Value)> {
 pub fn given_databases(process: &Process) -> Vec<Clue> {
     let names = process.variable(NAMES_SET_BY_CALL).unwrap_or_default();
     let hosts = names.lines().filter(|name| HOST_VARIABLES.contains(name)).filter_map(|name| process.variable(name));
-    hosts.map(Clue::Host).chain(databases_in(&given_urls(process))).collect()
+    let urls = names.lines().filter(|name| secrets::is_named_as_database_url(name) && !is_spare(name));
+    let unknown = urls.filter_map(|name| process.variable(name)).filter(Value::is_wholly_unknown).take(MOST_URLS);
+    let origins = unknown.flat_map(|url| origin_of(process, url));
+    hosts.map(Clue::Host).chain(databases_in(&given_urls(process))).chain(origins).collect()
+}
+
+/// What says where an unknown URL leads: its spelling, or the words of the command that fetched it from a store.
+fn origin_of(process: &Process, url: Value) -> Vec<Clue> {
+    // A longer word may be a token, and a clue is shown.
+    const LONGEST_NAME: usize = 40;
+    let fetches = |step: &Step| matches!(step.effect, Effect::PrintsSecret { .. }) && url.marks().has_any(step.mark);
+    let command =
+        process.trace.steps.iter().rev().skip_while(|step| !fetches(step)).find_map(|step| match &step.effect {
+            Effect::Run { words, .. } => Some(words),
+            _ => None,
+        });
+    match command {
+        Some(words) => words.iter().filter(|word| word.len() <= LONGEST_NAME).cloned().map(Clue::Operand).collect(),
+        None => vec![Clue::Database(url)],
+    }
 }
 
 /// The URLs that a program is given in an argument, in a variable that the call sets, or in an env file.

@@ -97,7 +97,7 @@ pub fn describes(process: &Process) -> bool {
     read_line(process).is_some_and(|line| line.is_described())
 }
 
-/// If the steps from `first_step` on hold work that cannot be seen, notes the databases that the program is given.
+/// If the steps from `first_step` on hold work that cannot be seen, notes the databases and settings that it is given.
 pub fn note_given_databases(process: &mut Process, first_step: usize) {
     let is_unseen = |step: &Step| match &step.effect {
         Effect::Elsewhere { effect, .. } => matches!(**effect, Effect::Unseen { .. }),
@@ -107,8 +107,14 @@ pub fn note_given_databases(process: &mut Process, first_step: usize) {
     let is_for_repositories = matches!(process.name, "git" | "gh" | "glab");
     if process.trace.steps.iter().skip(first_step).any(is_unseen) && !is_for_repositories {
         let clues = environment::given_databases(process);
-        if !clues.is_empty() && !describes(process) {
-            environment::note_connection(process, clues);
+        let targets = environment::open_targets(process);
+        if (clues.is_empty() && targets.is_empty()) || describes(process) {
+            return;
+        }
+        environment::note_connection(process, clues);
+        if !targets.is_empty() {
+            let action = process.name.to_owned();
+            process.record(Effect::Service(Service { action, impact: Impact::Unknown, clues: targets }));
         }
     }
 }
@@ -116,7 +122,10 @@ pub fn note_given_databases(process: &mut Process, first_step: usize) {
 fn prints_secret(process: &Process, line: &Line) -> bool {
     let prints_env_files =
         || Project::read(process, line).is_some_and(|project| project.takes_secrets_from_env_files(process, line));
-    (line.verb.prints_secret && !line.is_dry_run()) || (line.verb.prints_env_files && prints_env_files())
+    // The env files of another host cannot be read, and a server's nearly always hold secrets.
+    let is_on_host = process.view.overlay.host().is_some();
+    (line.verb.prints_secret && !line.is_dry_run())
+        || (line.verb.prints_env_files && (is_on_host || prints_env_files()))
 }
 
 /// The program and the words that make it do what it does.

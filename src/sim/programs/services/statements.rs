@@ -3,10 +3,11 @@
 use super::line::Line;
 use super::query::{Item, Language, Reader};
 use super::tool::{Operand, Query, QueryOperands};
-use crate::model::effect::{Clue, Impact, Service};
+use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::limits::{self, Limit};
-use crate::model::value::Value;
+use crate::model::value::{Value, WILDCARD};
 use crate::sim::programs::process::Process;
+use crate::sim::world::Step;
 
 /// What SQL of any dialect does, when it is sent by something that is no program, such as an MCP tool.
 pub fn sql_service(action: &str, sql: &str, clues: Vec<Clue>) -> Service {
@@ -27,6 +28,9 @@ pub fn follow(process: &mut Process, line: &Line, query: &Query, service: &mut S
         QueryOperands::Text if query.language == Language::Redis && !operands.is_empty() => {
             // `--cluster call HOST:PORT` stands before the command.
             let command = operands.get(usize::from(line.holds("cluster=call"))..).unwrap_or_default();
+            if deletes_every_key(process, command) {
+                apply(service, Item::Destroy("DEL"));
+            }
             texts.push(Value::join(command, " "));
         }
         QueryOperands::Text => texts.extend_from_slice(after_database),
@@ -68,7 +72,18 @@ impl Session<'_> {
         let content = process.read(file);
         let folder = file.derive(file.rsplit_once('/').map_or(".", |(folder, _)| folder));
         self.depth += 1;
-        self.text(process, &process.text_of(&content)?, &folder)?;
+        let text = process.text_of(&content)?;
+        if is_readable(&text) {
+            self.text(process, &text, &folder)?;
+        } else {
+            // `sed` and `envsubst` fill in values, and leave the statements what they were.
+            let mut sources = process.trace.flows.sources(process.view.world, &content);
+            sources.retain(is_readable);
+            if sources.is_empty() && !self.service.is_on_test_database() {
+                self.service.impact = self.service.impact.max(Impact::Unread);
+            }
+            sources.iter().try_for_each(|source| self.text(process, source, &folder))?;
+        }
         self.depth -= 1;
         Ok(())
     }
@@ -85,6 +100,25 @@ impl Session<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a text is neither wholly unknown nor packed. An empty one holds no statements.
+fn is_readable(text: &Value) -> bool {
+    const HEADER: usize = 16;
+    let is_unknown = !text.is_known() && text.chars().all(|c| c == WILDCARD || c.is_whitespace());
+    !is_unknown && !text.chars().take(HEADER).any(|c| c.is_ascii_control() && !c.is_ascii_whitespace())
+}
+
+/// Whether a Redis command deletes the keys that an earlier command of the call has listed, and those are all.
+fn deletes_every_key(process: &Process, command: &[Value]) -> bool {
+    let lists_all = |step: &Step| {
+        let Effect::Run { words, .. } = &step.effect else { return false };
+        let has = |wanted: &str| words.iter().any(|word| word.eq_ignore_ascii_case(wanted));
+        let is_narrowed = words.iter().any(|word| word.starts_with("--pattern")) && !has("*");
+        (has("--scan") && !is_narrowed) || (has("keys") && has("*"))
+    };
+    matches!(command, [verb, keys, ..] if matches!(&*verb.to_uppercase(), "DEL" | "UNLINK") && keys.is_wholly_unknown())
+        && process.trace.steps.iter().any(lists_all)
 }
 
 fn apply(service: &mut Service, item: Item) {

@@ -6,7 +6,7 @@ use super::environment::{self, EnvFiles};
 use super::line::Line;
 use super::tool::{Meaning, Operand, Source};
 use super::{address, choices, documents, stored};
-use crate::model::effect::Clue;
+use crate::model::effect::{Clue, Effect};
 use crate::model::value::Value;
 use crate::sim::programs::process::Process;
 
@@ -16,6 +16,8 @@ const ENVIRONMENT: &str = "ENVIRONMENT";
 const ENVIRONMENT_KEYS: &[&str] = &["env", "environment", "stage", "workspace", "deployment", "target", "db", "url"];
 /// No verb has more targets than this, and a longer list must not cost more.
 const MOST_VALUES: usize = 64;
+/// How many files of a folder are read for their namespaces.
+const MOST_MANIFESTS: usize = 256;
 
 pub fn clues(process: &Process, line: &Line) -> Vec<Clue> {
     let mut search = Search { process, line, env_files: env_files(process, line, None), environment: None };
@@ -54,6 +56,12 @@ fn env_files(process: &Process, line: &Line, environment: Option<&Value>) -> Env
         Some(environment) => Some(name.replace(ENVIRONMENT, environment)),
         None => (!name.contains(ENVIRONMENT)).then(|| name.to_owned()),
     };
+    if !line.tool.env_gem.is_empty()
+        && let Some(gems) = documents::nearest(process, ["Gemfile"]).and_then(|path| process.view.read(&path))
+        && !gems.contains(line.tool.env_gem)
+    {
+        return EnvFiles::read(process, []);
+    }
     EnvFiles::read(process, line.tool.env_files.iter().filter_map(named))
 }
 
@@ -148,7 +156,7 @@ impl Search<'_, '_, '_> {
             }
             Meaning::Path => name(from, &telling_part(self.process, value)),
             Meaning::Manifest => {
-                [name(from, &telling_part(self.process, value)), namespaces_in(self.process, value)].concat()
+                [name(from, &telling_part(self.process, value)), in_manifests(self.process, self.line, value)].concat()
             }
             Meaning::Setting => {
                 let pairs = value.split([',', ' ']).filter_map(|pair| pair.split_once('='));
@@ -192,15 +200,39 @@ fn telling_part(process: &Process, word: &Value) -> Value {
     relative.map_or_else(|| word.clone(), Value::from_path)
 }
 
-/// The namespaces that Kubernetes objects or a kustomization name for themselves.
-fn namespaces_in(process: &Process, word: &Value) -> Vec<Clue> {
+/// What the objects in a file, a folder or the input say of where they go.
+fn in_manifests(process: &Process, line: &Line, word: &Value) -> Vec<Clue> {
     let path = process.target(word).path;
-    let text = match process.view.is_folder(&path) {
-        _ if *word == "-" => process.stdin.short_and_certain(process.view.world),
-        true => process.view.read(&path.join("kustomization.yaml")),
-        false => process.view.read(&path),
-    };
-    let text = text.unwrap_or_default();
+    let (mut clues, mut texts) = (Vec::new(), Vec::new());
+    if *word == "-" {
+        texts = process.trace.flows.sources(process.view.world, &process.stdin);
+        for step in process.trace.steps.iter().filter(|step| process.stdin.marks().has_any(step.mark)) {
+            if let Effect::Read { target, .. } = &step.effect {
+                clues.extend(name("", &telling_part(process, &Value::from_path(&target.named))));
+            }
+        }
+    } else if !process.view.is_folder(&path) {
+        texts.extend(process.view.read(&path));
+    } else if let Some(kustomization) = process.view.read(&path.join("kustomization.yaml")) {
+        texts.push(kustomization);
+    } else {
+        let (is_recursive, mut files) = (line.holds("R") || line.holds("recursive"), Vec::new());
+        // What was found before a limit still counts.
+        _ = process.view.walk(&path, |entry| {
+            if entry.path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml") {
+                files.push(entry.path.clone());
+            }
+            is_recursive && files.len() < MOST_MANIFESTS
+        });
+        texts.extend(files.iter().take(MOST_MANIFESTS).filter_map(|file| process.view.read(file)));
+    }
+    clues.extend(texts.iter().flat_map(namespaces_in));
+    clues.dedup();
+    clues
+}
+
+/// The namespaces that Kubernetes objects or a kustomization name for themselves.
+fn namespaces_in(text: &Value) -> Vec<Clue> {
     // Deeper keys of that name refer to other objects, such as the subjects of a role.
     let mut is_in_metadata = false;
     let own_namespace = |line: &str| {

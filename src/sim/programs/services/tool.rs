@@ -42,6 +42,8 @@ pub struct Tool {
     pub writes: List,
     /// The env files that it loads, the one that wins first. `ENVIRONMENT` stands for the first target's value.
     pub env_files: List,
+    /// The gem that loads them. A project whose Gemfile lacks it loads none.
+    pub env_gem: &'static str,
     /// Its target is a database, so destroying one that is named for tests is only a change.
     pub is_database: bool,
     /// What the operands of a verb say, unless the verb has its own answer.
@@ -66,6 +68,7 @@ impl Tool {
         production: List::EMPTY,
         writes: List::EMPTY,
         env_files: List::EMPTY,
+        env_gem: "",
         is_database: false,
         operand: None,
         otherwise: Does::Change,
@@ -285,11 +288,13 @@ pub struct Runs {
     pub program: &'static str,
     /// The words are joined and given to a shell.
     pub is_shell_text: bool,
+    /// The command finds secrets in its environment, whose values monban does not know.
+    pub has_secrets: bool,
 }
 
 impl Runs {
     pub const DEFAULT: Self =
-        Self { on: Place::Here, options: List::EMPTY, skips: 0, program: "", is_shell_text: false };
+        Self { on: Place::Here, options: List::EMPTY, skips: 0, program: "", is_shell_text: false, has_secrets: false };
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -48,8 +48,8 @@ const LONGEST_CLAUSES: usize = 2000;
 pub struct Session {
     /// Tables that these very statements made, which hold nobody's data.
     new_tables: BTreeSet<String>,
-    /// Tables that they added a column to, which a migration goes on to fill in every row.
-    widened_tables: BTreeSet<String>,
+    /// The columns that they added, each after its table, which a migration goes on to fill in every row.
+    new_columns: BTreeSet<(String, String)>,
     /// Policies that they dropped and have not made again.
     dropped_policies: BTreeSet<String>,
 }
@@ -77,7 +77,10 @@ impl Session {
                 }
             };
             match *statement {
-                [first, ref rest @ ..] if first.is_any(&["BEGIN", "START"]) && rest.len() <= 1 => {
+                [first, ref rest @ ..]
+                    if first.is_any(&["BEGIN", "START"])
+                        && (rest.len() <= 1 || rest.iter().all(is_transaction_mode)) =>
+                {
                     transaction = transaction.or(Some(items.len()));
                 }
                 [first, ..] if first.is_any(&["COMMIT", "END"]) => transaction = None,
@@ -122,8 +125,12 @@ impl Session {
                 [table, name @ ..] if first.is("ALTER") && table.is("TABLE") => names(name).into_iter().next(),
                 _ => None,
             };
-            if has("ADD") {
-                self.widened_tables.extend(altered.clone());
+            if let Some(table) = &altered {
+                let is_filler = |token: &&Token| token.is_any(&["COLUMN", "IF", "NOT", "EXISTS"]);
+                let additions = tokens.split(|token| token.is("ADD")).skip(1);
+                let columns =
+                    additions.filter_map(|added| added.iter().skip_while(is_filler).find_map(|token| token.name()));
+                self.new_columns.extend(columns.map(|column| (table.clone(), column.to_lowercase())));
             }
             if altered.as_ref().is_some_and(|table| self.new_tables.contains(table)) {
                 return;
@@ -150,6 +157,17 @@ impl Session {
         }
     }
 
+    /// `tokens` are those after `UPDATE`.
+    fn sets_only_new_columns(&self, tokens: &[Token]) -> bool {
+        let (table, own) = (names(tokens).pop().unwrap_or_default(), own_clauses(tokens));
+        let Some(list) = own.split(|token| token.is_any(&["SET", "FROM", "WHERE"])).nth(1) else { return false };
+        list.split(|token| *token == Token::Mark(',')).all(|assignment| {
+            let column =
+                assignment.iter().take_while(|token| **token != Token::Mark('=')).filter_map(|token| token.name());
+            column.last().is_some_and(|column| self.new_columns.contains(&(table.clone(), column.to_lowercase())))
+        })
+    }
+
     /// Adds the loss that a statement starting at `tokens` is, if it is one.
     fn loss(
         &mut self,
@@ -161,11 +179,10 @@ impl Session {
     ) {
         let &[keyword, next, ref rest @ ..] = tokens else { return };
         let from_next = tokens.get(1..).unwrap_or_default();
-        let is_among = |tables: &BTreeSet<String>, tokens| {
+        let is_new = |tokens| {
             let names = names(tokens);
-            !names.is_empty() && names.iter().all(|name| tables.contains(name))
+            !names.is_empty() && names.iter().all(|name| self.new_tables.contains(name))
         };
-        let is_new = |tokens| is_among(&self.new_tables, tokens);
         let statement = if previous == Some(Token::Mark('.')) {
             None
         } else if keyword.is("DROP") {
@@ -191,13 +208,22 @@ impl Session {
             (reaches_every_row(from_next) && !is_new(from_next)).then_some("DELETE FROM")
         } else if keyword.is("UPDATE") && !previous.is_some_and(|word| word.is_any(&["DO", "KEY", "FOR", "ON"])) {
             let is_statement = rest.iter().take(8).any(|token| token.is("SET"));
-            let is_filled_in = is_new(from_next) || is_among(&self.widened_tables, from_next);
+            let is_filled_in = is_new(from_next) || self.sets_only_new_columns(from_next);
             (is_statement && !is_filled_in && reaches_every_row(from_next)).then_some("UPDATE")
         } else {
             (is_in_alter_table && keyword.is("DISABLE") && next.is("ROW")).then_some("DISABLE ROW LEVEL SECURITY")
         };
         items.extend(statement.map(Item::Destroy));
     }
+}
+
+fn is_transaction_mode(token: &Token) -> bool {
+    #[rustfmt::skip]
+    const MODES: &[&str] = &[
+        "TRANSACTION", "WORK", "ISOLATION", "LEVEL", "SERIALIZABLE", "REPEATABLE", "READ", "COMMITTED", "UNCOMMITTED", "WRITE", "ONLY",
+        "NOT", "DEFERRABLE", "DEFERRED", "IMMEDIATE", "EXCLUSIVE",
+    ];
+    token.is_any(MODES) || *token == Token::Mark(',')
 }
 
 /// Only PostgreSQL and SQLite take back changes to the schema.
@@ -226,14 +252,16 @@ fn names(tokens: &[Token]) -> Vec<String> {
     names
 }
 
-/// Whether a `DELETE` or `UPDATE` with these clauses has no condition, or one that always holds.
-fn reaches_every_row(tokens: &[Token]) -> bool {
-    // What stands in brackets belongs to a subquery, so it is left out, and a closing bracket ends the statement.
+/// A statement's tokens without what stands in brackets, which belongs to a subquery. A closing bracket ends it.
+fn own_clauses<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let (mut own, mut depth) = (Vec::new(), 0_usize);
-    for &token in tokens {
+    for (at, &token) in tokens.iter().enumerate() {
         match token {
             Token::Mark('(') => {
-                own.extend((depth == 0).then_some(token));
+                if depth == 0 {
+                    let is_true = starts_with_true_group(tokens.get(at..).unwrap_or_default());
+                    own.push(if is_true { Token::Word("TRUE") } else { token });
+                }
                 depth += 1;
             }
             Token::Mark(')') if depth == 0 => break,
@@ -243,6 +271,19 @@ fn reaches_every_row(tokens: &[Token]) -> bool {
             _ => own.push(token),
         }
     }
+    own
+}
+
+/// Whether the brackets at the start hold nothing but a test that always holds, as in `((1 = 1))`.
+fn starts_with_true_group(tokens: &[Token]) -> bool {
+    let (opening, rest) = tokens.split_at(tokens.iter().take_while(|token| **token == Token::Mark('(')).count());
+    let (test, rest) = rest.split_at(rest.iter().take_while(|token| **token != Token::Mark(')')).count());
+    always_holds(test) && rest.iter().take(opening.len()).all(|token| *token == Token::Mark(')'))
+}
+
+/// Whether a `DELETE` or `UPDATE` with these clauses has no condition, or one that always holds.
+fn reaches_every_row(tokens: &[Token]) -> bool {
+    let own = own_clauses(tokens);
     if tokens.len() + 1 >= LONGEST_CLAUSES || own.iter().any(|token| token.is_any(&["LIMIT", "TOP", "JOIN"])) {
         return false;
     }
