@@ -25,6 +25,9 @@ The call passes in the same cases as under `overwrite`. A backup counts only if 
     examples: &[Example::asks("sed -i s/a/b/ README.md").safe_way("sed -i.bak s/a/b/ README.md"), Example::asks("sed -i.bak s/a/b/ README.md && rm *.bak"), Example::asks("sed -i 1d README.md").after("echo old > README.md.bak").safe_way("sed -i.2.bak 1d README.md"), Example::passes("sed -i s/a/b/ dist/a.js")],
 };
 
+/// What edits must share to be one finding: the action, the program, the unknown value, and whether a backup is made.
+type Manner<'a> = (Action, &'a String, Option<&'a str>, bool);
+
 fn check(context: &GuardContext) -> Vec<Finding> {
     let edited = context.steps().filter_map(|step| {
         let Effect::Write { target, how: Writing::InPlace { program, backup }, .. } = &step.effect else { return None };
@@ -32,27 +35,24 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });
-    let finding =
-        |((action, program, unknown, has_backup), edited): ((_, &String, Option<&str>, _), Vec<(&PathBuf, Vec<_>)>)| {
-            let files = context.world.listed(edited.iter().map(|(path, _)| *path));
-            let named: Vec<&Path> = edited.iter().map(|(path, _)| path.as_path()).take(64).collect();
-            let with_suffix = || match (spelling(program, &context.free_suffix(&named)), named.as_slice()) {
-                (Some(spelling), _) => m::edit_with_suffix(spelling),
-                (None, [file]) if unknown.is_none() => {
-                    m::copy_first(context.suggest(file), context.suggest_backup(file))
-                }
-                (None, _) => m::copy_each_first(),
-            };
-            let (reason, instead) = match unknown {
-                _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
-                Some(value) => (m::edits_unknown(program, value), with_suffix()),
-                None => (m::edits_in_place(program, files), with_suffix()),
-            };
-            let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
-            Finding::new(GUARD, action, reason)
-                .instead(instead)
-                .risking(edited.into_iter().flat_map(|(_, at_risk)| at_risk).collect())
+    let finding = |((action, program, unknown, has_backup), edited): (Manner, Vec<(&PathBuf, Vec<_>)>)| {
+        let files = context.world.listed(edited.iter().map(|(path, _)| *path));
+        let named: Vec<&Path> = edited.iter().map(|(path, _)| path.as_path()).take(64).collect();
+        let with_suffix = || match (spelling(program, &context.free_suffix(&named)), named.as_slice()) {
+            (Some(spelling), _) => m::edit_with_suffix(spelling),
+            (None, [file]) if unknown.is_none() => m::copy_first(context.suggest(file), context.suggest_backup(file)),
+            (None, _) => m::copy_each_first(),
         };
+        let (reason, instead) = match unknown {
+            _ if has_backup => (m::backup_does_not_last(program, files), m::keep_the_backup()),
+            Some(value) => (m::edits_unknown(program, value), with_suffix()),
+            None => (m::edits_in_place(program, files), with_suffix()),
+        };
+        let action = if unknown.is_some() && action == Action::Deny { Action::Ask } else { action };
+        Finding::new(GUARD, action, reason)
+            .instead(instead)
+            .risking(edited.into_iter().flat_map(|(_, at_risk)| at_risk).collect())
+    };
     grouped(edited).into_iter().map(finding).collect()
 }
 

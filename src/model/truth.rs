@@ -66,11 +66,6 @@ impl Truth {
             Self::CannotTell(cause) => Self::CannotTell(cause),
         }
     }
-
-    /// Yes if either is yes, whatever the other is.
-    pub fn or(self, other: impl FnOnce() -> Self) -> Self {
-        !(!self).and(|| !other())
-    }
 }
 
 impl std::ops::Not for Truth {

@@ -46,7 +46,6 @@ impl From<PlainAction> for Action {
 #[derive(Clone, Copy)]
 pub enum NeedsTrust {
     ToLower,
-    ToRaise,
     ToChange,
 }
 
@@ -66,7 +65,7 @@ impl<T: Copy + Ord + Sync + Serialize + DeserializeOwned + JsonSchema + 'static>
 
     fn merge(&self, key: &str, merged: &mut T, given: T, layer: &mut Layer) {
         let loosens = match given.cmp(merged) {
-            Ordering::Less => !matches!(self.needs_trust, NeedsTrust::ToRaise),
+            Ordering::Less => true,
             Ordering::Equal => false,
             Ordering::Greater => !matches!(self.needs_trust, NeedsTrust::ToLower),
         };

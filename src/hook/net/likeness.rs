@@ -52,7 +52,7 @@ pub fn lost_its_values(old: &[u8], new: &[u8]) -> bool {
     let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
     let values = old.lines().filter_map(|line| Some(line.split_once('=')?.1.trim().trim_matches(['"', '\''])));
     let values: Vec<_> = values.filter(|value| value.len() >= SHORTEST).take(256).collect();
-    !values.is_empty() && 2 * values.iter().filter(|value| new.contains(**value)).count() <= values.len() - 1
+    2 * values.iter().filter(|value| new.contains(**value)).count() < values.len()
 }
 
 fn lowercase(bytes: &[u8]) -> String {

@@ -36,9 +36,8 @@ pub fn is_missed(site: &Site, held: &HeldFile, fate: Fate, note: &RunningCall) -
             (maker.is_some() || !site.is_repository()) && by_products::is_likely_output(relative)
         }
     };
-    !(is_intended && note.was_seen_to_change(&held.path))
-        && !is_output
-        && !by_products::is_not_missed(&held.path, held.kind)
+    let was_meant = is_intended && note.was_seen_to_change(&held.path);
+    !(was_meant || is_output || by_products::is_not_missed(&held.path, held.kind))
 }
 
 /// Whether the saved content is something that a person could have made.

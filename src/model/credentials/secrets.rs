@@ -107,7 +107,7 @@ fn own_settings<'t>(path: &Path, text: &'t str, template: &str) -> Vec<Setting<'
     let mut settings = settings::read(text, layout);
     settings.retain(|setting| {
         let has_shape = || scan::real_shapes(setting.value.as_bytes()).next().is_some();
-        !(published.contains(&(setting.name, &*setting.value)) && !has_shape())
+        (!published.contains(&(setting.name, &*setting.value)) || has_shape())
             && !scan::is_public(text.as_bytes(), &setting.bytes)
             && !scan::is_allowed(text.as_bytes(), &setting.bytes)
     });

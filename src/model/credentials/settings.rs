@@ -191,7 +191,7 @@ impl<'t> Reader<'t> {
         let after = line.get(word.len()..).unwrap_or_default();
         let (name, value) = match (word.strip_suffix(':'), after.trim_start().strip_prefix('=')) {
             // The padding of a bare Base64 value is no equals sign.
-            (_, Some(value)) if word.len() > 20 && word.contains(char::is_lowercase) && value.len() < 2 => {
+            (_, Some(value)) if word.len() > 20 && word.contains(char::is_lowercase) && matches!(value, "" | "=") => {
                 return false;
             }
             (_, Some(value)) if !word.contains("://") => (word.trim_end_matches(':'), value),

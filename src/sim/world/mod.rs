@@ -18,8 +18,8 @@ mod view;
 
 pub use disk::World;
 pub use disposable::is_disposable_by_name;
-pub use flows::{Arrival, Ending, Glimpse, Sink, environment_listing, inherited_variables};
-pub use git::{Addition, Lone, LoneFile, OnlyCopies, StagedVersion};
+pub use flows::{Arrival, Ending, Sink, environment_listing, inherited_variables};
+pub use git::{Addition, Lone, StagedVersion};
 pub use git::{Committed, Mismatch, NewCommit, Outgoing};
 pub use git::{
     ConfigFiles, GitOutput, Head, IgnoredFiles, Operation, Printed, RemoteBranch, Saving, Settings, config_key, is_true,
@@ -31,4 +31,4 @@ pub use overlay::Overlay;
 pub use scripts::{Fuel, ScriptLine};
 pub use stream::Stream;
 pub use trace::{Step, Trace};
-pub use view::{Entry, Links, View, tidy};
+pub use view::{Links, View, tidy};

@@ -38,7 +38,7 @@ fn a_mistake_in_one_key_or_entry_leaves_the_rest_in_force() {
         ("zzz = 1", 3, "`tamper.zzz`", None),
         ("language = 'ja'", 3, "above the first", None),
         ("[[protect]]\npaths = ['a']\n[[protect]]\nreason = 'x'", 5, "no `paths`", None),
-        ("[[command]]\nmatch = [\"git 'push\"]", 3, "open quote", None),
+        ("[[command]]\nmatch = [\"git 'push\"]", 4, "open quote", None),
         ("[[remind]]\npaths = ['a']", 3, "neither `message` nor `file`", None),
         ("[[remind]]\npaths = ['a']\nfile = '../notes.md'", 3, "inside the project", None),
         ("[[remind]]\npaths = ['a']\nfile = '/etc/hostname'", 3, "inside the project", None),

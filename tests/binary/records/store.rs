@@ -47,7 +47,7 @@ fn a_hook_that_is_killed_leaves_state_that_the_next_one_reads() {
         child.wait().unwrap();
     }
     for backup in ground.json(&["undo", "--list", "--json"]).as_array().unwrap() {
-        ground.prints(&["undo", backup["id"].as_str().unwrap()]);
+        ground.prints(&["undo", "--yes", backup["id"].as_str().unwrap()]);
     }
     let before = ground.snapshot();
     assert_eq!(ground.ask_then_run("rm -r work").decision(), "context");

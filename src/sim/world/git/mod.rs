@@ -22,7 +22,7 @@ pub use additions::Addition;
 pub use changes::{GitOutput, Head, Printed, Saving};
 pub use files::Holder;
 pub use listing::IgnoredFiles;
-pub use only_copies::{Lone, LoneFile, OnlyCopies, StagedVersion};
+pub use only_copies::{Lone, StagedVersion};
 pub use outgoing::{Committed, Mismatch, NewCommit, Outgoing};
 pub use remote_branch::RemoteBranch;
 pub use store::{ConfigFiles, Operation, Settings, config_key, is_true};

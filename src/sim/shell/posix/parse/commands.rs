@@ -57,7 +57,7 @@ impl Parser<'_> {
             self.skip_blanks();
             chain.is_background = (self.is_zsh && (self.eat("&!") || self.eat("&|"))) || self.eat("&");
             let is_ended = chain.is_background || self.rest.starts_with([';', '\n']) || self.is_at_closer();
-            if !is_ended && !(is_condition && self.is_zsh) {
+            if !(is_ended || (is_condition && self.is_zsh)) {
                 self.stumble();
             }
             if !is_ended && is_condition && self.rest.len() < before {
