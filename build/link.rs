@@ -11,6 +11,9 @@ use std::{env, fs, io};
 /// The shared libraries that Rust's standard library asks the linker for.
 const SHARED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 
+/// Puts the functions of everyday calls side by side, so that fewer pages are mapped. `scripts/order_hot_code.py` writes it.
+const HOT_CODE: &str = "build/hot_code.ld";
+
 pub fn choose() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=MONBAN_LINK");
     let variable = |name| env::var(name).unwrap_or_default();
@@ -20,7 +23,7 @@ pub fn choose() -> io::Result<()> {
         && variable("MONBAN_LINK") != "dynamic"
         && variable("CARGO_ENCODED_RUSTFLAGS").is_empty();
     let folder = PathBuf::from(variable("OUT_DIR"));
-    if is_wanted && links_statically(&folder)? {
+    if is_wanted && links_statically(&folder, &[])? {
         // The linker finds these scripts first, and takes the archives that they name instead.
         for name in SHARED {
             fs::write(folder.join(format!("lib{name}.so")), "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)\n")?;
@@ -28,6 +31,12 @@ pub fn choose() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rerun-if-changed={HOT_CODE}");
+        let order = format!("-Wl,-T,{}/{HOT_CODE}", variable("CARGO_MANIFEST_DIR"));
+        // Not every linker can add to its own script.
+        if links_statically(&folder, &[&order])? {
+            println!("cargo::rustc-link-arg-bins={order}");
+        }
     }
     if variable("TARGET").ends_with("-apple-darwin") && !variable("HOST").ends_with("-apple-darwin") {
         stand_in_for_frameworks(&folder)?;
@@ -53,8 +62,9 @@ fn stand_in_for_frameworks(folder: &Path) -> io::Result<()> {
 }
 
 /// Some systems have the C library's archives in a package of their own.
-fn links_statically(folder: &Path) -> io::Result<bool> {
+fn links_statically(folder: &Path, flags: &[&str]) -> io::Result<bool> {
     fs::write(folder.join("probe.c"), "int main(void) { return 0; }\n")?;
-    let probe = Command::new("cc").args(["-static", "probe.c", "-lm", "-o", "probe"]).current_dir(folder).output();
+    let probe =
+        Command::new("cc").args(["-static", "probe.c", "-lm", "-o", "probe"]).args(flags).current_dir(folder).output();
     Ok(probe.is_ok_and(|output| output.status.success()))
 }
