@@ -7,6 +7,7 @@ use super::secret_names::{Named, named, template_of, template_text};
 use super::secret_values::text_of;
 use crate::model::credentials::pieces;
 use crate::model::message::Message;
+use crate::model::utf16;
 use crate::sim::world::{Arrival, Sink, Step};
 
 /// Whether all that `step` reads from `path` is followed, and ends as a checksum, a count, names or ordinary values.
@@ -23,7 +24,12 @@ pub fn shows_no_value(context: &GuardContext, step: &Step, path: &Path) -> bool 
         // Unknown text that no filter accounts for may have been made from the values.
         let is_explained =
             glimpses.len() > 1 || glimpses.iter().all(|only| only.text.as_ref().is_some_and(|text| text.is_known()));
-        let shows_none = |shown: &str| !pieces::shows_a_value(path, &text, &template, shown);
+        let decoded = if utf16::has_mark(&text) { utf16::text_of(&text) } else { None };
+        let shows_none = |shown: &str| {
+            // Values cannot be picked out of UTF-16 that is shown as it is.
+            let is_raw = decoded.is_some() && shown.contains('\0');
+            !is_raw && !pieces::shows_a_value(path, decoded.as_ref().unwrap_or(&text), &template, shown)
+        };
         is_explained && glimpses.iter().all(|glimpse| glimpse.text.as_deref().is_some_and(shows_none))
     };
     let mut arrivals = flows.arrivals_with(step.mark).peekable();
@@ -39,7 +45,7 @@ pub fn way_to_the_names(context: &GuardContext, path: &Path) -> Option<Message> 
     let has_names = matches!(named(context.policies, &view, path), Named::EnvFile | Named::LocalSettings);
     // The view hides a secret file's text once a call is known to be stopped.
     let text = if has_names { text_of(path) } else { None };
-    let listing = text.filter(|text| text.contains('=')).map(|text| {
+    let listing = text.filter(|text| text.contains('=') && !text.contains('\0')).map(|text| {
         // `cut` prints a line that has no equals sign whole, and such a line may be part of a key.
         let cut: Vec<_> = text.lines().filter_map(|line| line.split('=').next()).collect();
         let is_safe = !pieces::shows_a_value(path, &text, &template_text(&view, path), &cut.join("\n"));

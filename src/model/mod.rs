@@ -18,5 +18,6 @@ pub mod reply;
 pub mod shared_messages;
 pub mod truth;
 pub mod url;
+pub mod utf16;
 pub mod value;
 pub mod verdict;

@@ -59,8 +59,7 @@ pub use services::environment::loading as loading_env_files;
 pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
 pub use windows::{
-    Switches, Wanted, decode_utf16, is_on_absent_drive, matching, matching_in, program_name, put, script_text,
-    split_command_line, windows_variable,
+    Switches, Wanted, is_on_absent_drive, matching, matching_in, put, script_text, split_command_line, windows_variable,
 };
 pub use wrappers::split as split_words;
 
@@ -216,6 +215,20 @@ fn modelled(name: &str) -> Option<Program> {
 
 fn is_modelled(name: &str) -> bool {
     modelled(name).is_some()
+}
+
+/// A program's path without what Windows ignores in it: `Git.exe` is `git`, and `npm.cmd` is `npm`.
+pub fn program_name(typed: &Value) -> Value {
+    let (folder, name) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
+    let lower = name.to_ascii_lowercase();
+    let launcher = lower.strip_suffix(".cmd").filter(|_| folder.is_empty());
+    let stem = lower
+        .strip_suffix(".exe")
+        .or(launcher.filter(|stem| ["npm", "npx", "pnpm", "yarn", "az", "gcloud"].contains(stem)));
+    match stem.unwrap_or(&lower) {
+        stem if stem.len() < name.len() || is_modelled(stem) => typed.derive(format!("{folder}{stem}")),
+        _ => typed.clone(),
+    }
 }
 
 /// Whether a program only counts what it is given.

@@ -9,6 +9,7 @@ use super::view::{Links, View};
 use crate::model::effect::{Filter, Needle, Target};
 use crate::model::limits;
 use crate::model::pattern::PathRules;
+use crate::model::utf16;
 use crate::model::value::Value;
 
 /// The files of a search, and whether the limit left some unseen.
@@ -91,8 +92,12 @@ impl View<'_> {
             let selects = if text.len() <= USUAL_BYTES { usual.clone() } else { None };
             let selects = selects.or_else(|| needle.compile(text.len()).map(Rc::new));
             selects.is_none_or(|selects| {
-                (needle.spans_lines && selects(text.as_bytes()))
-                    || text.split_terminator('\n').any(|line| selects(line.as_bytes()))
+                let is_in = |text: &Value| {
+                    (needle.spans_lines && selects(text.as_bytes()))
+                        || text.split_terminator('\n').any(|line| selects(line.as_bytes()))
+                };
+                // PowerShell and ripgrep read UTF-16.
+                is_in(&text) || utf16::text_of(&text).is_some_and(|text| is_in(&text))
             })
         }
     }

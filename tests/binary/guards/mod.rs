@@ -19,4 +19,5 @@ mod shell;
 mod system;
 mod tamper;
 mod unseen_targets;
+mod utf16;
 mod zsh;

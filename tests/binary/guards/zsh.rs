@@ -24,6 +24,13 @@ const ZSH: Option<&str> = Some("/bin/zsh");
 const BASH: Option<&str> = Some("/bin/bash");
 
 #[test]
+fn keys_and_values_of_an_associative_array_come_in_pairs() {
+    let each = |pairs: &str| format!("typeset -A m; m=({pairs}); for k v in ${{(kv)m}}; do rm -rf $v; done");
+    expect(&[ZSH], true, &[&each("a dist b drafts")]);
+    expect(&[ZSH], false, &[&each("drafts dist")]);
+}
+
+#[test]
 fn harm_in_zsh_is_stopped_unless_the_shell_is_known_to_be_bash() {
     let only_in_zsh = [
         "d='my notes'; rm -rf $d",

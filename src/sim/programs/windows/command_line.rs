@@ -1,5 +1,6 @@
 //! How Windows programs read their arguments, their names and their environment.
 
+use crate::model::utf16;
 use crate::model::value::Value;
 use crate::platform::path::Notation;
 use crate::sim::programs::process::Process;
@@ -23,22 +24,6 @@ pub fn split_command_line(line: &str) -> Vec<String> {
     words
 }
 
-/// A program's path without what Windows ignores in it: `Git.exe` is `git`, and `npm.cmd` is `npm`.
-pub fn program_name(typed: &Value) -> Value {
-    let (folder, name) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
-    let lower = name.to_ascii_lowercase();
-    let launcher = lower.strip_suffix(".cmd").filter(|_| folder.is_empty());
-    let stem = lower
-        .strip_suffix(".exe")
-        .or(launcher.filter(|stem| ["npm", "npx", "pnpm", "yarn", "az", "gcloud"].contains(stem)));
-    match stem.unwrap_or(&lower) {
-        stem if stem.len() < name.len() || crate::sim::programs::is_modelled(stem) => {
-            typed.derive(format!("{folder}{stem}"))
-        }
-        _ => typed.clone(),
-    }
-}
-
 /// An environment variable, whatever its case. Outside Windows, the usual folders stand in for Windows' own.
 pub fn windows_variable(name: &str, lookup: impl Fn(&str) -> Option<Value>) -> Option<Value> {
     let upper = name.to_uppercase();
@@ -53,17 +38,9 @@ pub fn windows_variable(name: &str, lookup: impl Fn(&str) -> Option<Value>) -> O
     })
 }
 
-/// Text in UTF-16, as `-EncodedCommand` takes it and Windows PowerShell saves it. `None` for any other bytes.
-pub fn decode_utf16(bytes: &[u8]) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let units: Vec<_> = pairs.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
-    (bytes.starts_with(b"\xff\xfe") || bytes.contains(&0)).then(|| String::from_utf16_lossy(&units))
-}
-
 /// The text of a script file, which Windows PowerShell may have saved in UTF-16.
 pub fn script_text(content: Value) -> Value {
-    let decoded = if content.contains('\0') { decode_utf16(&content.to_bytes()) } else { None };
-    decoded.map_or_else(|| content.clone(), |text| content.derive(text))
+    utf16::text_of(&content).unwrap_or(content)
 }
 
 /// Arguments in the style of DOS: `/s`, `/s/q`, `/a:h`, and `//s` as Git Bash needs it.

@@ -6,7 +6,7 @@ mod files;
 mod shells;
 mod tools;
 
-pub use command_line::{Switches, decode_utf16, program_name, script_text, split_command_line, windows_variable};
+pub use command_line::{Switches, script_text, split_command_line, windows_variable};
 pub use files::{Wanted, is_on_absent_drive, matching, matching_in, put};
 pub use shells::script_by_extension;
 

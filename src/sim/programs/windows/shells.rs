@@ -3,8 +3,10 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::command_line::{decode_utf16, script_text};
+use super::command_line::script_text;
 use crate::model::dialect::Dialect;
+use crate::model::effect::Writing;
+use crate::model::utf16;
 use crate::model::value::Value;
 use crate::platform::path::Notation;
 use crate::sim::programs::process::{Outcome, Process, Status};
@@ -75,7 +77,7 @@ pub fn powershell(process: &mut Process) -> Outcome {
         (Parameter::File, [file, arguments @ ..]) => return script(process, Dialect::PowerShell, file, arguments),
         (Parameter::Encoded, [encoded, ..]) => {
             let bytes = BASE64_STANDARD.decode(encoded.split_whitespace().collect::<String>());
-            let text = bytes.ok().and_then(|bytes| decode_utf16(&bytes));
+            let text = bytes.ok().and_then(|bytes| utf16::decode(&bytes));
             (text.map_or_else(|| Value::unknown("-EncodedCommand"), |text| encoded.derive(text)), Vec::new())
         }
         (Parameter::CommandWithArguments, [text, arguments @ ..]) => {
@@ -175,6 +177,11 @@ pub fn wsl(process: &mut Process) -> Outcome {
             [option, folder, rest @ ..] if *option == "--cd" => {
                 process.change_folder(&folder.normal_path(Notation::Windows, &process.cwd));
                 words = rest;
+            }
+            // This deletes the distribution's virtual disk.
+            [option, name, ..] if *option == "--unregister" => {
+                process.write(&name.after("/dev/disk/wsl-"), Writing::Whole);
+                return Ok(Status::Unknown);
             }
             [option, rest @ ..] if *option == "-e" || *option == "--exec" => break process.start(rest),
             [option, rest @ ..] if *option == "--" => break process.start_shell(shell_line(rest)),

@@ -22,6 +22,8 @@ pub enum Flag {
     Sort,
     SortDescending,
     Keys,
+    /// `(v)`: with `(k)`, each key is followed by its value.
+    Values,
     /// `(P)`: the value names the variable to expand.
     Indirect,
     /// `(M)`: `:#` keeps what matches.
@@ -78,7 +80,7 @@ pub fn read_flags(text: &str) -> Option<(Vec<Flag>, &str)> {
                 reads_escapes = true;
                 continue;
             }
-            'v' | 'n' | 'i' | 'A' | 'Q' => continue,
+            'n' | 'i' | 'A' | 'Q' => continue,
             'f' => Flag::Split("\n".into()),
             '0' => Flag::Split("\0".into()),
             'F' => Flag::Join("\n".into()),
@@ -90,6 +92,7 @@ pub fn read_flags(text: &str) -> Option<(Vec<Flag>, &str)> {
             'o' => Flag::Sort,
             'O' => Flag::SortDescending,
             'k' => Flag::Keys,
+            'v' => Flag::Values,
             'P' => Flag::Indirect,
             'M' => Flag::KeepMatches,
             'q' => Flag::Quote,

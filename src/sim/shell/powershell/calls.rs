@@ -4,17 +4,14 @@ use super::binding::{Bound, Given, Takes};
 use super::cmdlets;
 use super::interpreter::{Interpreter, States};
 use super::loops::Turns;
-use super::object::Object;
+use super::object::{Input, Object};
 use super::paths::parent;
-use super::state::{Flow, Scope, State};
+use super::state::{Flow, Scope, State, is_stop};
 use super::syntax::{Argument, Command, ScriptBlock};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{Status, script_text};
 use crate::sim::world::Links;
-
-/// What is piped into a command, if it is not the first of its pipeline.
-pub type Input = Option<Vec<Object>>;
 
 impl Interpreter<'_, '_> {
     /// `is_only_shown` says that nothing will be done with the command's output but to show it.
@@ -281,10 +278,6 @@ impl Interpreter<'_, '_> {
             state.flow = Flow::Throw;
         }
     }
-}
-
-pub fn is_stop(action: &str) -> bool {
-    action.eq_ignore_ascii_case("stop")
 }
 
 fn returned(ways: States) -> States {

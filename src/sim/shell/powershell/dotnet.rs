@@ -13,8 +13,9 @@ use super::paths::{joined, leaf, parent, stem_and_extension};
 use super::state::State;
 use crate::model::effect::{Copying, Writing};
 use crate::model::limits::Limit;
+use crate::model::utf16;
 use crate::model::value::Value;
-use crate::sim::programs::{decode_utf16, delete, make_folders, put};
+use crate::sim::programs::{delete, make_folders, put};
 use crate::sim::world::{Kind, Links, Sink, Stream};
 
 /// Types whose methods touch no file.
@@ -95,7 +96,7 @@ impl Interpreter<'_, '_> {
             ("regex", "escape") => first.derive(regex::escape(&first)).into(),
             ("regex", "replace") => self.replace(&first, arguments.get(1..).unwrap_or_default(), true)?.into(),
             ("convert", "frombase64string") if let Ok(bytes) = BASE64_STANDARD.decode(first.trim()) => {
-                first.derive(decode_utf16(&bytes).unwrap_or_else(|| Value::from_bytes(&bytes).into_string())).into()
+                first.derive(utf16::decode(&bytes).unwrap_or_else(|| Value::from_bytes(&bytes).into_string())).into()
             }
             ("convert", "tobase64string") => {
                 let mut encoded = Stream::from(Object::made_of(arguments, "[Convert]::ToBase64String()").text());

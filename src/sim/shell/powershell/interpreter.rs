@@ -190,11 +190,11 @@ impl<'c, 'w> Interpreter<'c, 'w> {
                 spread.push(object);
                 continue;
             };
-            let text = stream.read(self.world).unwrap_or_else(|_| self.rest_of(&[object.clone()]));
+            let text = stream.read(self.world).unwrap_or_else(|_| self.rest_of(std::slice::from_ref(&object)));
             let mut lines = text.trim_start_matches('\u{feff}').lines();
             spread.extend(lines.by_ref().take(10 * limits::LOOP_TURNS).map(|line| text.derive(line).into()));
             let is_cut = lines.next().is_some();
-            spread.extend(is_cut.then(|| self.rest_of(&[object.clone()]).into()));
+            spread.extend(is_cut.then(|| self.rest_of(std::slice::from_ref(&object)).into()));
             if is_cut || text.certain().is_none() || (self.world.has_unseen_changes() && !stream.is_spelled_out()) {
                 spread.push(Object::Doubt);
             }

@@ -3,7 +3,7 @@
 use std::time::UNIX_EPOCH;
 
 use super::interpreter::Interpreter;
-use super::object::Object;
+use super::object::{OWN_TEXT, Object, pair};
 use super::paths::{parent, stem_and_extension};
 use super::state::State;
 use super::syntax::{Access, Expr};
@@ -56,6 +56,7 @@ impl Interpreter<'_, '_> {
         Ok(match (object, name) {
             (Object::Doubt, _) => Object::Doubt,
             (Object::Table(_), _) if let Some(entry) = object.entry(name) => entry.clone(),
+            (Object::Table(_), _) if let Some(own) = object.entry(OWN_TEXT) => self.property(state, own, name)?,
             (Object::Table(table), "keys") => table.keys.iter().cloned().collect(),
             (Object::Table(table), "values") => Object::list(table.items.clone()),
             (Object::List(list), "count" | "length") if list.has_doubt => None::<i64>.into(),
@@ -185,11 +186,6 @@ impl Interpreter<'_, '_> {
         let arguments = [&[path.clone().into()], arguments].concat();
         self.static_method(state, if kind == Kind::Folder { "io.directory" } else { "io.file" }, same, &arguments)
     }
-}
-
-/// An entry of a table, as going through the table gives it.
-pub fn pair((key, value): (Value, Object)) -> Object {
-    Object::table([("Name".into(), key.clone().into()), ("Key".into(), key.into()), ("Value".into(), value)])
 }
 
 /// What a list or a table is after a method that changes it.

@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use super::binding::Given;
-use super::calls::Input;
 use super::interpreter::Interpreter;
-use super::object::Object;
+use super::object::{Input, Object};
 use super::state::State;
 use crate::model::dialect::Dialect;
 use crate::model::effect::{FOREIGN_HOME, Machine};

@@ -8,6 +8,12 @@ use crate::model::limits;
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Stream};
 
+/// What is piped into a command, if it is not the first of its pipeline.
+pub type Input = Option<Vec<Object>>;
+
+/// The key under which a table keeps its own text, if it is shown as one line.
+pub const OWN_TEXT: &str = "ToString";
+
 #[derive(Clone)]
 pub enum Object {
     Null,
@@ -132,6 +138,7 @@ impl Object {
             Self::Text(text) | Self::Item(text, _) => text.clone(),
             Self::Date(_) => Value::fresh(),
             Self::List(_) => self.joined(" "),
+            Self::Table(_) if let Some(own) = self.entry(OWN_TEXT) => own.text(),
             Self::Table(table) => {
                 let line = |(key, item): (&Value, &Self)| Value::join([key, &item.text()], "=");
                 Value::join(&table.keys.iter().zip(&table.items).map(line).collect::<Vec<_>>(), "\n").estimated()
@@ -211,6 +218,11 @@ impl Object {
             }
         }
     }
+}
+
+/// An entry of a table, as going through the table gives it.
+pub fn pair((key, value): (Value, Object)) -> Object {
+    Object::table([("Name".into(), key.clone().into()), ("Key".into(), key.into()), ("Value".into(), value)])
 }
 
 /// Whether two are surely the same, without comparing much.

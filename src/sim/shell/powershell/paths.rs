@@ -6,6 +6,7 @@ use crate::model::effect::{Effect, Writing};
 use crate::model::limits::Limit;
 use crate::model::marks::Marks;
 use crate::model::pattern;
+use crate::model::utf16;
 use crate::model::value::Value;
 use crate::platform::path::Notation;
 use crate::sim::programs::is_sink;
@@ -103,6 +104,9 @@ impl Interpreter<'_, '_> {
             (process.target(file).path, content)
         });
         self.files_read.insert(path, content.marks());
+        if content.short_and_certain(self.world).is_some_and(|text| utf16::has_mark(&text)) {
+            return content.filtered(cmdlet, utf16::text_of);
+        }
         content
     }
 

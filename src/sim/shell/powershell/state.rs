@@ -180,3 +180,8 @@ fn either_output(one: &List<Object>, other: &List<Object>) -> List<Object> {
     };
     objects.into_iter().rev().fold(shared, |list, object| list.push_front(object))
 }
+
+/// Whether an error action makes an error end the script.
+pub fn is_stop(action: &str) -> bool {
+    action.eq_ignore_ascii_case("stop")
+}

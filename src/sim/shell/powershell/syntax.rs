@@ -289,3 +289,21 @@ impl Operator {
         }
     }
 }
+
+/// A type's name in lower case and without `System.`, with any namespace that `using namespace` may have left out.
+pub fn full_type_name(typed: &str) -> String {
+    const NAMESPACES: [(&str, &[&str]); 7] = [
+        ("io", &["file", "directory", "path", "fileinfo", "directoryinfo", "streamreader", "streamwriter"]),
+        ("net", &["webclient"]),
+        ("text", &["encoding"]),
+        ("diagnostics", &["process", "stopwatch"]),
+        ("collections", &["arraylist"]),
+        ("collections.generic", &["list"]),
+        ("microsoft.visualbasic.fileio", &["filesystem"]),
+    ];
+    let lower = typed.trim().to_lowercase();
+    let name = lower.strip_prefix("system.").unwrap_or(&lower);
+    let plain = name.split('[').next().unwrap_or(name);
+    let found = NAMESPACES.iter().find(|(_, types)| types.contains(&plain));
+    found.map_or_else(|| name.to_owned(), |(namespace, _)| format!("{namespace}.{name}"))
+}

@@ -28,6 +28,14 @@ impl Expansion {
         Self { items, is_array: true }
     }
 
+    /// `None` unless each of these keys has one value.
+    fn paired_with(self, values: Self) -> Option<Self> {
+        if self.items.len() != values.items.len() {
+            return None;
+        }
+        Some(Self::array(self.items.into_iter().zip(values.items).flat_map(<[Value; 2]>::from).collect()))
+    }
+
     fn split(&self, separators: impl Fn(&str) -> Vec<&str>) -> Self {
         let pieces = |item: &Value| separators(item).into_iter().map(|piece| item.derive(piece)).collect::<Vec<_>>();
         Self::array(self.items.iter().flat_map(pieces).filter(|piece| !piece.is_empty()).collect())
@@ -122,7 +130,12 @@ impl Interpreter<'_, '_> {
             None if parameter.flags.contains(&Flag::Keys)
                 && state.scope.variables.contains_key(&keys_of(&parameter.name)) =>
             {
-                self.named(state, &keys_of(&parameter.name))?
+                let keys = self.named(state, &keys_of(&parameter.name))?;
+                if parameter.flags.contains(&Flag::Values) {
+                    keys.zip(self.named(state, &parameter.name)?).and_then(|(keys, values)| keys.paired_with(values))
+                } else {
+                    keys
+                }
             }
             None => self.named(state, &parameter.name)?,
         };
@@ -304,6 +317,7 @@ fn flagged(mut expansion: Expansion, flag: &Flag, state: &State) -> Option<Expan
         | Flag::IsSet
         | Flag::KeepApart
         | Flag::Keys
+        | Flag::Values
         | Flag::Indirect
         | Flag::KeepMatches => {}
     }

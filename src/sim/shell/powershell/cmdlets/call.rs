@@ -6,11 +6,10 @@ use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::programs::{Process, Status, is_on_absent_drive};
 use crate::sim::shell::powershell::binding::{Bound, Given, Takes, dashed};
-use crate::sim::shell::powershell::calls::{Input, is_stop};
 use crate::sim::shell::powershell::interpreter::Interpreter;
-use crate::sim::shell::powershell::object::Object;
+use crate::sim::shell::powershell::object::{Input, Object};
 use crate::sim::shell::powershell::paths::other_drive;
-use crate::sim::shell::powershell::state::{Flow, State};
+use crate::sim::shell::powershell::state::{Flow, State, is_stop};
 use crate::sim::world::{Kind, Links};
 
 pub type Outcome = Result<Status, Limit>;

@@ -5,9 +5,9 @@ use super::listing::on_other_drive;
 use crate::model::effect::{Effect, Filter, Needle, Syntax, Writing};
 use crate::model::value::Value;
 use crate::sim::programs::Status;
-use crate::sim::shell::powershell::object::Object;
+use crate::sim::shell::powershell::object::{OWN_TEXT, Object};
 use crate::sim::shell::powershell::paths::other_drive;
-use crate::sim::world::{Kind, Sink, Stream};
+use crate::sim::world::{Kind, Links, Sink, Stream};
 
 const CHOICES: &[&str] = &["literalpath", "filter", "include", "exclude", "encoding", "stream"];
 const WRITING: &[&str] = &["force", "nonewline", "passthru", "asbytestream"];
@@ -36,6 +36,7 @@ pub const TABLE: &[Cmdlet] = &[
         &["literalpath", "inputobject", "include", "exclude", "context", "encoding"],
         &["simplematch", "casesensitive", "quiet", "list", "notmatch", "allmatches", "raw", "noemphasis"],
     ),
+    Cmdlet::new("Get-FileHash", &[], file_hash).taking(&["path", "algorithm"], &["literalpath", "inputstream"], &[]),
     Cmdlet::new("Set-Content", &["sc"], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
     Cmdlet::new("Add-Content", &["ac"], write_content).taking(&["path", "value"], CHOICES, WRITING).changing(),
     Cmdlet::new("Clear-Content", &["clc"], write_content).taking(&["path"], CHOICES, &["force"]).changing(),
@@ -94,6 +95,20 @@ fn import(call: &mut Call) -> Outcome {
     call.emit_all([Object::made_of(&sources, call.name), Object::Doubt]).map(|_| Status::Unknown)
 }
 
+fn file_hash(call: &mut Call) -> Outcome {
+    let paths = if call.is_only_shown { Vec::new() } else { call.paths()? };
+    if paths.is_empty() {
+        return call.emit(Object::unknown(call.name));
+    }
+    for path in paths {
+        if call.kind(&path) != Some(Kind::Folder) {
+            let path = call.shell.absolute(call.state, &path);
+            call.emit(Object::table([("Hash".into(), Object::unknown(call.name)), ("Path".into(), path.into())]))?;
+        }
+    }
+    call.emit(Object::Doubt)
+}
+
 fn select_string(call: &mut Call) -> Outcome {
     let syntax = if call.has("simplematch") { Syntax::Fixed } else { Syntax::Perl };
     let patterns = if call.has("context") { vec![Value::default()] } else { call.texts("pattern") };
@@ -110,6 +125,10 @@ fn select_string(call: &mut Call) -> Outcome {
         call.shell.context.trace.arrive(&input, Sink::Nowhere);
         return call.emit(None::<bool>);
     }
+    let keeps_files = !call.is_only_shown && !call.has("raw");
+    let view = call.shell.view(call.state);
+    let finds = (keeps_files && files.iter().any(Value::is_listed)).then(|| view.finder(&needle));
+    let unknown_line = || Object::from(Value::unknown("(Select-String …)").listed());
     for file in &files {
         if file.is_listed() {
             call.act(|process| {
@@ -118,11 +137,31 @@ fn select_string(call: &mut Call) -> Outcome {
                     process.record(Effect::Search { target, filter: Filter::default(), needle: Some(needle.clone()) });
                 }
             });
+            let path = view.target(&call.state.cwd, file, Links::Follow).path;
+            if finds.as_ref().is_some_and(|finds| !view.is_folder(&path) && finds(&path)) {
+                call.emit(found_in(call, file, unknown_line()))?;
+            }
+            continue;
+        }
+        let content = call.shell.read_file(call.state, call.name, file);
+        if keeps_files {
+            let found = selected(call, content, needle.clone());
+            for line in call.shell.spread(vec![found])? {
+                call.emit(if line.is_doubt() { line } else { found_in(call, file, line) })?;
+            }
         } else {
-            let content = call.shell.read_file(call.state, call.name, file);
             input.append(call.shell.world, &content)?;
         }
     }
+    let found = selected(call, input, needle.clone());
+    call.emit(found)?;
+    if files.iter().any(Value::is_listed) {
+        call.emit_all((!keeps_files).then(unknown_line).into_iter().chain([Object::Doubt]))?;
+    }
+    Ok(Status::Likely)
+}
+
+fn selected(call: &mut Call, input: Stream, needle: Needle) -> Object {
     let mut found = input.filtered(call.name, move |text| {
         let selects = needle.compile(text.len())?;
         Some(text.derive(
@@ -132,11 +171,13 @@ fn select_string(call: &mut Call) -> Outcome {
     if !input.marks().is_empty() {
         call.shell.context.trace.flows.filter(input, &mut found, false);
     }
-    call.emit(Object::Lines(found))?;
-    if files.iter().any(Value::is_listed) {
-        call.emit_all([Value::unknown("(Select-String …)").listed().into(), Object::Doubt])?;
-    }
-    Ok(Status::Likely)
+    Object::Lines(found)
+}
+
+/// A line that `Select-String` has found, which knows its file.
+fn found_in(call: &Call, file: &Value, line: Object) -> Object {
+    let path = call.shell.absolute(call.state, file);
+    Object::table([("Filename".into(), path.base_name().into()), ("Path".into(), path.into()), (OWN_TEXT.into(), line)])
 }
 
 fn write_content(call: &mut Call) -> Outcome {

@@ -6,6 +6,7 @@ mod items;
 mod listing;
 mod locations;
 mod objects;
+mod services;
 mod session;
 mod web;
 
@@ -17,8 +18,16 @@ use super::binding::Given;
 use super::object::Object;
 use crate::model::value::Value;
 
-const TABLES: [&[Cmdlet]; 7] =
-    [objects::TABLE, session::TABLE, locations::TABLE, listing::TABLE, content::TABLE, items::TABLE, web::TABLE];
+const TABLES: [&[Cmdlet]; 8] = [
+    objects::TABLE,
+    session::TABLE,
+    locations::TABLE,
+    listing::TABLE,
+    content::TABLE,
+    items::TABLE,
+    web::TABLE,
+    services::TABLE,
+];
 
 /// These do nothing with their input but choose from it, sort it or format it.
 pub const ONLY_SHOW: [&str; 8] = [

@@ -1,6 +1,7 @@
 //! The cmdlets that choose, sort, change and show the objects of a pipeline.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use super::call::{Call, Cmdlet, Outcome};
 use crate::model::limits::Limit;
@@ -43,6 +44,16 @@ pub const TABLE: &[Cmdlet] = &[
         &["property"],
         &["top", "bottom", "inputobject"],
         &["descending", "unique"],
+    ),
+    Cmdlet::new("Group-Object", &["group"], group_object).taking(
+        &["property"],
+        &["inputobject", "culture"],
+        &["noelement", "ashashtable", "asstring", "casesensitive"],
+    ),
+    Cmdlet::new("Get-Random", &["Get-SecureRandom"], get_random).taking(
+        &["maximum"],
+        &["inputobject", "minimum", "count", "setseed"],
+        &["shuffle"],
     ),
     Cmdlet::new("Measure-Object", &["measure"], measure_object),
     Cmdlet::new("Write-Output", &["echo", "write"], write_output).taking(INPUT, &[], &["noenumerate"]),
@@ -213,6 +224,47 @@ fn sort_object(call: &mut Call) -> Outcome {
     }
     let is_vague = !is_sure || ["unique", "top", "bottom"].iter().any(|name| call.has(name));
     call.emit_all(keyed.into_iter().map(|(_, item)| item).chain(is_vague.then_some(Object::Doubt)))
+}
+
+/// Where the keys cannot be told, any of the objects may be in one group.
+fn group_object(call: &mut Call) -> Outcome {
+    let (items, keys) = (call.objects()?, call.bound.get("property").map(Object::leaves).unwrap_or_default());
+    let (mut groups, mut is_sure) =
+        (BTreeMap::<String, (Value, Vec<Object>)>::new(), !items.iter().any(Object::is_doubt));
+    for item in items.iter().filter(|item| !item.is_doubt()) {
+        let values = keys.iter().map(|key| value_for(call, item, key)).collect::<Result<Vec<_>, Limit>>()?;
+        let name = if keys.is_empty() { item.text() } else { Object::list(values).joined(", ") };
+        is_sure &= name.certain().is_some();
+        let id = if call.has("casesensitive") { String::from(&*name) } else { name.to_lowercase() };
+        groups.entry(id).or_insert_with(|| (name, Vec::new())).1.push(item.clone());
+    }
+    let groups: Vec<_> = if is_sure {
+        groups.into_values().map(|(name, members)| (name, Object::list(members))).collect()
+    } else {
+        vec![(Object::made_of(&items, call.name).text(), Object::list(items).estimated())]
+    };
+    if call.has("ashashtable") {
+        return call.emit(if is_sure {
+            Object::table(groups)
+        } else {
+            Object::made_of(groups.iter().map(|(_, members)| members), call.name)
+        });
+    }
+    let group = |(name, members): (Value, Object)| {
+        let count = if is_sure { i64::try_from(members.items().len()).ok() } else { None };
+        Object::table([("Name".into(), name.into()), ("Count".into(), count.into()), ("Group".into(), members)])
+    };
+    call.emit_all(groups.into_iter().map(group).chain((!is_sure).then_some(Object::Doubt)))
+}
+
+/// Any of the objects may be chosen. With none to choose from, it gives a number.
+fn get_random(call: &mut Call) -> Outcome {
+    let choices = match call.bound.get("maximum") {
+        Some(Object::List(list)) => list.items.clone(),
+        _ if call.input.is_some() || call.bound.get("inputobject").is_some() => call.objects()?,
+        _ => return call.emit(call.shell.fresh_name()),
+    };
+    call.emit_all(choices.into_iter().chain([Object::Doubt]))
 }
 
 fn measure_object(call: &mut Call) -> Outcome {

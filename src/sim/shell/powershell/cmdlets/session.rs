@@ -8,7 +8,7 @@ use crate::sim::shell::powershell::binding::Given;
 use crate::sim::shell::powershell::dates;
 use crate::sim::shell::powershell::object::Object;
 use crate::sim::shell::powershell::state::Flow;
-use crate::sim::shell::powershell::syntax::Variable;
+use crate::sim::shell::powershell::syntax::{Variable, full_type_name};
 use crate::sim::world::{Sink, Stream};
 
 pub const TABLE: &[Cmdlet] = &[
@@ -65,14 +65,13 @@ pub const TABLE: &[Cmdlet] = &[
     ),
     Cmdlet::new("New-Object", &[], new_object).taking(&["typename", "argumentlist"], &["property", "comobject"], &[]),
     Cmdlet::new("Get-Date", &[], get_date).taking(&["date"], &["format", "uformat"], &["asutc"]),
-    Cmdlet::new("New-Guid", &["Get-Random"], |call| call.emit(call.shell.fresh_name())),
+    Cmdlet::new("New-Guid", &[], |call| call.emit(call.shell.fresh_name())),
     Cmdlet::new("Get-Command", &["gcm"], get_command).taking(&["name"], &["commandtype"], &[]),
     Cmdlet::new("ConvertFrom-Json", &[], from_json).taking(
         &["inputobject"],
         &["depth"],
         &["ashashtable", "noenumerate"],
     ),
-    Cmdlet::new("Get-FileHash", &[], |call| call.emit(Object::unknown(call.name))),
     // A call sleeps to wait for something else to happen, such as a build that writes a file.
     Cmdlet::new("Start-Sleep", &["sleep"], |call| {
         call.shell.world.allow_for_unseen_changes();
@@ -227,13 +226,11 @@ fn set_alias(call: &mut Call) -> Outcome {
 }
 
 fn new_object(call: &mut Call) -> Outcome {
-    let kind = call.text("typename").unwrap_or_default().to_lowercase();
+    let kind = full_type_name(&call.text("typename").unwrap_or_default());
     let arguments = call.bound.get("argumentlist").map(Object::leaves).unwrap_or_default();
     let made = match call.bound.get("property") {
         Some(table) => table.clone(),
-        None => {
-            call.shell.static_method(call.state, kind.strip_prefix("system.").unwrap_or(&kind), "new", &arguments)?
-        }
+        None => call.shell.static_method(call.state, &kind, "new", &arguments)?,
     };
     call.emit(Object::list(vec![made]))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::parser::{DASHES, Parse, Parser, Stop, is_name_char};
-use crate::sim::shell::powershell::syntax::{Access, Expr, Operator, Unary};
+use crate::sim::shell::powershell::syntax::{Access, Expr, Operator, Unary, full_type_name};
 
 /// Methods that change nothing, whatever they are called on.
 #[rustfmt::skip]
@@ -176,8 +176,7 @@ impl Parser<'_> {
                 _ => {}
             }
         }
-        let name = self.source.get(start..self.position - 1).unwrap_or_default().trim().to_lowercase();
-        Ok(name.strip_prefix("system.").unwrap_or(&name).to_owned())
+        Ok(full_type_name(self.source.get(start..self.position - 1).unwrap_or_default()))
     }
 
     pub fn primary(&mut self) -> Parse<Expr> {
