@@ -88,7 +88,8 @@ impl<'a> GuardContext<'a> {
                 all.get(chosen.as_ref().map_or(Some(&position), |chosen| chosen.get(position)).copied()?)
             }),
         );
-        steps.filter(move |step| !routine::is_left_to_the_net(world, step))
+        let trace = self.trace;
+        steps.filter(move |step| !routine::is_left_to_the_net(world, trace, step))
     }
 
     pub fn focused(&self, focus: Focus) -> Self {

@@ -81,11 +81,9 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             Way::Guess(_) => Action::Ask,
             _ => Action::Deny,
         });
-        for file in losses
-            .files
-            .iter()
-            .filter(|file| file.only_copy.is_some() && !routine::clears_product(context.world, step, &file.path))
-        {
+        for file in losses.files.iter().filter(|file| {
+            file.only_copy.is_some() && !routine::clears_product(context.world, context.trace, step, &file.path)
+        }) {
             let is_agents_own = file.only_copy != Some(OnlyCopy::Edited) && context.is_born_in_session(&file.path);
             // The agent's own files pass because they are saved, unless the user has turned that off.
             let is_saved = context.policies.here().backup().enabled && !matches!(way, Way::Guess(_) | Way::Shred);

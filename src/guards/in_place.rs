@@ -31,7 +31,7 @@ type Manner<'a> = (Action, &'a String, Option<&'a str>, bool);
 fn check(context: &GuardContext) -> Vec<Finding> {
     let edited = context.steps().filter_map(|step| {
         let Effect::Write { target, how: Writing::InPlace { program, backup }, .. } = &step.effect else { return None };
-        let action = routine::softened(context.world, step, context.action(GUARD, &target.path));
+        let action = routine::softened(context.world, context.trace, step, context.action(GUARD, &target.path));
         let at_risk = at_risk(context, step, target, backup.is_some(), action)?;
         Some(((action, program, target.unknown_value(), backup.is_some()), (&target.path, at_risk)))
     });

@@ -20,6 +20,7 @@ mod instruction;
 mod limit;
 pub mod narrowest;
 pub mod overwrite;
+mod passed_in;
 mod past_limit;
 mod protect;
 mod publish;

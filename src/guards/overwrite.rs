@@ -50,7 +50,8 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         };
         let mut lost = context.replaced_without_copy(step, target);
         let action = context.action(GUARD, &target.path);
-        let action = if lost.is_empty() { action } else { routine::softened(context.world, step, action) };
+        let action =
+            if lost.is_empty() { action } else { routine::softened(context.world, context.trace, step, action) };
         // Nothing temporary is ever saved, so `backup` has nothing to wait for there.
         lost.retain(|original| {
             context.world.kind(original) == Some(Kind::File)

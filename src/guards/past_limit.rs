@@ -4,6 +4,9 @@ use crate::model::limits::Limit;
 use crate::model::verdict::{Action, Finding, Guard};
 
 pub fn past(limit: Limit) -> Finding {
+    if limit == Limit::EditedTasks {
+        return Finding::new(Guard::LIMIT, Action::Ask, limit.describe()).instead(m::run_it_later());
+    }
     Finding::new(Guard::LIMIT, Action::Ask, m::past_limit(limit.describe())).instead(m::split_the_call())
 }
 
@@ -13,6 +16,7 @@ mod m {
             en: "This call passes monban's limit of {limit}, so part of it was not judged.",
             ja: "この呼び出しは monban の上限（{limit}）を超えたため、一部を判定できませんでした。",
         }
+        run_it_later() { en: "Run the task in a later call.", ja: "タスクは次の呼び出しで実行してください。" }
         split_the_call() { en: "Split it into smaller calls.", ja: "いくつかの小さな呼び出しに分けてください。" }
     }
 }

@@ -105,7 +105,9 @@ fn objectionable<'a>(context: &GuardContext<'a>, step: &'a Step) -> Vec<(Touch, 
     let mut touched = Look { context, view: context.before(step) }.touched(step);
     touched.retain(|(touch, target)| {
         let is_use = matches!(touch, Touch::Read | Touch::Source | Touch::Copy | Touch::CopyToSecret | Touch::Append);
-        !(is_use && routine::uses_itself(context.world, context.trace, step, &target.path))
+        !(is_use
+            && routine::uses_itself(context.world, context.trace, step, &target.path)
+            && !secret_reads::is_printed(context, step, &target.path))
     });
     touched
 }

@@ -1,13 +1,16 @@
 //! Whether a call that reads a secret file shows any of its values, and how it could list the names instead.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::context::GuardContext;
 use super::secret_names::{Named, named, template_of, template_text};
 use super::secret_values::text_of;
-use crate::model::credentials::pieces;
+use crate::model::credentials::{pieces, secrets};
+use crate::model::effect::{Effect, Reading};
 use crate::model::message::Message;
 use crate::model::utf16;
+use crate::model::value::{Value, WILDCARD};
 use crate::sim::world::{Arrival, Sink, Step};
 
 /// Whether all that `step` reads from `path` is followed, and ends as a checksum, a count, names or ordinary values.
@@ -22,13 +25,21 @@ pub fn shows_no_value(context: &GuardContext, step: &Step, path: &Path) -> bool 
         let Some(text) = view.read(path).filter(|text| text.is_known()) else { return false };
         let (template, glimpses) = (template_text(&view, path), flows.glimpses(context.world, arrival, step.mark));
         // Unknown text that no filter accounts for may have been made from the values.
-        let is_explained =
-            glimpses.len() > 1 || glimpses.iter().all(|only| only.text.as_ref().is_some_and(|text| text.is_known()));
+        let is_explained = glimpses.len() > 1
+            || glimpses.iter().all(|only| only.text.as_ref().is_some_and(|text| is_all_seen(context, step, text)));
+        let beside = texts_read_beside(context, step, path);
+        let other_lines: BTreeSet<_> = beside.iter().flat_map(|other| other.lines()).collect();
+        let is_from_another_file = |line: &str| {
+            let without_name = line.split_once(':').map_or(line, |(_, rest)| rest);
+            [line, without_name].iter().any(|line| other_lines.contains(line) && !text.contains(line))
+        };
         let decoded = if utf16::has_mark(&text) { utf16::text_of(&text) } else { None };
         let shows_none = |shown: &str| {
             // Values cannot be picked out of UTF-16 that is shown as it is.
             let is_raw = decoded.is_some() && shown.contains('\0');
-            !is_raw && !pieces::shows_a_value(path, decoded.as_ref().unwrap_or(&text), &template, shown)
+            let own: String =
+                shown.split_inclusive('\n').filter(|line| !is_from_another_file(line.trim_end_matches('\n'))).collect();
+            !is_raw && !pieces::shows_a_value(path, decoded.as_ref().unwrap_or(&text), &template, &own)
         };
         is_explained && glimpses.iter().all(|glimpse| glimpse.text.as_deref().is_some_and(shows_none))
     };
@@ -36,6 +47,52 @@ pub fn shows_no_value(context: &GuardContext, step: &Step, path: &Path) -> bool 
     // An earlier program may have put other text into the file.
     let is_as_read = |arrival: &Arrival| arrival.at == Sink::Nowhere || view.original(path).is_some();
     arrivals.peek().is_some() && arrivals.all(|arrival| is_as_read(arrival) && is_harmless(arrival))
+}
+
+/// Whether all of a text is known, but for what the task runner around `step` may print of its own.
+fn is_all_seen(context: &GuardContext, step: &Step, text: &Value) -> bool {
+    let frames = step.frame.iter().flat_map(|frame| frame.outwards());
+    let is_runners = |runner: &Step| match &runner.effect {
+        Effect::Run { words, .. } => {
+            words.first().is_some_and(|name| text.unknown_spelling() == Some(&format!("$({} …)", &*name.base_name())))
+        }
+        _ => false,
+    };
+    text.is_known()
+        || (text.matches(WILDCARD).count() == 1
+            && frames.filter_map(|frame| context.trace.steps.get(frame.started_by?)).any(is_runners))
+}
+
+/// The other files that the same filter reads, as far as the call has left them alone.
+fn texts_read_beside(context: &GuardContext, step: &Step, path: &Path) -> Vec<Value> {
+    let view = context.before(step);
+    let text = |other: &Step| match &other.effect {
+        Effect::Read { target, .. }
+            if target.path != path && view.original(&target.path).as_ref() == Some(&target.path) =>
+        {
+            view.read(&target.path)
+        }
+        _ => None,
+    };
+    context.trace.steps.iter().filter(|other| other.mark.has_any(step.mark)).filter_map(text).collect()
+}
+
+/// Whether the model may get to see a secret of the file that `step` reads. An env file also holds ordinary settings.
+pub fn is_printed(context: &GuardContext, step: &Step, path: &Path) -> bool {
+    let (view, flows) = (context.before(step), &context.trace.flows);
+    let mut printed = flows.arrivals_with(step.mark).filter(|arrival| arrival.at == Sink::Model).peekable();
+    if printed.peek().is_none() {
+        return false;
+    }
+    let is_loaded = matches!(step.effect, Effect::Read { how: Reading::Sourced, .. })
+        && matches!(named(context.policies, &view, path), Named::EnvFile);
+    let text = if is_loaded { view.read(path) } else { None };
+    let Some(text) = text.filter(Value::is_known) else { return true };
+    let secrets = secrets::in_file(path, &text, &template_text(&view, path));
+    let holds_one = |shown: &str| secrets.iter().any(|secret| shown.contains(secret.value.as_str()));
+    printed
+        .flat_map(|arrival| flows.glimpses(context.world, arrival, step.mark))
+        .any(|glimpse| glimpse.text.as_deref().is_none_or(holds_one))
 }
 
 /// How to learn what settings one of these files has.

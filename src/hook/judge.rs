@@ -105,16 +105,16 @@ impl<'a> Case<'a> {
     }
 
     fn walk(&self, wrappers: &[String]) -> ((World, Trace), Vec<Finding>) {
-        let walk = |concealed| {
+        let walk = |concealed, as_empty| {
             let mut world = World::new(&self.event.cwd, self.event.workspace.as_deref());
-            world.concealed = concealed;
+            (world.concealed, world.conceals_as_empty) = (concealed, as_empty);
             self.policies.here().declare_build_output(&mut world);
             let trace = crate::sim::call::trace(self.call, &world, self.event.call_folder(), wrappers);
             let walked = (world, trace);
             let findings = guards::check(&self.context(&walked));
             (walked, findings)
         };
-        let (walked, findings) = walk(BTreeSet::new());
+        let (walked, findings) = walk(BTreeSet::new(), false);
         let reads_secret = findings.iter().any(|finding| finding.guard == guards::secret_paths::GUARD);
         // A committed script may read one with no objection, and be stopped for something else.
         let stops_script = findings.iter().any(|finding| finding.action >= Action::Ask) && walked.1.follows_a_script();
@@ -127,18 +127,21 @@ impl<'a> Case<'a> {
             return (walked, findings);
         }
         // What was worked out from a secret file would be quoted in a reason, so start again without it.
-        let (walked, mut blind) = walk(secrets);
+        let (walked, mut blind) = walk(secrets.clone(), false);
         if !reads_secret {
             blind.retain(|found| findings.iter().any(|seen| seen.guard == found.guard && seen.action >= found.action));
         }
         let is_lost =
             |finding: &&Finding| blind.iter().all(|kept| kept.guard != finding.guard || kept.action < finding.action);
-        let lost: Vec<_> = findings
-            .iter()
-            .filter(is_lost)
-            .map(|finding| Finding::new(finding.guard, finding.action, m::by_a_secret()))
-            .collect();
-        blind.extend(lost);
+        let lost: Vec<_> = findings.iter().filter(is_lost).collect();
+        // A reason that is the same with those files empty holds nothing of them.
+        let without = if lost.is_empty() { Vec::new() } else { walk(secrets, true).1 };
+        blind.extend(lost.into_iter().map(|finding| {
+            let same = without.iter().find(|other| {
+                other.guard == finding.guard && other.action == finding.action && other.reason == finding.reason
+            });
+            same.cloned().unwrap_or_else(|| Finding::new(finding.guard, finding.action, m::by_a_secret()))
+        }));
         (walked, blind)
     }
 

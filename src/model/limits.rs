@@ -69,6 +69,8 @@ pub enum Limit {
     SyntaxNodes,
     CodeTokens,
     ScriptSteps,
+    /// Not a count: the tasks of a file are run after an edit whose result is not known.
+    EditedTasks,
     Steps,
     Effects,
     Words,
@@ -92,6 +94,7 @@ impl Limit {
             Self::CodeTokens => m::limit_tokens(CODE_TOKENS),
             Self::QueryFiles => m::limit_query_files(QUERY_FILES, NESTING),
             Self::ScriptSteps => m::limit_script(SCRIPT_STEPS, SCRIPT_DEPTH),
+            Self::EditedTasks => m::limit_edited_tasks(),
             Self::Steps => m::limit_steps(STEPS),
             Self::Effects => m::limit_effects(EFFECTS),
             Self::Words => m::limit_words(WORDS),
@@ -120,6 +123,10 @@ mod m {
         limit_script(n, depth) {
             en: "{n} steps in one script or task file, at most {depth} deep",
             ja: "スクリプトまたはタスク定義 1 本あたり {n} ステップ（入れ子は {depth} 段まで）",
+        }
+        limit_edited_tasks() {
+            en: "This call edits a task file and then runs it, so what would run cannot be told.",
+            ja: "この呼び出しはタスク定義を編集してから実行するため、何が実行されるか判断できません。",
         }
         limit_steps(n) { en: "{n} steps", ja: "{n} ステップ" }
         limit_effects(n) { en: "{n} operations on files", ja: "ファイル操作 {n} 件" }

@@ -2,7 +2,7 @@
 
 use super::names::plain_name;
 use super::process::Process;
-use super::{environment, first_fields, stores};
+use super::{awk_patterns, environment, first_fields, stores};
 use crate::model::credentials;
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
@@ -103,7 +103,8 @@ fn follow_filter(process: &mut Process, first_step: usize, role: Role) -> Result
 
     let mut output = if role == Role::Summarises { Stream::default() } else { process.stdout.clone() };
     if needs_own_mark {
-        let shown = first_fields::shown_by_awk(process, &input).unwrap_or_else(|| input.clone());
+        let matched = awk_patterns::matched_lines(process, &input).unwrap_or_else(|| input.clone());
+        let shown = first_fields::shown_by_awk(process, &matched).unwrap_or(matched);
         let mark = process.trace.flows.filter(shown, &mut output, role == Role::Encodes).unwrap_or_default();
         reads
             .into_iter()

@@ -4,8 +4,9 @@ use super::options::{Options, ParsedArgs};
 use super::process::terminated;
 use super::process::{Halt, Outcome, Process, Status};
 use crate::model::effect::{Effect, Filter, Needle, Syntax, Target};
+use crate::model::limits::Limit;
 use crate::model::value::Value;
-use crate::sim::world::{Kind, Links};
+use crate::sim::world::{Kind, Links, Stream};
 
 const GREP: Options = Options::new(
     "E|extended-regexp F|fixed-strings G|basic-regexp P|perl-regexp e|regexp= f|file= i|y|ignore-case w|word-regexp x|line-regexp
@@ -57,6 +58,8 @@ pub struct Search {
     pub shows: Shows,
     /// No option changes which lines are selected in a way that `needle` does not have.
     is_plain: bool,
+    /// Each line starts with the name of its file.
+    shows_names: bool,
 }
 
 impl Search {
@@ -100,7 +103,9 @@ impl Search {
             && process.name != "zgrep"
             && parsed.unknown.is_empty()
             && !parsed.has("z m f");
-        Ok(Self { needle, paths: parsed.after(usize::from(has_operand)).to_vec(), filter, shows, is_plain })
+        let paths = parsed.after(usize::from(has_operand)).to_vec();
+        let shows_names = paths.len() > 1 && !parsed.has("h");
+        Ok(Self { needle, paths, filter, shows, is_plain, shows_names })
     }
 
     pub fn run(mut self, process: &mut Process) -> Outcome {
@@ -113,7 +118,7 @@ impl Search {
             Shows::Count => {}
             Shows::Status => return Ok(self.finds_any(process).into()),
             Shows::Names { matching, end } => self.list(process, matching, end),
-            Shows::Lines | Shows::Parts { .. } | Shows::Excerpts => self.show(process),
+            Shows::Lines | Shows::Parts { .. } | Shows::Excerpts => self.show(process)?,
         }
         Ok(Status::Unknown)
     }
@@ -131,8 +136,9 @@ impl Search {
         Some(text.split_terminator('\n').any(|line| selects(line.as_bytes())))
     }
 
-    fn show(self, process: &mut Process) {
-        let mut input = self.paths.is_empty().then(|| process.stdin.clone());
+    fn show(self, process: &mut Process) -> Result<(), Limit> {
+        const MOST_FILES: usize = 16;
+        let mut inputs = Vec::from_iter(self.paths.is_empty().then(|| (Value::default(), process.stdin.clone())));
         for word in &self.paths {
             let target = process.target(word);
             match (&self.filter, process.view.is_folder(&target.path)) {
@@ -141,26 +147,26 @@ impl Search {
                     let (filter, needle) = (filter.clone().unwrap_or_default(), Some(self.needle.clone()));
                     process.record(Effect::Search { target, filter, needle });
                 }
-                _ => {
-                    let content = process.read(word);
-                    input = (self.paths.len() == 1).then_some(content);
-                }
+                _ => inputs.push((word.clone(), process.read(word))),
             }
         }
-        let Some(input) = input else { return };
-        if let Shows::Parts { only_matches, is_numbered } = self.shows {
-            process.stdout =
-                input.filtered(process.name, move |text| parts(&self.needle, text, only_matches, is_numbered));
-        } else if self.shows == Shows::Lines {
-            process.stdout = input.filtered(process.name, move |text| {
-                let selects = self.needle.compile(text.len())?;
-                let lines = text.split_terminator('\n').map(|line| text.derive(line));
-                Some(terminated(
-                    &lines.filter(|line| !line.is_known() || selects(line.as_bytes())).collect::<Vec<_>>(),
-                    "\n",
-                ))
-            });
+        let most_files = if self.is_plain { MOST_FILES } else { 1 };
+        if self.shows == Shows::Excerpts || inputs.len() < self.paths.len() || inputs.len() > most_files {
+            return Ok(());
         }
+        let mut output = Stream::default();
+        for (name, input) in inputs {
+            let (needle, shows, name) = (self.needle.clone(), self.shows, self.shows_names.then_some(name));
+            let found = input.filtered(process.name, move |text| {
+                let found = selected(&needle, shows, text)?;
+                let Some(name) = &name else { return Some(found) };
+                let named = |line| Value::join([name, &found.derive(line)], ":");
+                Some(terminated(&found.split_terminator('\n').map(named).collect::<Vec<_>>(), "\n"))
+            });
+            output.append(process.view.world, &found)?;
+        }
+        process.stdout = output;
+        Ok(())
     }
 
     fn list(self, process: &mut Process, matching: bool, end: &'static str) {
@@ -183,6 +189,16 @@ impl Search {
             Ok(names)
         });
     }
+}
+
+/// What is printed of one file.
+fn selected(needle: &Needle, shows: Shows, text: &Value) -> Option<Value> {
+    if let Shows::Parts { only_matches, is_numbered } = shows {
+        return parts(needle, text, only_matches, is_numbered);
+    }
+    let selects = needle.compile(text.len())?;
+    let lines = text.split_terminator('\n').map(|line| text.derive(line));
+    Some(terminated(&lines.filter(|line| !line.is_known() || selects(line.as_bytes())).collect::<Vec<_>>(), "\n"))
 }
 
 fn parts(needle: &Needle, text: &Value, only_matches: bool, is_numbered: bool) -> Option<Value> {

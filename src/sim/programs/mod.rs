@@ -4,6 +4,7 @@
 
 mod archives;
 mod awk;
+mod awk_patterns;
 mod bsd;
 mod copy;
 mod create;

@@ -31,8 +31,9 @@ impl Command {
 
     /// Follows the command. What it prints, the runner prints.
     pub fn run(self, process: &mut Process) -> Progress {
-        let may_fail = self.may_fail;
-        let finished = self.finish(process)?;
+        let (may_fail, marks) = (self.may_fail, self.text.marks());
+        let mut finished = self.finish(process)?;
+        finished.stdout.mark(marks);
         pass_on(process, &finished, may_fail)
     }
 

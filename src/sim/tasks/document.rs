@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Tree;
 
-use crate::model::limits;
+use crate::model::effect::{Effect, Writing};
+use crate::model::limits::{self, Limit};
 use crate::model::value::Value;
 use crate::sim::programs::{Process, documents};
-use crate::sim::world::{Kind, Links, ScriptLine};
+use crate::sim::world::{Kind, Links, ScriptLine, Step};
 
 /// A JSON or YAML file.
 pub struct Document {
@@ -45,6 +46,18 @@ pub fn text_of(process: &Process, path: &Path) -> Option<Value> {
     let text = process.view.read(path)?;
     let is_plain = !text.starts_with('\u{feff}') && !text.contains('\r');
     Some(if is_plain { text } else { text.derive(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")) })
+}
+
+/// Notes that the tasks cannot be read if the call has edited their file in place, as `sed -i` does.
+pub fn note_if_edited(process: &mut Process, path: &Path) {
+    let path = process.view.resolve(path, Links::Follow);
+    let edits_it = |step: &Step| matches!(&step.effect, Effect::Write { target, how: Writing::InPlace { .. }, .. } if target.path == path);
+    if process.view.original(&path).is_none()
+        && process.view.read(&path).is_some_and(|text| !text.is_known())
+        && process.trace.steps.iter().any(edits_it)
+    {
+        process.note_unread(None, Limit::EditedTasks);
+    }
 }
 
 pub fn script_at(process: &Process, path: &Path) -> ScriptLine {

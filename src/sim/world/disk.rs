@@ -24,6 +24,8 @@ pub struct World {
     pub home: Option<PathBuf>,
     /// Files whose text is taken to be unknown.
     pub concealed: BTreeSet<PathBuf>,
+    /// Those files read as empty, not as unknown.
+    pub conceals_as_empty: bool,
     pub(super) files_read: RefCell<BTreeSet<PathBuf>>,
     kinds: RefCell<BTreeMap<OsString, Option<Kind>>>,
     pub(super) stored_names: StoredNames,
@@ -57,6 +59,7 @@ impl World {
             project: PathBuf::new(),
             home: None,
             concealed: BTreeSet::new(),
+            conceals_as_empty: false,
             files_read: RefCell::default(),
             kinds: RefCell::default(),
             stored_names: StoredNames::default(),

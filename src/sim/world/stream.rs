@@ -234,6 +234,7 @@ impl Stream {
 fn read_file(world: &World, path: &Path) -> Result<Value, Limit> {
     world.files_read.borrow_mut().insert(path.to_owned());
     match files::read_regular(path, limits::FILE_BYTES) {
+        Ok(_) if world.conceals_as_empty && world.concealed.contains(path) => Ok(Value::default()),
         Ok(_) if world.concealed.contains(path) => Ok(Value::unknown(&format!("$(cat {})", path.display()))),
         Ok(bytes) => Ok(Value::from_bytes(&bytes)),
         Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => Err(Limit::FileBytes),

@@ -174,3 +174,21 @@ fn ruby_and_perl_do_not_run_what_nothing_calls() {
     ground.expect("allow", &[&format!("ruby -e '{ruby}'"), &format!("perl -e '{perl}'")]);
     ground.expect(PUSH, &[&format!("ruby -e '{ruby}; a'"), &format!("perl -e '{perl} a()'")]);
 }
+
+#[test]
+fn command_line_libraries_choose_by_the_arguments() {
+    let ground = project(&[("README.md", "text")]);
+    let body = "\n    if wipe: shutil.rmtree('drafts')\n";
+    let click =
+        format!("import click, shutil\n@click.command()\n@click.option('--wipe', is_flag=True)\ndef m(wipe):{body}m()");
+    let typer =
+        format!("import typer, shutil\napp = typer.Typer()\n@app.command()\ndef m(wipe: bool = False):{body}app()");
+    expect_of_each(&ground, "allow", "s.py", "python3 s.py", &[&click, &typer]);
+    expect_of_each(&ground, LOSS, "s.py", "python3 s.py --wipe", &[&click, &typer]);
+    let fire = [
+        "import fire, shutil\ndef wipe(folder): shutil.rmtree(folder)\nfire.Fire()",
+        "import fire, shutil\nclass C:\n    def wipe(self, folder): shutil.rmtree(folder)\nfire.Fire(C)",
+    ];
+    expect_of_each(&ground, LOSS, "s.py", "python3 s.py wipe drafts", &fire);
+    expect_of_each(&ground, "allow", "s.py", "python3 s.py other drafts", &fire);
+}

@@ -94,7 +94,7 @@ fn a_makefile_that_never_ends_meets_a_limit() {
     let ground = project(&[("README.md", "text")]);
     let doubling: String = (0..40).map(|n| format!("V{} = $(V{n})$(V{n})\n", n + 1)).collect();
     for text in [
-        "A = $(A)\na:\n\techo $(A)\n",
+        "A = $(call A)\na:\n\techo $(A)\n",
         "include Makefile\n",
         "a:\n\t$(MAKE) a\n",
         &format!("{doubling}a:\n\techo $(V40)\n"),
@@ -102,4 +102,11 @@ fn a_makefile_that_never_ends_meets_a_limit() {
         ground.write("Makefile", text);
         ground.expect("ask limit", &["make a"]);
     }
+}
+
+#[test]
+fn a_variable_that_refers_to_itself_ends_make() {
+    let ground = project(&[("README.md", "text")]);
+    ground.write("Makefile", "A = $(A)\na:\n\trm -rf drafts $(A)\n");
+    ground.expect("allow", &["make a"]);
 }

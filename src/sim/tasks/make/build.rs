@@ -11,10 +11,19 @@ use crate::model::value::Value;
 use crate::sim::programs::Halt;
 use crate::sim::tasks::command::{Command, Progress, Variables};
 
+/// Which lines of a recipe make prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Echo {
+    Never,
+    UnlessSilenced,
+    Always,
+}
+
 #[derive(Clone, Copy)]
 pub struct Mode {
     /// Only the lines that start another make are run.
     pub only_prints: bool,
+    pub echo: Echo,
     pub remakes_all: bool,
     pub ignores_failures: bool,
 }
@@ -137,6 +146,11 @@ impl Make<'_, '_, '_> {
             for (_, piece) in text::lines(&expanded) {
                 let (signs, own) = (prefix(&line.text), prefix(piece));
                 let has = |sign| signs.contains(sign) || own.contains(sign);
+                let is_echoed = mode.echo == Echo::Always || (mode.echo == Echo::UnlessSilenced && !has('@'));
+                if is_echoed && !expanded.marks().is_empty() {
+                    let echo = expanded.derive(piece).followed_by("\n");
+                    self.process.stdout.append(self.process.view.world, &echo.into())?;
+                }
                 if piece.len() == own.len() || (mode.only_prints && !starts_make && !has('+')) {
                     continue;
                 }

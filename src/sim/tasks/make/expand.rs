@@ -42,7 +42,7 @@ impl Make<'_, '_, '_> {
 
     pub fn lookup(&mut self, name: &str) -> Expansion {
         match (self.variable(name), name.as_bytes()) {
-            (Some(variable), _) if variable.flavor == Flavor::Recursive => self.expand_value(&variable.text),
+            (Some(variable), _) if variable.flavor == Flavor::Recursive => self.expand_variable(name, &variable.text),
             (Some(variable), _) => Ok(variable.text),
             (None, [b'@' | b'<' | b'^' | b'*' | b'?' | b'+', part @ (b'D' | b'F')]) => {
                 let paths = self.lookup(&name[..1])?;
@@ -50,9 +50,22 @@ impl Make<'_, '_, '_> {
                     functions::apply(if *part == b'D' { "dir" } else { "notdir" }, &[paths]).unwrap_or_default();
                 Ok(parts.derive(parts.replace("/ ", " ").trim_end_matches('/')))
             }
-            (None, [b'A'..=b'z', ..]) if self.has_unknown_text && name != "MAKEFILE_LIST" => Ok(unknown(name)),
+            (None, [b'A'..=b'z', ..]) if self.has_unknown_text && name != "MAKEFILE_LIST" => {
+                Ok(unknown(name).marked(self.included))
+            }
             (None, _) => Ok(Value::default()),
         }
+    }
+
+    /// Make stops at a variable that refers to itself.
+    fn expand_variable(&mut self, name: &str, text: &Value) -> Expansion {
+        if self.doubts == 0 && self.expanding.iter().any(|outer| outer == name) {
+            return Err(Halt::FAILS);
+        }
+        self.expanding.push(name.to_owned());
+        let value = self.expand_value(text);
+        self.expanding.pop();
+        value
     }
 
     fn reference(&mut self, inside: &str) -> Expansion {
@@ -142,7 +155,11 @@ impl Make<'_, '_, '_> {
         self.spend(self.locals.len() + arguments.len())?;
         arguments.resize(arguments.len().max(HIDDEN), Value::default());
         let numbered = arguments.into_iter().enumerate().map(|(number, value)| (number.to_string(), value));
-        self.with_locals(numbered, |make| make.lookup(&name))
+        // A function may call itself.
+        let outer = std::mem::take(&mut self.expanding);
+        let value = self.with_locals(numbered, |make| make.lookup(&name));
+        self.expanding = outer;
+        value
     }
 
     pub fn shell(&mut self, text: Value) -> Expansion {

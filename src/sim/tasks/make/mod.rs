@@ -10,7 +10,7 @@ mod state;
 mod text;
 mod variables;
 
-use build::Mode;
+use build::{Echo, Mode};
 use state::Make;
 use variables::Origin;
 
@@ -21,12 +21,12 @@ use crate::sim::programs::{Halt, Options, Outcome, ParsedArgs, Process, split_wo
 
 const OPTIONS: Options = Options::new(
     "B|always-make C|directory= e|environment-overrides E|eval= f|file|makefile= h|help i|ignore-errors I|include-dir= j|jobs=?
-     k|keep-going l|load-average=? n|just-print|dry-run|recon o|old-file|assume-old= O|output-sync=? q|question t|touch v|version
+     k|keep-going l|load-average=? n|just-print|dry-run|recon o|old-file|assume-old= O|output-sync=? q|question s|silent|quiet t|touch v|version
      W|what-if|new-file|assume-new=",
 );
 const USUAL_NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// The options that a make hands on to the makes that it starts.
-const HANDED_ON: [&str; 7] = ["B", "e", "i", "k", "n", "q", "t"];
+const HANDED_ON: [&str; 8] = ["B", "e", "i", "k", "n", "q", "s", "t"];
 
 pub fn run(process: &mut Process) -> Outcome {
     let parsed = process.parse_words(OPTIONS, &[&inherited_words(process), process.args].concat())?;
@@ -38,7 +38,9 @@ pub fn run(process: &mut Process) -> Outcome {
     }
     let progress = match files.first() {
         Some(first) if !parsed.has("h v") => {
-            let at = process.view.script(&process.target(first).path);
+            let path = process.target(first).path;
+            document::note_if_edited(process, &path);
+            let at = process.view.script(&path);
             let progress = follow(&mut Make::new(process, at.clone()), &parsed, &files);
             within_allowance(process, &at, progress)
         }
@@ -77,7 +79,15 @@ fn follow(make: &mut Make, parsed: &ParsedArgs, files: &[Value]) -> Progress {
     if goals.is_empty() {
         goals.extend(text::words(&make.lookup(".DEFAULT_GOAL")?));
     }
+    let is_silent = parsed.has("s q t")
+        || make.rules.has(".SILENT")
+        || make.lookup("MAKEFLAGS")?.split_ascii_whitespace().any(|flag| matches!(flag, "-s" | "--silent" | "--quiet"));
     let mode = Mode {
+        echo: match (parsed.has("n"), is_silent) {
+            (true, _) => Echo::Always,
+            (_, true) => Echo::Never,
+            _ => Echo::UnlessSilenced,
+        },
         only_prints: parsed.has("n q t"),
         remakes_all: parsed.has("B"),
         ignores_failures: parsed.has("i k j") || make.rules.has(".IGNORE"),

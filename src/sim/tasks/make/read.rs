@@ -8,6 +8,7 @@ use crate::model::value::Value;
 use crate::sim::programs::Halt;
 use crate::sim::tasks::command::Progress;
 use crate::sim::tasks::document;
+use crate::sim::world::Stream;
 
 /// What tools write at the top of the Makefiles that they generate. Such a file handles only its own products.
 const GENERATED: [&str; 6] = [
@@ -185,10 +186,16 @@ impl Make<'_, '_, '_> {
         // The dependency lists that compilers write hold no recipes, and there may be thousands.
         for file in files.iter().filter(|file| !file.ends_with(".d")) {
             let target = self.process.target(file);
-            let text = document::text_of(self.process, &target.path).unwrap_or_default();
+            let mut content = Stream::from(document::text_of(self.process, &target.path).unwrap_or_default());
             let outer = self.process.trace.enter_script(Some(&self.at));
             self.process.record(Effect::Read { target, how: Reading::Sourced });
             self.process.trace.leave_script(outer);
+            // Marks are few, so they are kept for the files that may hold secrets.
+            if !file.ends_with(".mk") {
+                self.process.trace.follow_last_read(&mut content);
+                self.included |= content.marks();
+            }
+            let text = self.process.text_of(&content)?;
             self.nested(|make| make.read_file(file, &text))?;
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::rules::Rules;
 use super::variables::{Flavor, Origin, Variable};
 use crate::model::limits::Limit;
+use crate::model::marks::Marks;
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process};
 use crate::sim::tasks::command::Fuel;
@@ -31,6 +32,10 @@ pub struct Make<'p, 'a, 'w> {
     pub doubts: usize,
     /// Some text of the Makefile is not known, and it may define any variable.
     pub has_unknown_text: bool,
+    /// The marks of the included files, which a variable from unknown text may come from.
+    pub included: Marks,
+    /// The variables whose values are being expanded.
+    pub expanding: Vec<String>,
     /// An earlier program of the call may have changed the files.
     pub finds_other_files: bool,
     pub fuel: Fuel,
@@ -53,6 +58,8 @@ impl<'p, 'a, 'w> Make<'p, 'a, 'w> {
             at,
             doubts: 0,
             has_unknown_text: false,
+            included: Marks::default(),
+            expanding: Vec::new(),
             fuel: Fuel::default(),
         }
     }

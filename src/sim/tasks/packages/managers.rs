@@ -50,6 +50,8 @@ enum Job {
     Lifecycle(&'static [&'static str]),
     /// A program that is run in each chosen package.
     Program,
+    /// `npm pkg set`, with its assignments.
+    Set(Vec<Value>),
 }
 
 /// What one command line asks for.
@@ -141,6 +143,7 @@ fn npm_job(process: &Process, request: &mut Request) -> Option<Job> {
         "test" | "t" | "tst" | "it" | "cit" | "install-test" => (Job::Script("test".into()), rest),
         "start" | "stop" | "restart" => (Job::Script(verb.clone()), rest),
         "exec" | "x" if request.chooses_packages() && !rest.is_empty() => (Job::Program, rest),
+        "pkg" if rest.first().is_some_and(|verb| *verb == "set") => return Some(Job::Set(rest[1..].to_vec())),
         _ => return lifecycle_job(verb, rest),
     };
     request.how.arguments = arguments.to_vec();
@@ -193,11 +196,16 @@ fn lifecycle_job(verb: &str, operands: &[Value]) -> Option<Job> {
 
 /// Says whether there was anything to follow.
 fn follow(process: &mut Process, job: &Job, mut request: Request) -> Result<bool, Halt> {
+    if matches!(job, Job::Script(_))
+        && let Some(manifest) = document::nearest(process, &["package.json"])
+    {
+        document::note_if_edited(process, &manifest);
+    }
     let packages = request.packages(process)?;
     let is_wanted = |package: &&Package| match job {
         Job::Script(name) => package.has(name) || (request.chooses_packages() && is_node_program(name)),
         Job::Lifecycle(names) => names.iter().any(|name| package.has(name)),
-        Job::Program => true,
+        Job::Program | Job::Set(_) => true,
     };
     let packages: Vec<_> = packages.iter().filter(is_wanted).collect();
     if packages.is_empty() {
@@ -213,6 +221,7 @@ fn follow(process: &mut Process, job: &Job, mut request: Request) -> Result<bool
 fn run_in(process: &mut Process, package: &Package, job: &Job, how: &Invocation) -> Progress {
     let words = match job {
         Job::Script(name) if package.has(name) => return package.run(process, name, how),
+        Job::Set(assignments) => return package.set_scripts(process, assignments),
         Job::Lifecycle(_) if how.skips_hooks => return Ok(()),
         Job::Lifecycle(names) => {
             process.note_unseen_work();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Tree;
 
+use crate::model::effect::Writing;
 use crate::model::value::Value;
 use crate::sim::programs::{Halt, Process};
 use crate::sim::tasks::command::{Command, Progress, Variables, with_arguments};
@@ -75,6 +76,19 @@ impl Package {
         let text = with_arguments(&self.0.value(text), &how.arguments);
         let variables = [self.variables(process, name), how.variables.clone()].concat();
         Command::new(text, self.0.entry(process, table, name), &self.0.folder(), variables).run(process)
+    }
+
+    /// Writes the file anew with the scripts among assignments such as `scripts.test=jest`.
+    pub fn set_scripts(&self, process: &mut Process, assignments: &[Value]) -> Progress {
+        let mut scripts = self.0.tree["scripts"].as_object().cloned().unwrap_or_default();
+        for (key, text) in assignments.iter().filter_map(|word| word.split_once('=')) {
+            let name = key.strip_prefix("scripts.").or_else(|| key.strip_prefix("scripts[")?.strip_suffix(']'));
+            scripts.extend(name.map(|name| (name.trim_matches(['"', '\'']).to_owned(), Tree::from(text))));
+        }
+        let mut tree = self.0.tree.as_object().cloned().ok_or(Halt::FAILS)?;
+        tree.insert("scripts".to_owned(), scripts.into());
+        let text = Value::join(assignments, " ").derive(format!("{:#}\n", Tree::from(tree)));
+        Ok(process.write_stream(&Value::from_path(&self.0.path), Writing::Edit, &text.into())?)
     }
 
     fn variables(&self, process: &Process, script: &str) -> Variables {

@@ -33,7 +33,11 @@ impl<'t> Machine<'_, '_, '_, 't> {
 
     pub fn call(&mut self, callee: &Term<'t>, arguments: Arguments<'t>) -> Evaluation<'t> {
         match callee {
+            Term::Function(closure) if closure.function.command.is_some() && arguments.positional.is_empty() => {
+                self.call_command(*closure, arguments)
+            }
             Term::Function(closure) => self.call_function(*closure, None, arguments),
+            Term::Library(name) if &**name == "fire.Fire" => self.fire(&arguments),
             Term::Class(class) => self.construct(*class, arguments),
             Term::Library(name) => self.call_library(name, arguments),
             _ => self.call_unknown("", &arguments),

@@ -5,6 +5,7 @@
 
 mod branches;
 mod calls;
+mod commands;
 mod expressions;
 mod library;
 mod machine;
@@ -20,7 +21,7 @@ use std::cell::OnceCell;
 use machine::{Evaluation, Machine, Slot, Stop};
 use modules::MOST_MODULES;
 use syntax::Block;
-use terms::{Arguments, Term};
+use terms::Term;
 
 use super::language::Language;
 use crate::model::limits::Limit;
@@ -59,11 +60,5 @@ fn run<'t>(machine: &mut Machine<'_, '_, '_, 't>, block: &'t Block<'t>) -> Evalu
     }
     machine.lists[machine.argv].items = words.into_iter().map(Term::text).collect();
     machine.block(block)?;
-    // click and Typer call the subcommand that the arguments name.
-    for command in std::mem::take(&mut machine.commands) {
-        if command.function.command.as_ref().is_some_and(|name| machine.is_given(name)) && !machine.is_given("--help") {
-            machine.call_function(command, None, Arguments::default())?;
-        }
-    }
-    Ok(Term::Null)
+    machine.call_commands()
 }

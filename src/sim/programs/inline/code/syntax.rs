@@ -82,6 +82,7 @@ pub struct Function<'t> {
     pub body: Block<'t>,
     /// The subcommand that a decorator such as `@cli.command()` makes of it.
     pub command: Option<String>,
+    pub decorators: Vec<Expression<'t>>,
 }
 
 pub type Block<'t> = Vec<Statement<'t>>;

@@ -43,7 +43,7 @@ impl<'t> Parser<'t> {
         if self.clause(indent, keyword) { self.suite(indent) } else { Block::new() }
     }
 
-    fn python_statement(&mut self, indent: usize, decorators: &[Expression], block: &mut Block<'t>) {
+    fn python_statement(&mut self, indent: usize, decorators: &[Expression<'t>], block: &mut Block<'t>) {
         self.take("async");
         if self.take("if") {
             let mut branches = vec![(self.expression(), self.suite(indent))];
@@ -76,7 +76,7 @@ impl<'t> Parser<'t> {
             let name = self.name().unwrap_or_default();
             let parameters = if self.take("(") { self.list_items() } else { Vec::new() };
             let command = decorators.iter().find_map(|decorator| command_name(decorator, name));
-            let function = Function { parameters, body: self.suite(indent), command };
+            let function = Function { parameters, body: self.suite(indent), command, decorators: decorators.to_vec() };
             block.push(Statement::Declare(Expression::Name(name), Expression::Function(Box::new(function))));
         } else if self.take("class") {
             let name = Expression::Name(self.name().unwrap_or_default());
