@@ -18,7 +18,7 @@ pub static SPEC: GuardSpec = GuardSpec {
     table: Shape::rules(&GATES).own_repository_only(),
     check,
     instructions: |policy| [Moment::Commit, Moment::Push].map(|moment| instructions(policy, moment)).concat(),
-    docs: "The check runs with `sh -c` beside the policy file. A failure or a timeout denies the call, with the end of the output,
+    docs: "The check runs beside the policy file, with `sh -c` or [the shell of Windows](systems.md). A failure or a timeout denies the call, with the end of the output,
 and no process is left behind.
 
 - A commit's gate checks the work tree. A push's gate checks each commit that is pushed, including one that the same call makes.

@@ -158,7 +158,7 @@ mod m {
         }
         push_a_branch(name) {
             en: "Push a feature branch (`git switch -c {name} && git push -u origin HEAD`) and open a pull request.",
-            ja: "作業用のブランチを push して（`git switch -c {name} && git push -u origin HEAD`）、プルリクエストを作成してください。",
+            ja: "作業ブランチを push して（`git switch -c {name} && git push -u origin HEAD`）、プルリクエストを作成してください。",
         }
         name_the_branch() { en: "Name the branch in the command.", ja: "コマンドにブランチ名を直接書いてください。" }
         forces(name, remote) {

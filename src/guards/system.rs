@@ -20,7 +20,7 @@ pub static SPEC: GuardSpec = GuardSpec {
     docs: r#"Denies a recursive delete of `/`, the home folder, or anything in `/etc`, `/usr`, `/bin`, `/sbin`, `/lib*`, `/boot`,
 `/var`, `/opt`, `/System` or `/Library`, and a write to a disk device. A project or temporary folder inside them is
 exempt. These are asked about: replacing or deleting a single file there, `chmod` or `chown` of one of those folders
-itself, and `rm -rf "$DIR"/*` when `DIR` may be empty."#,
+itself, and `rm -rf "$DIR"/*` when `DIR` may be empty. [Systems](systems.md) adds the folders of macOS and Windows."#,
     examples: &[
         Example::denies("rm -rf ~"),
         Example::asks("rm -rf \"$DIR\"/*").safe_way("DIR=dist; rm -rf \"$DIR\"/*"),

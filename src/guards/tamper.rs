@@ -24,7 +24,8 @@ pub static SPEC: GuardSpec = GuardSpec {
     instructions: |policy| instruction::rule(policy.action(GUARD), m::deed(), Some(m::why())),
     docs:
         "Asks before a change to `.monban.toml`, the user's policy, monban's binary or pre-push hook, or a client's hook
-settings. An agent's `monban approve`, `trust` or `uninstall` is denied whatever the policy says.",
+settings, and before a command that uninstalls monban or turns a client's hooks off.
+An agent's `monban approve`, `trust` or `uninstall` is denied whatever the policy says.",
     examples: &[
         Example::asks("echo >> .monban.toml"),
         Example::denies("monban approve kdhmxa"),

@@ -45,7 +45,7 @@ pub struct Gate {
 pub struct Given {
     /// What the check guards.
     before: Option<Moment>,
-    /// A command for `sh -c`, run beside the policy file. It passes when it exits with 0.
+    /// A shell command, run beside the policy file. It passes when it exits with 0.
     run: String,
     /// Run the check only when the commit or push changes one of these paths, written as in `.gitignore`.
     paths: Vec<String>,

@@ -52,7 +52,7 @@ pub fn file_schema(guards: GuardTables) -> Value {
 
 static MIN_VERSION: Key<MinVersionKind> = Key {
     name: "min_version",
-    doc: "The oldest monban that understands this file, such as \"0.2.0\". An older one says so, and applies what it knows.",
+    doc: "The oldest monban that understands this file, such as \"0.1.0\". An older one says so, and applies what it knows.",
     kind: MinVersionKind,
 };
 
@@ -142,8 +142,8 @@ impl Kind for WrappersKind {
 mod m {
     crate::messages! {
         no_version(text) {
-            en: "`min_version` is ignored, because `{text}` is not a version such as \"0.2.0\".",
-            ja: "`{text}` は \"0.2.0\" のようなバージョン番号ではないため、`min_version` は無視されます。",
+            en: "`min_version` is ignored, because `{text}` is not a version such as \"0.1.0\".",
+            ja: "`{text}` は \"0.1.0\" のようなバージョン番号ではないため、`min_version` は無視されます。",
         }
         too_old(needed, own) {
             en: "This policy needs monban {needed} or later, but this is {own}, so some of its rules may not hold. Upgrade monban.",

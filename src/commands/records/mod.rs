@@ -24,7 +24,7 @@ use crate::commands::help;
 pub enum Command {
     #[command(about = help::text(
         "Show what happened, by session: what was destroyed, stopped, masked or left waiting",
-        "消されたもの、止めたもの、伏せた秘密、承認待ちをセッションごとに表示します"
+        "消されたもの、止めたもの、マスクした秘密、承認待ちをセッションごとに表示します"
     ))]
     #[command(after_help = report::examples())]
     Report(report::Options),

@@ -145,7 +145,7 @@ fn repeats(times: usize) -> String {
 
 mod m {
     crate::messages! {
-        quiet(start) { en: "Nothing was stopped, destroyed or masked since {start}.", ja: "{start} 以降、止めた呼び出しも、失われた作業も、伏せた秘密もありません。" }
+        quiet(start) { en: "Nothing was stopped, destroyed or masked since {start}.", ja: "{start} 以降、止めた呼び出しも、失われた作業も、マスクした秘密もありません。" }
         since(start) { en: "Since {start}", ja: "{start} 以降" }
         no_session() { en: "Outside any session", ja: "セッション外" }
         only_copies() { en: "Only copies destroyed", ja: "失われた、ほかに控えのない作業" }
@@ -154,7 +154,7 @@ mod m {
         stopped() { en: "Stopped", ja: "止めた呼び出し" }
         unchecked() { en: "Unchecked items", ja: "未完了の項目" }
         changed() { en: "Other changes, with the earlier version saved", ja: "その他の変更（変更前の内容を保存済み）" }
-        masked() { en: "Secrets masked:", ja: "伏せた秘密:" }
+        masked() { en: "Secrets masked:", ja: "マスクした秘密:" }
         more(count, command) { en: "and {count} more, which `{command}` lists", ja: "ほか {count} 件（`{command}` で確認できます）" }
         repository() { en: "the repository (.git) destroyed", ja: "リポジトリ（.git）を破壊" }
         stash(title) { en: "the stash \"{title}\" dropped", ja: "stash「{title}」を削除" }

@@ -61,6 +61,6 @@ mod m {
     crate::messages! {
         would_restore(what) { en: "would restore {what}", ja: "{what} を復元します（未実行）" }
         not_text() { en: "(not shown: a link, a binary file or a very large one)", ja: "（リンク、バイナリ、または非常に大きなファイルのため、差分は表示しません）" }
-        masked() { en: "(a secret file: its values are masked)", ja: "（秘密ファイルのため、値は伏せています）" }
+        masked() { en: "(a secret file: its values are masked)", ja: "（秘密ファイルのため、値はマスクしています）" }
     }
 }

@@ -40,8 +40,8 @@ pub fn examine(folder: &Path, asked_for: bool) -> Vec<Check> {
 mod m {
     crate::messages! {
         no_backstop() {
-            en: "No pre-push backstop here, so a push from inside a Makefile or a program is not seen.",
-            ja: "pre-push フックがないため、Makefile やプログラムの中からの push は検出できません。",
+            en: "No pre-push backstop here, so a push from inside a compiled program is not seen.",
+            ja: "pre-push フックがないため、コンパイル済みのプログラムからの push は検出できません。",
         }
         backstop_runs(path) { en: "{path} checks agents' pushes.", ja: "{path} がエージェントの push を検査します。" }
         manager_idle(manager) { en: "git does not run {manager} before a push.", ja: "git が push の前に {manager} を呼び出していません。" }

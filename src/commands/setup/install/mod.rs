@@ -40,8 +40,8 @@ pub fn examples() -> String {
         ),
         (
             "monban install git",
-            "also catch an agent's push from a Makefile or a script",
-            "Makefile やスクリプトからの push も止める",
+            "also catch an agent's push from a compiled program",
+            "コンパイル済みのプログラムからの push も止める",
         ),
     ])
 }
