@@ -33,7 +33,7 @@ pub fn choose() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rerun-if-changed={HOT_CODE}");
         let order = format!("-Wl,-T,{}/{HOT_CODE}", variable("CARGO_MANIFEST_DIR"));
-        // Not every linker can add to its own script.
+        // Not every linker can add to its own script. This tries the C compiler's, and the LLD that rustc may use instead can.
         if links_statically(&folder, &[&order])? {
             println!("cargo::rustc-link-arg-bins={order}");
         }
@@ -61,7 +61,7 @@ fn stand_in_for_frameworks(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Some systems have the C library's archives in a package of their own.
+/// Whether a C program links statically with these flags. Some systems have the C library's archives in a package of their own.
 fn links_statically(folder: &Path, flags: &[&str]) -> io::Result<bool> {
     fs::write(folder.join("probe.c"), "int main(void) { return 0; }\n")?;
     let probe =

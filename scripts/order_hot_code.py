@@ -95,15 +95,19 @@ def functions_run(binary: Path, home: Path) -> list[str]:
 
 
 def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     binary = Path(sys.argv[1]).resolve()
     symbols = subprocess.run(["nm", "-j", binary], text=True, capture_output=True, check=True).stdout.split()
+    if not symbols:
+        sys.exit(f"{binary} is stripped. Build it with `-C strip=none`.")
     namesakes = Counter(HASH.sub("", symbol) for symbol in symbols)
     # monban takes /tmp for a place of no value, and would skip work there.
     with tempfile.TemporaryDirectory(dir=binary.parent) as home:
         found = functions_run(binary, Path(home))
 
     def pattern(symbol: str) -> str:
-        """A hash changes with the toolchain, so it is kept only where many functions share a name."""
+        """A hash changes with the toolchain and the version, so it is kept only where many functions share a name."""
         return HASH.sub("17h*", symbol) if namesakes[HASH.sub("", symbol)] <= 2 else symbol
 
     patterns = dict.fromkeys(pattern(symbol) for symbol in found if HASH.sub("", symbol) in namesakes)

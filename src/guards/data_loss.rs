@@ -31,7 +31,7 @@ rebase over resolutions made by hand, `worktree remove`, `branch -D`, `tag -d`, 
 their plumbing; and `rm`, `find -delete`, `rsync --delete` and `shred`, also of git's own files. A commit, stash, patch or
 copy earlier in the call counts. Where [git's files cannot be read](git.md#when-monban-cannot-tell), it asks and says why.
 
-- Spared: build output, temporary folders (unless the project, a worktree or the home folder is there), empty files,
+- Not counted: build output, temporary folders (unless the project, a worktree or the home folder is there), empty files,
   copies of a tracked file or of one in another worktree, a stash that is already applied, and a branch whose changes were
   squashed or rebased into the main line.
 - `rm` of files named one by one in the project, `> file`, and deleting untracked files born since the session began are

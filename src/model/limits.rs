@@ -1,4 +1,4 @@
-//! Every bound on the work that judging one call may take. `docs/limits.md` lists them for users.
+//! The main bounds on the work that judging one call may take, which `docs/limits.md` lists. A local one stands beside its use.
 //!
 //! Limits count bytes, steps and entries, never time, so that a verdict does not depend on load.
 

@@ -1,4 +1,4 @@
-//! What a credential looks like, and how one is hidden. Everything here works on text alone.
+//! What a credential looks like, and how one is hidden. It reads no file, only text and the hook's own environment.
 //!
 //! There are two ways of hiding. *Masking* is exact, because the model must go on working with the output: it replaces
 //! known values and credentials of a known form. *Redacting* is eager, for monban's own log and messages.

@@ -99,6 +99,8 @@ impl Report {
             (guards::in_place::GUARD, m::guards_in_place()),
             (guards::data_loss::GUARD, m::guards_data_loss()),
             (guards::services::INFRASTRUCTURE, m::guards_infrastructure()),
+            (guards::forge::GUARD, m::guards_forge()),
+            (guards::publish::GUARD, m::guards_publish()),
             (guards::tamper::GUARD, m::guards_tamper()),
         ];
         for (guard, what) in guards {
@@ -156,6 +158,8 @@ mod m {
         guards_in_place() { en: "sed -i and its kin, with no backup", ja: "sed -i などによる、バックアップなしの直接編集" }
         guards_data_loss() { en: "destroying uncommitted or unpushed work", ja: "未コミット・未 push の作業の破棄" }
         guards_infrastructure() { en: "dropping a database, or destroying cloud resources", ja: "データベースやクラウドリソースの削除" }
+        guards_forge() { en: "merging a pull request", ja: "プルリクエストのマージ" }
+        guards_publish() { en: "publishing a package, an image or a release", ja: "パッケージ、イメージ、リリースの公開" }
         guards_tamper() { en: "changing monban's own policy or hooks", ja: "monban 自身のポリシーやフックの変更" }
         still_to_do() { en: "Still to do", ja: "残りの作業" }
     }
