@@ -7,19 +7,24 @@ use crate::platform::files;
 use crate::state::secret_files::SecretFile;
 
 /// A secret file is read after every call, so a larger one is left to be masked by form alone.
-const LARGEST_FILE: usize = 256 << 10;
+pub const LARGEST_FILE: usize = 256 << 10;
 
 /// Those of `files`, and then those of the environment.
 pub fn known(files: &[SecretFile]) -> Vec<Secret> {
-    let in_file = |file: &SecretFile| {
-        let template = file.template.as_deref().and_then(text_of).unwrap_or_default();
-        Some(secrets::in_file(&file.path, &text_of(&file.path)?, &template))
-    };
+    let in_file = |file: &SecretFile| Some(in_text(file, &text_of(&file.path)?));
     files.iter().filter_map(in_file).flatten().chain(secrets::in_environment()).collect()
+}
+
+/// Those that a file holds, or held, with this text.
+pub fn in_text(file: &SecretFile, text: &str) -> Vec<Secret> {
+    secrets::in_file(&file.path, text, &file.template.as_deref().and_then(text_of).unwrap_or_default())
 }
 
 /// `None` for a database or a keystore, whose bytes would only be taken for values by mistake.
 pub fn text_of(path: &Path) -> Option<String> {
-    let bytes = files::read_regular(path, LARGEST_FILE).ok()?;
-    (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    as_text(&files::read_regular(path, LARGEST_FILE).ok()?)
+}
+
+pub fn as_text(bytes: &[u8]) -> Option<String> {
+    (!bytes.contains(&0)).then(|| String::from_utf8_lossy(bytes).into_owned())
 }

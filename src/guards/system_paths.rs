@@ -59,11 +59,23 @@ pub fn is_vital(world: &World, path: &Path) -> bool {
             && (matches!(part(&world.project), Part::System { depth: 3.. })
                 || world.kind(&world.project.join(".git")).is_some())
     };
+    let is_in_worktree = || {
+        let view = world.untouched();
+        let worktrees = view.repo_at(&world.project).map(|repo| view.worktrees(&repo)).unwrap_or_default();
+        // Git's record of a worktree counts only while the folder is one.
+        worktrees
+            .iter()
+            .map(|top| world.real(top))
+            .any(|top| path.starts_with(&top) && !is_at_top(&top) && view.repo_at(&top).is_some())
+    };
     match part(path) {
         Part::Whole => true,
         _ if home.is_some_and(|home| home.starts_with(path) || path == home.join("Library")) => true,
         Part::System { .. } => {
-            !is_project() && !home.is_some_and(|home| path.starts_with(home)) && !world.is_temporary(path)
+            !is_project()
+                && !home.is_some_and(|home| path.starts_with(home))
+                && !world.is_temporary(path)
+                && !is_in_worktree()
         }
         Part::Other => false,
     }

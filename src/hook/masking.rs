@@ -28,7 +28,8 @@ pub fn prepare(event: &Event) {
     }
 }
 
-pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
+/// `former_secrets` are those that the call has taken out of their files.
+pub fn after_call(event: &Event, finished: &FinishedCall, former_secrets: Vec<Secret>) -> Reply {
     let (store, call) = (Store::locate(), &finished.call);
     let may_make_env_file = !matches!(call.act, Act::Read(_) | Act::Search(_)) && call.input.contains(".env");
     let updated = may_make_env_file.then(|| secret_survey::update(event, &store, Effort::AfterCall));
@@ -37,10 +38,11 @@ pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     if is_echo || (finished.output.iter().all(String::is_empty) && finished.output_file.is_none()) {
         return Reply::default();
     }
-    let secrets = secret_values::known(
+    let mut secrets = secret_values::known(
         &[updated.unwrap_or_else(|| secret_survey::files(event, &store)), secret_survey::of_workspace(event, &store)]
             .concat(),
     );
+    secrets.extend(former_secrets);
     let saved = finished.output_file.as_deref().map(SavedOutput::read);
     let texts: Vec<_> = finished.output.iter().chain(saved.as_ref().and_then(|saved| saved.text.as_ref())).collect();
     let masker = Masker::new(&secrets);

@@ -19,9 +19,13 @@ pub fn respond(event: &Event, share: Share) -> Reply {
         Kind::Call(call) => {
             held::before_call(event, call, wording::of_call(&super::judge::call(event, call), event.abilities))
         }
-        Kind::AfterCall(finished) => masking::after_call(event, finished)
-            .and(net::after_call(event, finished))
-            .and(held::after_call(event, &finished.call)),
+        Kind::AfterCall(finished) => {
+            let mut former_secrets = Vec::new();
+            let losses = net::after_call(event, finished, &mut former_secrets);
+            masking::after_call(event, finished, former_secrets)
+                .and(losses)
+                .and(held::after_call(event, &finished.call))
+        }
         Kind::Prompt => checkpoint(event),
         Kind::Stop(stop) => {
             let session::StopReply { block, notice } = session::stop(event, stop);

@@ -14,7 +14,9 @@ pub fn open(git_dir: &Path) -> Option<Repository> {
     if ["HEAD", "config", "index", "packed-refs"].into_iter().any(is_special) {
         return None;
     }
-    Repository::open_ext(git_dir, RepositoryOpenFlags::NO_SEARCH, std::iter::empty::<&OsStr>()).ok()
+    let repository =
+        Repository::open_ext(git_dir, RepositoryOpenFlags::NO_SEARCH, std::iter::empty::<&OsStr>()).ok()?;
+    if has_special_file(&repository.commondir().join("objects")) { None } else { Some(repository) }
 }
 
 /// The repository whose checkout has this path, and the path from its top.
@@ -36,4 +38,27 @@ pub fn object_id(hex: &str) -> Option<Oid> {
 /// The id under which this repository would store the content.
 pub fn blob_id(repository: &Repository, content: &[u8]) -> Option<Oid> {
     Oid::hash_object_ext(ObjectType::Blob, content, repository.object_format()).ok()
+}
+
+/// Whether libgit2, on opening a folder of objects and those that it borrows from, would meet something that is
+/// neither a file nor a folder. It would wait for ever on a FIFO.
+pub fn has_special_file(objects: &Path) -> bool {
+    const MOST_FOLDERS: usize = 64;
+    const LARGEST_LIST: usize = 1 << 20;
+    let is_special = |entry: std::fs::DirEntry| {
+        !entry.file_type().is_ok_and(|kind| kind.is_file())
+            && entry.path().metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+    };
+    let mut pending = vec![objects.to_owned()];
+    for _ in 0..MOST_FOLDERS {
+        let Some(folder) = pending.pop() else { break };
+        let listed = ["info", "pack"].into_iter().flat_map(|name| folder.join(name).read_dir());
+        if listed.flatten().flatten().any(is_special) {
+            return true;
+        }
+        let list = super::files::read_regular(&folder.join("info/alternates"), LARGEST_LIST).unwrap_or_default();
+        let lines = list.split(|byte| b"\r\n".contains(byte)).filter(|line| !matches!(line, [] | [b'#', ..]));
+        pending.extend(lines.map(|line| folder.join(super::names::from_bytes(line))));
+    }
+    false
 }

@@ -3,10 +3,11 @@
 
 use std::path::Path;
 
-use git2::{Commit, Reference, Repository};
+use git2::{Commit, Reference};
 
 use super::read::POLICY_BYTES;
 use crate::platform::places::PROJECT_POLICY;
+use crate::platform::repository;
 use crate::state::Store;
 use crate::state::team_policies::{Lookup, TeamPolicy};
 
@@ -31,7 +32,7 @@ pub fn look_up(checkout: &Path, store: &Store) -> (Lookup, bool) {
 }
 
 fn read(checkout: &Path) -> Option<TeamPolicy> {
-    let repository = Repository::open(checkout).ok()?;
+    let repository = repository::open(&checkout.join(".git"))?;
     let policy_in = |commit: &Commit| Some(commit.tree().ok()?.get_name(PROJECT_POLICY)?.id());
     let with_policy = |reference: Reference| {
         let commit = reference.peel_to_commit().ok()?;

@@ -9,9 +9,10 @@ use super::refresh::{Refreshed, refresh};
 use super::site::{self, Site};
 use super::sorting::Occasion;
 use super::survey::Gap;
-use super::{logging, telling};
+use super::{former_secrets, logging, telling};
 use crate::guards::secret_values;
 use crate::hook::secret_survey;
+use crate::model::credentials::Secret;
 use crate::model::event::{Event, FinishedCall};
 use crate::model::message::Message;
 use crate::model::reply::Reply;
@@ -55,7 +56,8 @@ fn project_of(event: &Event) -> std::path::PathBuf {
 }
 
 /// Saves what a call has written, and tells the model and the user what it has destroyed.
-pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
+/// Adds to `former` the values of the secret files that it has changed.
+pub fn after_call(event: &Event, finished: &FinishedCall, former: &mut Vec<Secret>) -> Reply {
     let (store, tool_call) = (Store::locate(), &finished.call);
     let known_secrets = || secret_values::known(&secret_survey::files(event, &store));
     let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
@@ -65,11 +67,11 @@ pub fn after_call(event: &Event, finished: &FinishedCall) -> Reply {
     if projects.is_empty() {
         projects.push(project_of(event));
     }
-    let look = |project: &Path| {
+    let mut look = |project: &Path| {
         let watch = store.backups().of(project).watch();
         let lists_all = watch.as_ref().is_some_and(|watch| is_due_for_listing(watch, &note));
         let is_quiet = note.backup.is_none() && !lists_all && watch.is_none_or(|watch| shows_nothing(&watch, &note));
-        if is_quiet { Reply::default() } else { look_over(event, &call, &note, project, lists_all) }
+        if is_quiet { Reply::default() } else { look_over(event, &call, &note, project, lists_all, former) }
     };
     projects.iter().map(|project| look(project)).fold(Reply::default(), Reply::and)
 }
@@ -91,10 +93,20 @@ fn is_due_for_listing(watch: &Watch, note: &RunningCall) -> bool {
     note.reach == Reach::Unseen && (watch.is_due_for_listing() || is_long())
 }
 
-fn look_over(event: &Event, call: &Call, note: &RunningCall, project: &Path, lists_all: bool) -> Reply {
+fn look_over(
+    event: &Event,
+    call: &Call,
+    note: &RunningCall,
+    project: &Path,
+    lists_all: bool,
+    former: &mut Vec<Secret>,
+) -> Reply {
     let site = Site::open(project);
     let occasion = Occasion { agent: Some(&event.agent), after: Some((call, note)), lists_all, restored: &[] };
+    // This waits for any writer, so it comes before the lock is taken.
+    let watch = site.store.watch();
     let Ok(mut writer) = site.store.writer() else { return Reply::default() };
+    former.extend(watch.iter().flat_map(|watch| former_secrets::read(&site, watch, &writer)));
     let Refreshed { backup, is_stored, losses, branches, gaps } = refresh(&site, &mut writer, occasion);
     drop(writer);
     logging::log_branches(&site, call, &branches);

@@ -8,6 +8,7 @@ mod before;
 mod by_products;
 mod events;
 mod fate;
+mod former_secrets;
 mod holding;
 mod likeness;
 mod listing;

@@ -158,6 +158,11 @@ pub fn naming(name: &str) -> Naming {
     }
 }
 
+/// `WALLET_MNEMONIC`, `SEED_PHRASE`, `recoveryPhrase`
+pub fn names_a_phrase(name: &str) -> bool {
+    words(name).any(|word| is_one_of(word, &["mnemonic", "seed", "seedphrase", "phrase"]))
+}
+
 fn is_one_of(word: &str, listed: &[&str]) -> bool {
     listed.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::names::{Naming, naming};
+use super::names::{Naming, names_a_phrase, naming};
 use super::settings::{self, Layout, Setting};
 use super::shape::Kind;
 use super::{scan, urls, values};
@@ -133,7 +133,16 @@ fn collect_plain(name: &str, value: &str, is_in_secret_file: bool, found: &mut V
     let naming = naming(name);
     let has_shapes = add_shapes(name, value, found);
     if value.contains(urls::OPENING) || value.to_ascii_lowercase().contains("password=") {
-        return in_address(name, value, naming, found);
+        in_address(name, value, naming, found);
+        if is_in_secret_file && naming != Naming::Public && !has_shapes {
+            keys_in_path(value).for_each(|key| add(name, key, name, found));
+        }
+        return;
+    }
+    // A real phrase may hold a word such as `sample` or `test`, which elsewhere marks a value as made up.
+    let may_be_phrase = naming == Naming::Credential || (naming != Naming::Descriptive && names_a_phrase(name));
+    if may_be_phrase && values::is_mnemonic(value) {
+        return found.push(Secret { name: name.to_owned(), value: value.to_owned(), only_after: None });
     }
     let is_secret = match naming {
         Naming::Credential => true,
@@ -195,6 +204,15 @@ fn in_address(name: &str, address: &str, naming: Naming, found: &mut Vec<Secret>
             add(name, &decoded(value), key, found);
         }
     }
+}
+
+/// The long random segments of the URLs' paths, as in `https://host/v2/KEY`. A UUID or a file's name only names something.
+fn keys_in_path(address: &str) -> impl Iterator<Item = &str> {
+    const SHORTEST: usize = 20;
+    let urls = address.split(urls::OPENING).skip(1).filter_map(|url| url.split(['?', '#', ',', ';', ' ']).next());
+    urls.flat_map(|url| url.split('/').skip(1)).filter(|part| {
+        part.len() >= SHORTEST && !part.contains('.') && !values::is_uuid(part) && values::is_random(part)
+    })
 }
 
 /// `label` is what stands before the value where it is set.

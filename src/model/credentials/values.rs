@@ -1,5 +1,7 @@
 //! What the look of a value says: made up, ordinary, or drawn at random.
 
+use std::collections::BTreeSet;
+
 /// Words that only a value which is waiting to be filled in holds.
 const PLACEHOLDER_WORDS: &[&str] = &[
     "example",
@@ -158,13 +160,23 @@ pub fn is_quantity(value: &str) -> bool {
 pub fn is_random(value: &str) -> bool {
     const SHORTEST: usize = 12;
     let is_random_run = |run: &[u8]| run.len() >= SHORTEST && switches(run) * 4 >= run.len() && !is_predictable(run);
-    let is_uuid = value.len() == 36 && value.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
     let is_hex = value.len() >= 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    ((is_uuid || is_hex) && !is_predictable(value.as_bytes()))
+    ((is_uuid(value) || is_hex) && !is_predictable(value.as_bytes()))
         || value.as_bytes().split(|byte| b" \t\r\n-_.,:/@=".contains(byte)).any(is_random_run)
         || (value.len() >= 2 * SHORTEST
             && !value.contains([' ', '.', ':'])
             && switches(value.as_bytes()) * 3 >= value.len())
+}
+
+/// Twelve or more plain words, as a wallet's recovery phrase has. The phrases that test tools publish repeat one word.
+pub fn is_mnemonic(value: &str) -> bool {
+    let is_plain = |word: &&str| !word.contains(|c: char| c.is_ascii() && !c.is_ascii_lowercase());
+    let words: Vec<_> = value.split_whitespace().collect();
+    words.len() >= 12 && words.iter().all(is_plain) && BTreeSet::from_iter(&words).len() * 2 > words.len()
+}
+
+pub fn is_uuid(value: &str) -> bool {
+    value.len() == 36 && value.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 
 /// Whether someone could have chosen the value as a real password: it is not short, and no plain word.

@@ -137,7 +137,42 @@ fn a_branch_may_go_once_its_changes_have_landed() {
     ground.sh("git merge -q --squash squashed; git commit -qm squash; echo changed > new.md; git commit -qam later");
     ground.expect("ask data_loss", &["git branch -D further"]);
     ground.sh("git branch -qD further");
-    ground.expect("allow", &["git branch -D squashed"]);
+    ground.expect(
+        "allow",
+        &["git branch -D squashed", "git switch main && git reset --hard HEAD~ && git branch -D squashed"],
+    );
+    ground.expect(
+        "ask data_loss",
+        &["git branch -D squashed; git reset --hard HEAD~2", "git reset --hard HEAD~2; git branch -D squashed"],
+    );
+}
+
+#[test]
+fn damage_is_not_taken_for_nothing_to_lose() {
+    for damage in [
+        "file=.git/objects/$(git rev-parse lone | sed 's|..|&/|'); rm -f $file; : > $file",
+        "git pack-refs --all; truncate -s -1 .git/packed-refs",
+    ] {
+        let ground = Ground::new();
+        ground.sh("git branch lone $(git commit-tree -p HEAD -m lone HEAD^{tree})");
+        ground.sh(damage);
+        let answer = ground.bash("git branch -D lone");
+        assert!(answer.decision() == "ask" && answer.reason().contains("damaged"), "{damage}: {answer:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_among_the_objects_is_not_waited_for() {
+    for fifo in [
+        "mkfifo info/alternates",
+        ": > pack/pack-1.pack; mkfifo pack/pack-1.idx",
+        "mkdir -p ../lent/info; mkfifo ../lent/info/alternates; echo ../lent > info/alternates",
+    ] {
+        let ground = Ground::dirty();
+        ground.sh(&format!("cd .git/objects; {fifo}"));
+        assert_eq!(ground.bash("git reset --hard").decision(), "ask", "{fifo}");
+    }
 }
 
 #[test]
@@ -176,4 +211,16 @@ fn generated_folders_may_go_and_a_policy_names_more() {
     ground.expect("ask data_loss", &["rm -rf reports"]);
     ground.trust_policy();
     ground.expect("allow", &["rm -rf vendor reports", "git clean -fdX reports"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_worktree_is_no_system_folder() {
+    let (ground, folder) = (Ground::new(), tempfile::tempdir_in("/var/tmp").unwrap());
+    let tree = folder.path().join("tree").display().to_string();
+    ground.sh(&format!("git worktree add -q {tree} -b topic"));
+    let remove = format!("git worktree remove --force {tree}");
+    ground.expect("allow", &[&remove]);
+    ground.write(format!("{tree}/notes.md"), "only here\n");
+    ground.expect("ask data_loss", &[&remove]);
 }

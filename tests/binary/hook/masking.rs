@@ -274,3 +274,34 @@ fn the_policy_turns_masking_off_in_whole_or_in_part_once_it_is_trusted() {
         assert_eq!(shown(&ground, &both), expected, "{setting}");
     }
 }
+
+#[test]
+fn a_key_in_a_path_and_a_recovery_phrase_are_secrets() {
+    let ground = ground();
+    let phrase = "legal winner sample year wave test worth useful local winner thank yellow";
+    let ordinary = "AUTHORITY_URL=https://login.shop.invalid/3f2a9c1e-7b4d-4e8a-9c6f-1d2e3b5a7c90/v2.0
+DOCS_URL=https://shop.invalid/getting-started-with-the-shop/app.3f2a9c1e7b4d4e8a9c6f.js
+HARDHAT_MNEMONIC=\"test test test test test test test test test test test junk\"\n";
+    let file = |key: &str, hex: &str, phrase: &str| {
+        format!(
+            "NODE_URL=https://a.invalid/v2/{key}\nRPC_ENDPOINT=wss://b.invalid/{hex}/?v=3\nSEED_PHRASE=\"{phrase}\"\n{ordinary}"
+        )
+    };
+    let text = file("Qw8Kq2LmZ9pWv4RtY7nBc3HdF1aB2cD3", "9aa3d95b3bc440fa88ea12eaa4456161", phrase);
+    ground.write(".env", &text);
+    assert_eq!(shown(&ground, &text), file("[masked:NODE_URL]", "[masked:RPC_ENDPOINT]", "[masked:SEED_PHRASE]"));
+}
+
+#[test]
+fn a_value_is_masked_though_the_call_took_it_out_of_its_file() {
+    for change in ["echo API_TOKEN= > .env", "rm .env", "mv .env settings.bak"] {
+        let ground = ground();
+        ground.hook(&ground.event(Client::Claude, "UserPromptSubmit", json!({"prompt": "Set it up."})));
+        let mut call = ground.call(Client::Claude, "Bash", json!({"command": "mytool"}));
+        ground.hook(&call);
+        ground.sh(change);
+        call["hook_event_name"] = json!("PostToolUse");
+        call["tool_response"] = json!({"stdout": format!("was {SECRET}"), "stderr": ""});
+        assert_eq!(replacement(&ground.hook(&call))["stdout"], "was [masked:API_TOKEN]", "{change}");
+    }
+}

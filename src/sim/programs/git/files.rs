@@ -172,8 +172,7 @@ impl Git<'_, '_, '_> {
             Some(_) => {}
         }
         if revision.is_some_and(|revision| revision != "HEAD") && words.is_empty() {
-            self.process.view.change_repo(&repo, |changes| changes.has_rewound = true);
-            self.process.view.note_moved(&repo, "reset");
+            self.process.view.note_reset(&repo);
         }
         Ok(Status::Likely)
     }

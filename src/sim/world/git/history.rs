@@ -26,13 +26,21 @@ const USUAL_TARGETS: [&str; 7] = [
 
 impl Opened {
     fn commits_of(&self, objects: impl IntoIterator<Item = Oid>) -> Result<Vec<Oid>, Cause> {
-        let peeled = objects.into_iter().map(|id| self.objects.peel(id, ObjectType::Commit));
-        // An object that is gone already cannot be lost.
-        peeled
-            .filter_map(|commit| {
-                commit.or_else(|cause| if matches!(cause, Cause::Limit(_)) { Err(cause) } else { Ok(None) }).transpose()
-            })
-            .collect()
+        objects.into_iter().filter_map(|id| self.objects.peel(id, ObjectType::Commit).transpose()).collect()
+    }
+
+    /// Passes over an object that cannot be read, such as one that a reflog names and git has pruned.
+    fn readable_commits_of(&self, objects: impl IntoIterator<Item = Oid>) -> Result<Vec<Oid>, Cause> {
+        let peeled = objects.into_iter().filter_map(|id| self.objects.peel(id, ObjectType::Commit).transpose());
+        peeled.filter(|commit| matches!(commit, Ok(_) | Err(Cause::Limit(_)))).collect()
+    }
+
+    /// Whether a ref will still hold what it holds on disk, once the call is over.
+    fn keeps_its_commits(&self, name: &str) -> Result<bool, Cause> {
+        let plan = self.ref_plan.borrow();
+        let follows_reset =
+            matches!(self.refs.pointer(name)?, Some(Pointer::Symbolic(other)) if plan.reset.contains(&other));
+        Ok(!plan.deleted.contains(name) && !plan.reset.contains(name) && !follows_reset)
     }
 
     pub(super) fn logged(&self, name: &str) -> Result<Vec<Oid>, Cause> {
@@ -59,6 +67,7 @@ impl Opened {
 
 impl World {
     /// For each of `tips`, the nearest commits behind it that the refs which pass `stays` hold. One walk finds them all.
+    /// A tip that is damaged, or that comes after the limit, is left out.
     pub fn bases(
         &self,
         repo: &Repo,
@@ -67,10 +76,10 @@ impl World {
     ) -> Result<HashMap<Oid, Vec<Oid>>, Cause> {
         let (checkout, mut commits) = (self.checkout(repo), HashMap::new());
         for &tip in tips {
-            commits.extend(checkout.commits_of([tip])?.pop().map(|commit| (tip, commit)));
+            commits.extend(checkout.readable_commits_of([tip])?.pop().map(|commit| (tip, commit)));
         }
         let unheld = checkout.unheld(&Vec::from_iter(commits.values().copied()), &checkout.tips(stays)?)?;
-        Ok(commits.into_iter().map(|(tip, commit)| (tip, unheld.bases(commit))).collect())
+        Ok(tips.iter().filter_map(|tip| Some((*tip, unheld.bases(*commits.get(tip)?, &checkout.commits)?))).collect())
     }
 }
 
@@ -99,7 +108,7 @@ impl View<'_> {
         }
         let mut targets = Vec::new();
         for target in ["HEAD"].into_iter().chain(USUAL_TARGETS) {
-            if !checkout.ref_plan.borrow().deleted.contains(target) {
+            if checkout.keeps_its_commits(target)? {
                 targets.extend(checkout.refs.target(target)?.filter(|id| *id != tip && !targets.contains(id)));
             }
         }
@@ -170,6 +179,6 @@ impl View<'_> {
         let mut held = checkout.tips(|name| changes.refs.get(name) != Some(&false) && !is_in_doubt(name))?;
         held.extend(self.held_by_heads(repo, false, &BTreeSet::new())?);
         let visited: HashSet<_> = checkout.logged("HEAD")?.into_iter().filter(|id| !held.contains(id)).collect();
-        checkout.count_unheld(&checkout.commits_of(visited)?, &held)
+        checkout.count_unheld(&checkout.readable_commits_of(visited)?, &held)
     }
 }

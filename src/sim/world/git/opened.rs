@@ -38,6 +38,8 @@ pub(super) struct UntrackedQuestion {
 #[derive(Default)]
 pub(super) struct RefPlan {
     pub deleted: BTreeSet<String>,
+    /// The refs that are set to another commit, and so may no longer hold what they do on disk.
+    pub reset: BTreeSet<String>,
     /// For each ref that the call makes or moves, the revisions that it will lead to.
     pub kept: BTreeMap<String, BTreeSet<String>>,
     pub expires_reflogs: bool,

@@ -91,6 +91,9 @@ impl View<'_> {
     /// Makes or moves a ref. With no `start`, it leads where HEAD does.
     pub fn make_ref(&mut self, repo: &Repo, name: &str, start: Option<&Value>) {
         self.note_kept(repo, name, start);
+        if self.has_ref(repo, name) {
+            self.change_plan(repo, |plan| _ = plan.reset.insert(name.to_owned()));
+        }
         let is_new_at_head = start.is_none_or(|start| *start == "HEAD") && !self.has_ref(repo, name);
         self.change_repo(repo, |changes| {
             if !is_new_at_head || changes.head.is_some() {
@@ -103,6 +106,17 @@ impl View<'_> {
     /// Notes that a subcommand gives HEAD other commits.
     pub fn note_moved(&mut self, repo: &Repo, subcommand: &str) {
         self.change_repo(repo, |changes| changes.moved_by = Some(subcommand.to_owned()));
+    }
+
+    /// Notes that HEAD, with its branch, is set to a commit that may lie behind it.
+    pub fn note_reset(&mut self, repo: &Repo) {
+        let name = match self.head(repo) {
+            Head::Branch(name) => format!("refs/heads/{name}"),
+            Head::Detached => "HEAD".to_owned(),
+        };
+        self.change_plan(repo, |plan| _ = plan.reset.insert(name));
+        self.change_repo(repo, |changes| changes.has_rewound = true);
+        self.note_moved(repo, "reset");
     }
 
     /// Notes that the ref `keeper` will hold the commits of a revision, or what they change.

@@ -8,6 +8,7 @@ use git2::{ObjectType, Oid};
 use super::checkout::{Checkout, read_file};
 use super::commit_graph::CommitGraph;
 use crate::model::truth::Cause;
+use crate::sim::budget::Allowance;
 
 /// Counting further would not change anybody's mind.
 const COMMITS_COUNTED: usize = 1000;
@@ -32,9 +33,11 @@ impl Unheld {
         self.follow(tips, COMMITS_COUNTED)
     }
 
-    /// All the held commits at which the way back from a tip ends.
-    pub fn bases(&self, tip: Oid) -> Vec<Oid> {
-        self.follow(&[tip], usize::MAX).1
+    /// All the held commits at which the way back from a tip ends. `None` if the way is longer than `commits` allows.
+    pub fn bases(&self, tip: Oid, commits: &Allowance) -> Option<Vec<Oid>> {
+        let (count, ends) = self.follow(&[tip], commits.left() + 1);
+        commits.spend(count).ok()?;
+        Some(ends)
     }
 
     fn follow(&self, tips: &[Oid], most: usize) -> (usize, Vec<Oid>) {
@@ -170,5 +173,20 @@ impl Walk<'_> {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::limits::Limit;
+
+    #[test]
+    fn each_way_back_is_paid_for() {
+        let [base, middle, tip] = [1, 2, 3].map(|byte| Oid::from_bytes(&[byte; 20]).unwrap());
+        let unheld = Unheld(HashMap::from([(tip, vec![middle]), (middle, vec![base])]));
+        let commits = Allowance::new(3, Limit::GitCommits);
+        assert_eq!(unheld.bases(tip, &commits), Some(vec![base]));
+        assert_eq!(unheld.bases(tip, &commits), None);
     }
 }

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use git2::{ObjectFormat, ObjectType, Odb, Oid, Repository};
+use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid, Repository};
 
 use super::entry::FOLDER_MODE;
 use super::tree;
 use crate::model::limits;
 use crate::model::truth::Cause;
-use crate::platform::names;
+use crate::platform::{names, repository};
 use crate::sim::budget::Allowance;
 
 const RECENT_TREES: usize = 256;
@@ -62,6 +62,9 @@ impl Objects {
 
     pub fn database(&self) -> Result<&Repository, Cause> {
         let open = || {
+            if repository::has_special_file(&self.folder) {
+                return None;
+            }
             let odb = Odb::new_ext(self.format).ok()?;
             odb.add_disk_alternate(self.folder.to_str()?).ok()?;
             Repository::from_odb(odb).ok()
@@ -73,7 +76,11 @@ impl Objects {
     pub fn peel(&self, id: Oid, kind: ObjectType) -> Result<Option<Oid>, Cause> {
         self.allowance.spend(1)?;
         let object = self.database()?.find_object(id, None).map_err(|_| self.fault())?;
-        Ok(object.peel(kind).ok().map(|object| object.id()))
+        match object.peel(kind) {
+            Ok(peeled) => Ok(Some(peeled.id())),
+            Err(error) if matches!(error.code(), ErrorCode::Peel | ErrorCode::InvalidSpec) => Ok(None),
+            Err(_) => Err(self.fault()),
+        }
     }
 
     /// A tree as git stores it. No tree is an empty one.

@@ -12,15 +12,18 @@ use git2::{ErrorCode, Oid, Repository, RepositoryOpenFlags};
 use walkdir::WalkDir;
 
 use super::objects::Objects;
+use crate::model::limits;
 use crate::model::truth::Cause;
 use crate::model::value::Value;
-use crate::platform::files;
+use crate::platform::{files, repository};
 use crate::sim::budget::Allowance;
 
 /// No real list of refs or reflog is larger.
 const LARGEST_FILE: usize = 1 << 29;
 /// As deep as git follows symbolic refs.
 const SYMBOLIC_DEPTH: usize = 5;
+/// What reading one commit costs of the allowance of entries.
+const ENTRIES_PER_COMMIT: usize = limits::GIT_ENTRIES / limits::GIT_COMMITS;
 
 pub enum Pointer {
     Object(Oid),
@@ -70,7 +73,9 @@ impl Refs {
         let open = || {
             // libgit2 would wait for ever on a FIFO.
             let is_special = |name| self.common_dir.join(name).metadata().is_ok_and(|file| !file.is_file());
-            if ["HEAD", "config", "packed-refs"].into_iter().any(is_special) {
+            if ["HEAD", "config", "packed-refs"].into_iter().any(is_special)
+                || repository::has_special_file(&self.objects.folder)
+            {
                 return None;
             }
             let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT;
@@ -161,6 +166,10 @@ impl Refs {
             }
             start = end + 1;
         }
+        // The file was cut short, and the refs after the cut are unknown.
+        if start != text.len() {
+            return Err(Cause::GitFile(path));
+        }
         self.allowance.spend(lines.len())?;
         lines.sort_by_key(|line| text.get(line.start + hex_bytes..line.end));
         Ok(Packed { text, lines })
@@ -172,17 +181,19 @@ impl Refs {
         if self.uses_reftable {
             let mut all = self.library()?.references().map_err(|_| self.fault())?;
             loose.extend(all.names().flatten().map(str::to_owned));
+            self.allowance.spend(loose.len())?;
         } else {
             found.extend(self.packed_under(prefix)?);
             let folder = prefix.rsplit_once('/').map_or("refs", |(folder, _)| folder);
             let folder = if is_ref_name(folder) { folder } else { "refs" };
-            for file in WalkDir::new(self.common_dir.join(folder)).into_iter().flatten().take(self.allowance.left()) {
+            for file in WalkDir::new(self.common_dir.join(folder)).into_iter().flatten() {
+                self.allowance.spend(1)?;
                 if let (false, Ok(name)) = (file.file_type().is_dir(), file.path().strip_prefix(&self.common_dir)) {
                     loose.push(Value::from_path(name).into_string());
                 }
             }
         }
-        self.allowance.spend(found.len() + loose.len())?;
+        self.allowance.spend(found.len())?;
         for name in loose.into_iter().filter(|name| name.starts_with(prefix) && !name.ends_with(".lock")) {
             match self.target(&name) {
                 Ok(Some(id)) => _ = found.insert(name, id),
@@ -220,7 +231,6 @@ impl Refs {
     pub fn resolve(&self, revision: &str) -> Result<Option<Oid>, Cause> {
         let (start, steps) = revision.split_at(revision.find(['~', '^', ':']).unwrap_or(revision.len()));
         let by_library = || Some(self.library().ok()?.revparse_single(revision).ok()?.id());
-        let by_objects = |revision: &str| Some(self.objects.database().ok()?.revparse_single(revision).ok()?.id());
         if revision.contains('\0') || start.is_empty() {
             return Ok(None);
         } else if start.contains("@{") {
@@ -231,11 +241,26 @@ impl Refs {
         let candidates = prefixes.map(|prefix| format!("{prefix}{start}"));
         for name in candidates.into_iter().chain([format!("refs/remotes/{start}/HEAD")]) {
             if let Some(id) = self.target(&name)? {
-                return Ok(if steps.is_empty() { Some(id) } else { by_objects(&format!("{id}{steps}")) });
+                return if steps.is_empty() { Ok(Some(id)) } else { self.follow(&id.to_string(), steps) };
             }
         }
         let is_id = start.len() >= 4 && start.bytes().all(|byte| byte.is_ascii_hexdigit());
-        Ok(if is_id { by_objects(revision) } else { None })
+        if is_id { self.follow(start, steps) } else { Ok(None) }
+    }
+
+    /// Where steps such as `~2^` lead from an object.
+    fn follow(&self, id: &str, steps: &str) -> Result<Option<Oid>, Cause> {
+        let before_path = steps.split(':').next().unwrap_or_default();
+        let distances = before_path.split(['~', '^']).map(|count| count.parse().unwrap_or(1));
+        let commits = distances.fold(0, usize::saturating_add);
+        self.allowance.spend(commits.saturating_mul(ENTRIES_PER_COMMIT))?;
+        match self.objects.database()?.revparse_single(&format!("{id}{steps}")) {
+            Ok(object) => Ok(Some(object.id())),
+            Err(error) => match error.code() {
+                ErrorCode::NotFound | ErrorCode::InvalidSpec | ErrorCode::Ambiguous | ErrorCode::Peel => Ok(None),
+                _ => Err(self.objects.fault()),
+            },
+        }
     }
 }
 
