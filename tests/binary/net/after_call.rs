@@ -142,6 +142,23 @@ fn each_bare_undo_brings_back_one_more_of_the_losses_that_were_told() {
 }
 
 #[test]
+fn a_bare_undo_restores_what_an_undo_of_one_path_has_left() {
+    for rest in ["rm -r data", "git branch -qD idea"] {
+        let ground = Ground::with_work();
+        ground.sh("git branch idea $(git commit-tree -m idea HEAD^{tree})");
+        ground.prompt();
+        let state = || (ground.snapshot(), ground.sh("git branch"));
+        let before = state();
+        ground.program_does(&format!("rm -r drafts; {rest}"));
+        ground.prints(&["undo", "--", "drafts/plan.md"]);
+        ground.prints(&["undo"]);
+        assert_eq!(state(), before, "{rest}");
+        // With no loss left, the next one takes an undo back.
+        assert!(ground.prints(&["undo"]).contains("removed"), "{rest}");
+    }
+}
+
+#[test]
 fn a_call_that_fails_is_looked_after_and_a_second_firing_says_nothing() {
     let ground = Ground::at_work();
     let call = ground.unseen_call();

@@ -1,6 +1,6 @@
 //! Works out which saved files, refs and repositories the user means. Every list of backups is newest first.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
@@ -119,9 +119,7 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
         candidates.find(|backup| backup.origin != Origin::BetweenCalls).filter(has_destroyed)
     } else if first.origin == Origin::Undo {
         // Each of several losses was told with the same advice, so a second undo goes on to the next.
-        let was_undone =
-            |backup: &Backup| chosen.iter().any(|undo| undo.origin == Origin::Undo && undo.call.contains(&backup.id));
-        candidates.find(|backup| backup.reported && !was_undone(backup))
+        candidates.find(|backup| backup.reported && has_loss_left(backup, chosen, backups))
     } else if is_harmless(first) {
         candidates
             .find(|backup| !is_harmless(backup))
@@ -130,6 +128,23 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
         None
     };
     Some(earlier.unwrap_or(first))
+}
+
+/// Whether something that the call destroyed is missing, and no undo has restored it yet. `undo -- PATH` restores only a part.
+fn has_loss_left(backup: &Backup, chosen: &[&Backup], backups: &Backups) -> bool {
+    let undos = chosen.iter().filter(|undo| undo.origin == Origin::Undo && undo.time >= backup.time);
+    let mut restored = BTreeMap::<&PathBuf, Vec<&Version>>::new();
+    for file in undos.flat_map(|undo| &undo.files) {
+        restored.entry(&file.path).or_default().extend(&file.left);
+    }
+    let is_left = |item: &Item| match item.part {
+        Part::File(file) => {
+            file.fate.map_or_else(|| file.is_gone(), Fate::is_loss)
+                && restored.get(&file.path).is_none_or(|versions| !versions.contains(&&file.was))
+        }
+        Part::Staged(_) | Part::Ref(_) | Part::Repository => true,
+    };
+    backup.items().any(|item| is_left(&item) && backups.is_missing(&item))
 }
 
 /// Each path from the latest backup in which something at it changed. A folder also gets back the files that earlier
