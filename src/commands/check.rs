@@ -1,5 +1,6 @@
 //! `monban check`: what a call would do here, and what the hook would say.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -28,8 +29,8 @@ pub fn examples() -> String {
         ("monban check --search API_TOKEN --in config", "", ""),
     ]) + "\n\n"
         + help::text(
-            "Exits 0 if the call would run, and 1 if it would be asked about or denied.",
-            "終了コードは、呼び出しが通る場合は 0、確認または拒否になる場合は 1 です。",
+            "Exits 0 if the call would run, and 1 if it would be asked about or denied. A gate is named, but not run.",
+            "終了コードは、呼び出しが通る場合は 0、確認または拒否になる場合は 1 です。ゲートは表示するだけで、実行しません。",
         )
 }
 const SHOWN_EFFECTS: usize = 40;
@@ -102,13 +103,25 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
         let findings: Vec<_> = trial.verdict.findings.iter().map(finding).collect();
         let saved: Vec<_> =
             trial.saved.iter().map(|path| names::to_text(&trial.world.shown(path)).into_owned()).collect();
-        terminal::print_json(
-            &json!({"verdict": trial.verdict.decision(), "findings": findings, "effects": lines, "saved": saved}),
-        )?;
+        let mut result =
+            json!({"verdict": trial.verdict.decision(), "findings": findings, "effects": lines, "saved": saved});
+        if let gates @ [_, ..] = &*gates(&trial) {
+            result["gates"] = json!(gates);
+        }
+        terminal::print_json(&result)?;
     } else {
         print(&trial, &lines, language)?;
     }
     Ok(ExitCode::from(u8::from(trial.verdict.decision().stops())))
+}
+
+/// Each check once. None runs for a call that another guard stops.
+fn gates(trial: &Trial) -> Vec<String> {
+    if trial.verdict.decision().stops() {
+        return Vec::new();
+    }
+    let mut seen = BTreeSet::new();
+    trial.gates.iter().filter(|run| seen.insert(*run)).map(|run| redact(run)).collect()
 }
 
 fn print(trial: &Trial, lines: &[Line], language: Language) -> std::io::Result<()> {
@@ -136,6 +149,9 @@ fn print(trial: &Trial, lines: &[Line], language: Language) -> std::io::Result<(
         writeln!(out, "  {style}[{}]{style:#} {}", finding.guard.name(), redact(finding.reason.text(language)))?;
         finding.instead.iter().try_for_each(|instead| writeln!(out, "    {}", redact(instead.text(language))))?;
     }
+    for run in gates(trial) {
+        writeln!(out, "  {}", m::gate_first(run).text(language))?;
+    }
     if !trial.saved.is_empty() && decision != crate::model::verdict::Decision::Deny {
         writeln!(out, "  {DIM}{}{DIM:#}", m::saved_first(trial.world.listed(&trial.saved)).text(language))?;
     }
@@ -148,6 +164,10 @@ mod m {
         no_effects() { en: "none that monban can see", ja: "monban から見える影響はありません" }
         verdict() { en: "Verdict", ja: "判定" }
         saved_first(files) { en: "Saved first, for `monban undo`: {files}", ja: "実行前に保存されるファイル（`monban undo` で復元できます）: {files}" }
+        gate_first(run) {
+            en: "The gate `{run}` would have to pass first. It was not run.",
+            ja: "先にゲート `{run}` が成功する必要があります。ここでは実行していません。",
+        }
         if_value(value) { en: "depending on {value}", ja: "{value} の値による" }
     }
 }

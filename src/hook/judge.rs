@@ -21,6 +21,8 @@ pub struct Trial {
     pub verdict: Verdict,
     /// The files that would be saved first.
     pub saved: Vec<std::path::PathBuf>,
+    /// The checks that would have to pass first.
+    pub gates: Vec<String>,
 }
 
 /// Judges a call that is about to be made.
@@ -48,20 +50,22 @@ pub fn try_call(event: &Event, call: &ToolCall, policies: &Policies) -> Trial {
     let judge = || {
         let case = Case::new(event, call, policies);
         let (walked, mut findings) = case.examine();
-        let saved = {
+        let (saved, gates) = {
             let context = case.context(&walked);
             let plan = backup::Plan::new(&context);
             findings.retain(|finding| !plan.covers(finding));
             plan.explain(&context, &mut findings);
-            plan.paths()
+            let gates = guards::gate::runnable(&context).filter_map(|due| Some(due.gate()?.run.clone()));
+            (plan.paths(), gates.collect())
         };
-        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved }
+        Trial { world: walked.0, trace: walked.1, verdict: Verdict { findings }, saved, gates }
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| Trial {
         world: World::new(&event.cwd, None),
         trace: Trace::default(),
         verdict,
         saved: Vec::new(),
+        gates: Vec::new(),
     })
 }
 

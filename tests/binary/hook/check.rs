@@ -52,3 +52,14 @@ fn a_closed_pipe_is_no_crash() {
     ));
     assert_eq!(errors, "");
 }
+
+#[test]
+fn check_names_a_gate_and_does_not_run_it() {
+    let ground = Ground::with_policy("[[gate]]\nbefore = 'push'\nrun = 'touch ~/ran; false'");
+    ground.trust_policy();
+    assert!(ground.prints(&["check", "git push"]).contains("The gate `touch ~/ran; false` would have to pass first"));
+    let gates = |command| ground.json(&["check", "--json", command])["gates"].clone();
+    assert_eq!(gates("git push"), json!(["touch ~/ran; false"]));
+    assert!(gates("git status").is_null() && gates("git push origin main").is_null());
+    assert!(!ground.home.join("ran").exists());
+}
