@@ -45,5 +45,5 @@ pub use layer::Layer;
 pub use policies::Policies;
 pub use problem::Problem;
 pub use source::{Origin, Source};
-pub use table::{GuardTables, Shape, Shown, Table};
+pub use table::{Shape, Shown, Table};
 pub use trust::Request;

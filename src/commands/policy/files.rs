@@ -1,22 +1,34 @@
 //! Finding a project's policy files, naming them, and showing what is wrong in them.
 
+use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::clients::git::git;
+use walkdir::{DirEntry, WalkDir};
+
 use crate::commands::terminal::{BAD, CAUTION};
 use crate::model::message::{Argument, Message};
-use crate::platform::{names, places};
-use crate::policy::{GuardTables, Policy, Problem};
+use crate::platform::places;
+use crate::policy::{Policy, Problem};
+use crate::sim::world::World;
 
-/// The policies that start in the subfolders of a project, each with the layers above it.
-pub fn policies_below(policy: &Policy, load: fn(&Path, GuardTables) -> Policy) -> Vec<Policy> {
-    let Some(root) = &policy.root else { return Vec::new() };
-    let pattern = format!("*/{}", places::PROJECT_POLICY);
-    let listing = git(root, &["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", &pattern]);
-    let files = listing.iter().flat_map(|listing| listing.split(|&byte| byte == 0));
-    let files = files.map(|file| root.join(names::from_bytes(file))).filter(|file| file.is_file());
-    files.filter_map(|file| Some(load(file.parent()?, crate::guards::tables))).collect()
+/// The folders below this one that have a policy file, outermost first. Other repositories are left out, and in an
+/// ignored folder only a tracked file counts.
+pub fn folders_with_policy(folder: &Path) -> Vec<PathBuf> {
+    let world = World::new(folder, None);
+    let view = world.untouched();
+    let Some(repo) = view.find_repo(folder) else { return Vec::new() };
+    let is_own = |entry: &DirEntry| {
+        let path = entry.path();
+        entry.file_type().is_dir()
+            && entry.file_name() != ".git"
+            && !path.join(".git").exists()
+            && !view.is_ignored(path)
+    };
+    let walked = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_own).flatten().map(DirEntry::into_path);
+    let tracked = world.folders_with_policy(&repo).into_iter().filter(|own| own.starts_with(folder) && own != folder);
+    let found: BTreeSet<_> = walked.chain(tracked).filter(|own| own.join(places::PROJECT_POLICY).exists()).collect();
+    found.into_iter().collect()
 }
 
 /// A policy file as a person would name it: from the project's root, or from `~`.

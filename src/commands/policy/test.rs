@@ -1,12 +1,12 @@
 //! `monban test`: checks a project's policy files and their `[[example]]` entries.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use walkdir::WalkDir;
 
+use super::files::folders_with_policy;
 use super::fixture::Fixture;
 use crate::commands::folder::working_folder;
 use crate::commands::terminal::{self, BAD, GOOD};
@@ -16,10 +16,8 @@ use crate::model::call::ToolCall;
 use crate::model::event::Event;
 use crate::model::message::{Message, printable};
 use crate::model::verdict::{Decision, Guard, Verdict};
-use crate::platform::places;
 use crate::policy::example::{EXAMPLES, Example, Given};
 use crate::policy::{Policies, Policy};
-use crate::sim::world::World;
 
 type Load = fn(&Path) -> Policy;
 
@@ -71,23 +69,6 @@ pub fn run() -> anyhow::Result<ExitCode> {
     }
     writeln!(out, "{}", m::test_summary(passed, failed, problems).text(language))?;
     Ok(ExitCode::from(u8::from(failed + problems > 0_usize)))
-}
-
-/// The folders below this one that have a policy file, but for ignored ones and other repositories.
-fn folders_with_policy(folder: &Path) -> Vec<PathBuf> {
-    if places::checkout_top(folder).is_none() {
-        return Vec::new();
-    }
-    let world = World::new(folder, None);
-    let is_own = |entry: &walkdir::DirEntry| {
-        let path = entry.path();
-        entry.file_type().is_dir()
-            && entry.file_name() != ".git"
-            && !path.join(".git").exists()
-            && !world.untouched().is_ignored(path)
-    };
-    let folders = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own).flatten();
-    folders.map(walkdir::DirEntry::into_path).filter(|folder| folder.join(places::PROJECT_POLICY).exists()).collect()
 }
 
 fn call_of(example: &Given) -> Option<(ToolCall, String)> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
-use super::files::short_name;
+use super::files::{folders_with_policy, short_name};
 use crate::commands::help;
 use crate::commands::terminal::{self, BOLD, DIM};
 use crate::model::message::Message;
@@ -30,7 +30,8 @@ pub fn run(options: &Options, policy: &Policy) -> anyhow::Result<ExitCode> {
     let repository = policy.repository.as_deref().with_context(|| text(m::not_in_project()))?;
     let trust = Store::locate().trust();
 
-    let below = super::files::policies_below(policy, Policy::load);
+    let folders = policy.root.as_deref().map(folders_with_policy).unwrap_or_default();
+    let below: Vec<_> = folders.iter().map(|folder| Policy::load(folder, crate::guards::tables)).collect();
     let all = || [policy].into_iter().chain(&below);
     let mut requests: Vec<&Request> = Vec::new();
     for request in all().flat_map(|policy| &policy.requests) {

@@ -126,3 +126,33 @@ fn neither_a_bad_pattern_nor_an_excepted_goal_nor_a_spelling_hides_a_command() {
         assert!(!ground.bash(command).names("command"), "{command}");
     }
 }
+
+#[test]
+fn test_and_trust_find_the_same_policies_in_subfolders() {
+    let ground = Ground::with_policy("");
+    let folders = [
+        ("tracked", true),
+        ("untracked/設計", true),
+        ("ignored-file", true),
+        ("dist/tracked", true),
+        ("dist/untracked", false),
+        ("nested", false),
+        ("nested/inner", false),
+        ("deleted", false),
+    ];
+    for (folder, _) in folders {
+        let policy = format!(
+            "[[gate]]\nbefore = 'push'\nrun = ': <{folder}>'\n[[example]]\ncommand = ': \"<{folder}>\"'\nexpect = 'allow'"
+        );
+        ground.write(format!("{folder}/.monban.toml"), policy);
+    }
+    ground.write("ignored-file/.gitignore", ".monban.toml\n");
+    ground.sh(
+        "git add -f tracked dist/tracked deleted && git commit -qm policies && rm -r deleted && git init -q nested",
+    );
+    for arguments in [&["test"][..], &["trust", "--yes"]] {
+        let printed = ground.prints(arguments);
+        let found = folders.map(|(folder, _)| (folder, printed.contains(&format!("<{folder}>"))));
+        assert_eq!(found, folders, "{printed}");
+    }
+}
