@@ -10,6 +10,7 @@ pub mod digest;
 pub mod effect;
 pub mod event;
 pub mod limits;
+pub mod lookalike;
 pub mod markdown;
 pub mod marks;
 pub mod message;

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::problem::{Problem, shortened};
 use super::source::Source;
-use crate::model::message::Message;
+use crate::model::lookalike;
 use crate::platform::files;
 
 pub const POLICY_BYTES: usize = 1 << 20;
@@ -51,8 +51,8 @@ impl PolicyText {
     pub fn parse(&self, file: &Path) -> Result<DeTable<'_>, Problem> {
         DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
             let line = error.span().map(|span| self.line_at(span.start));
-            let lookalike = line.and_then(|line| lookalike_in(self.text.lines().nth(line - 1)?));
-            Problem::unusable(file, line, lookalike.unwrap_or_else(|| m::not_toml(shortened(error.message()))))
+            let cause = line.and_then(|line| lookalike::in_line(self.text.lines().nth(line - 1)?));
+            Problem::unusable(file, line, cause.unwrap_or_else(|| m::not_toml(shortened(error.message()))))
         })
     }
 
@@ -70,38 +70,6 @@ impl PolicyText {
     }
 }
 
-/// Names a character that looks like TOML's own punctuation, where it stands outside strings and comments.
-fn lookalike_in(line: &str) -> Option<Message> {
-    let (mut open_quote, mut in_string, mut is_escaped) = (None, None, false);
-    for c in line.chars() {
-        match (open_quote, c) {
-            _ if std::mem::take(&mut is_escaped) => {}
-            (Some('"'), '\\') => is_escaped = true,
-            (Some(quote), _) if quote == c => (open_quote, in_string) = (None, None),
-            (Some(_), '“' | '”' | '‘' | '’' | '＂' | '＇') => in_string = Some(c),
-            (Some(_), _) => {}
-            (None, '"' | '\'') => open_quote = Some(c),
-            (None, '#') => break,
-            (None, '\u{3000}') => return Some(m::full_width_space()),
-            (None, _) if c.is_whitespace() && !c.is_ascii() => return Some(m::unusual_space(code_point(c))),
-            (None, '\u{200b}' | '\u{2060}') => return Some(m::invisible(code_point(c))),
-            (None, '“' | '”' | '‘' | '’' | '„' | '＂' | '＇' | '「' | '」') => {
-                return Some(m::curly_quote(c.to_string()));
-            }
-            (None, '＝' | '［' | '］' | '｛' | '｝' | '，' | '、' | '＃' | '．' | '０'..='９') => {
-                return Some(m::full_width(c.to_string()));
-            }
-            (None, _) => {}
-        }
-    }
-    // The string was opened with a straight quote, and a curly one was meant to close it.
-    in_string.map(|quote| m::curly_quote(quote.to_string()))
-}
-
-fn code_point(c: char) -> String {
-    format!("U+{:04X}", u32::from(c))
-}
-
 mod m {
     crate::messages! {
         unreadable(cause) { en: "The file cannot be read ({cause}).", ja: "ファイルを読み取れません（{cause}）。" }
@@ -110,25 +78,5 @@ mod m {
             ja: "ファイルの文字コードが UTF-8 ではありません。UTF-8 で保存し直してください。",
         }
         not_toml(cause) { en: "{cause}.", ja: "書き方に誤りがあります（{cause}）。" }
-        full_width_space() {
-            en: "This line has a full-width space (U+3000). Use an ordinary space.",
-            ja: "この行に全角スペース（U+3000）があります。半角スペースに直してください。",
-        }
-        unusual_space(code) {
-            en: "This line has a non-breaking or other unusual space ({code}). Use an ordinary space.",
-            ja: "この行にノーブレークスペースなどの特殊な空白（{code}）があります。半角スペースに直してください。",
-        }
-        invisible(code) {
-            en: "This line has an invisible character ({code}). Delete it.",
-            ja: "この行に見えない文字（{code}）があります。削除してください。",
-        }
-        curly_quote(quote) {
-            en: "This line has the curly quote {quote}. Use straight quotes (\").",
-            ja: "この行に全角の引用符 {quote} があります。半角の \" に直してください。",
-        }
-        full_width(character) {
-            en: "This line has the full-width character {character}. Use the ASCII one.",
-            ja: "この行に全角文字 {character} があります。半角に直してください。",
-        }
     }
 }

@@ -10,6 +10,7 @@ use super::launch::Launch;
 use super::layout::{Layout, Nesting, Role, Slot};
 use super::{json, toml};
 use crate::model::limits::FILE_BYTES;
+use crate::model::lookalike;
 use crate::model::message::Message;
 use crate::model::shared_messages as shared;
 use crate::platform::files;
@@ -72,15 +73,21 @@ pub fn consult(path: &Path) -> Value {
 fn content_of(path: &Path, text: &str, allows_comments: bool) -> Result<Value, Message> {
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     if is_toml(path) {
-        return toml::parse(text).map_err(|cause| shared::unparsable(path, cause));
+        return toml::parse(text).map_err(|(cause, line)| unparsable(path, text, cause, line));
     }
     let parse = |text: &str| if text.trim().is_empty() { Ok(json!({})) } else { serde_json::from_str(text) };
     parse(text).or_else(|_| match json::without_comments(text) {
         (plain, Some(line)) if !allows_comments && parse(&plain).is_ok() => {
             Err(shared::unparsable(path, m::has_comment(line)))
         }
-        (plain, _) => parse(&plain).map_err(|cause| shared::unparsable(path, cause.to_string())),
+        (plain, _) => parse(&plain).map_err(|cause| unparsable(path, &plain, cause.to_string(), cause.line())),
     })
+}
+
+/// The parser's words, and the character at fault where it is hard to see.
+pub fn unparsable(path: &Path, text: &str, cause: String, line: usize) -> Message {
+    let lookalike = text.lines().nth(line.saturating_sub(1)).and_then(lookalike::in_line);
+    Message::sentences([shared::unparsable(path, cause)].into_iter().chain(lookalike))
 }
 
 impl Settings {

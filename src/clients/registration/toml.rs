@@ -5,11 +5,13 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
 use super::edit::{Edit, Step};
 
-pub fn parse(text: &str) -> Result<Value, String> {
+/// Fails with the cause and its line.
+pub fn parse(text: &str) -> Result<Value, (String, usize)> {
     // The library's own report quotes the line, which may hold a key to some service.
     toml::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        format!("{} at line {}", error.message(), before.matches('\n').count() + 1)
+        let line = before.matches('\n').count() + 1;
+        (format!("{} at line {line}", error.message()), line)
     })
 }
 

@@ -154,6 +154,21 @@ fn uninstall_gives_a_file_back_as_it_was() {
 }
 
 #[test]
+fn a_character_that_only_looks_like_json_is_named() {
+    let ground = Ground::new();
+    for (settings, cause) in [
+        ("{\u{3000}\"a\":1}", "full-width space"),
+        ("{\n“a”:1}", "curly quote “"),
+        ("{\"a\"：1}", "full-width character ："),
+        (r#"{"a":"C:\Users"}"#, "lone backslash"),
+    ] {
+        ground.write(CLAUDE_SETTINGS, settings);
+        let said = text(&ground.monban(&["install", "claude"]).stderr);
+        assert!(said.contains(cause) && ground.read(CLAUDE_SETTINGS) == settings, "{said}");
+    }
+}
+
+#[test]
 fn a_comment_is_named_as_the_cause_where_the_client_takes_none() {
     let ground = Ground::new();
     ground.write(CLAUDE_SETTINGS, "{\n  \"url\": \"http://a\" // mine\n}\n");

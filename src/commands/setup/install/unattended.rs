@@ -37,7 +37,8 @@ pub fn back_up_instead_of_asking(report: &mut Report) -> Result<(), Message> {
     let path = places::user_policy().ok_or_else(shared_install::no_home)?;
     let before = settings::read_text(&path).map_err(shared_install::left_untouched)?;
     let unusable = |cause: Message| shared_install::left_untouched(shared_model::unparsable(&path, cause));
-    let values = toml::parse(&before).map_err(|cause| unusable(Message::quoting(&cause)))?;
+    let values = toml::parse(&before)
+        .map_err(|(cause, line)| shared_install::left_untouched(settings::unparsable(&path, &before, cause, line)))?;
     let (denying, asking): (Vec<_>, Vec<_>) =
         GUARDS.map(Guard::name).into_iter().partition(|&name| values[name]["action"] == "deny");
     if !denying.is_empty() {
