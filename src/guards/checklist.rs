@@ -31,7 +31,9 @@ pub static SPEC: GuardSpec = GuardSpec {
     instructions: |policy| {
         CHECKLISTS.in_force(policy).map(|demand| m::finish_first(instruction::codes(demand.list.lines()))).collect()
     },
-    docs: "An agent that tries to stop is sent back to work while a file in `files` has a `- [ ]` item outside a code fence.
+    docs: "An agent that tries to stop is sent back to work while a file in `files` has a `- [ ]` item outside a code fence or a
+comment. Any bullet or number will do, and so will `- []` and the full-width forms, such as `－ ［　］`. If a fence or comment that is
+never closed hides an item, the user is told.
 After `max_blocks` times in a row with nothing ticked, the agent may stop, and the user is told.",
     examples: &[],
 };
@@ -76,7 +78,7 @@ impl DemandTable for Checklist {
 pub struct Unfinished {
     /// Each unchecked item, with its file and line.
     pub items: Vec<Message>,
-    /// Why a listed file could not be read.
+    /// Why a listed file could not be read in full.
     pub faults: Vec<Message>,
 }
 
@@ -94,9 +96,9 @@ pub fn read<'a>(
                 unfinished.faults.extend(
                     matches!(text, std::borrow::Cow::Owned(_)).then(|| m::checklist_not_utf8(world.shown(path))),
                 );
-                unfinished.items.extend(
-                    checklist::unchecked(&text).iter().map(|item| m::item(world.shown(path), item.line, &item.text)),
-                );
+                let checklist::Unchecked { items, left_open } = checklist::unchecked(&text);
+                unfinished.items.extend(items.iter().map(|item| m::item(world.shown(path), item.line, &item.text)));
+                unfinished.faults.extend(left_open.map(|line| m::left_open(world.shown(path), line)));
             }
             Err(cause) => unfinished.faults.push(m::checklist_unreadable(world.shown(path), cause)),
         }
@@ -156,6 +158,10 @@ mod m {
         checklist_not_utf8(file) {
             en: "The checklist {file} is not UTF-8 text, so items may be missed. Save it as UTF-8.",
             ja: "チェックリスト {file} の文字コードが UTF-8 ではないため、項目を見落とすおそれがあります。UTF-8 で保存し直してください。",
+        }
+        left_open(file, line) {
+            en: "{file}:{line} opens a code fence or a comment that is never closed, so the unchecked items below it do not count.",
+            ja: "{file}:{line} で始まるコードブロックまたはコメントが閉じていないため、それより下の未完了の項目は数えられていません。",
         }
         finish_first(files) {
             en: "Before you finish, do and tick every `- [ ]` item in {files}.",

@@ -19,7 +19,7 @@ pub fn each(entries: &[String], read: impl Fn(&str) -> Meant) -> Vec<String> {
     entries.iter().flat_map(|entry| read(entry).unwrap_or_default()).collect()
 }
 
-fn is_blank(c: char) -> bool {
+pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 

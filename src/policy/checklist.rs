@@ -1,9 +1,11 @@
 //! The unchecked items of a Markdown checklist.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+use super::as_meant::{is_blank, plain_spaces};
 use crate::model::message::shortened;
 
 const ITEM_CHARS: usize = 160;
@@ -14,24 +16,53 @@ pub struct Item {
     pub text: String,
 }
 
+#[derive(Default)]
+pub struct Unchecked {
+    pub items: Vec<Item>,
+    /// The line of a fence or comment that is never closed, and so hides an empty box.
+    pub left_open: Option<usize>,
+}
+
 /// The items with an empty box, except in a code fence or a comment.
 ///
 /// CommonMark decides what is a fence or a comment. The items themselves are found line by line, because people
 /// indent, number and type them more freely than it allows.
-pub fn unchecked(markdown: &str) -> Vec<Item> {
+pub fn unchecked(markdown: &str) -> Unchecked {
     let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let mut quoted = quoted_ranges(&markdown).into_iter().peekable();
-    let (mut items, mut line_end) = (Vec::new(), 0);
+    let markdown: String = markdown.split_inclusive('\n').map(with_plain_fence).collect();
+    let quoted = quoted_ranges(&markdown);
+    let open =
+        quoted.last().filter(|last| last.end >= markdown.trim_end().len() && !is_closed(&markdown[last.start..]));
+    let mut quoted = quoted.iter().peekable();
+    let (mut found, mut line_end) = (Unchecked::default(), 0);
     for (index, line) in markdown.split_inclusive('\n').enumerate() {
         line_end += line.len();
         let Some(text) = after_empty_box(line) else { continue };
         let box_end = line_end - text.len();
         while quoted.next_if(|range| range.end < box_end).is_some() {}
         if quoted.peek().is_none_or(|range| range.start >= box_end) {
-            items.push(Item { line: index + 1, text: shortened(text.trim(), ITEM_CHARS) });
+            found.items.push(Item { line: index + 1, text: shortened(text.trim(), ITEM_CHARS) });
+        } else if let Some(open) = open.filter(|open| open.start < box_end) {
+            found.left_open = Some(1 + markdown[..open.start].matches('\n').count());
+            break;
         }
     }
-    items
+    found
+}
+
+/// CommonMark takes a fence with a full-width space or backtick for text.
+fn with_plain_fence(line: &str) -> Cow<'_, str> {
+    let start = line.trim_start_matches(|c: char| is_blank(c) || c == '>');
+    let is_fence = ["```", "｀｀｀", "~~~"].iter().any(|fence| start.starts_with(fence));
+    if is_fence { plain_spaces(line).replace('｀', "`").into() } else { line.into() }
+}
+
+/// Whether a fence or comment at the end of the file has its closing mark.
+fn is_closed(quoted: &str) -> bool {
+    let quoted = quoted.trim();
+    let Some(mark) = quoted.chars().next().filter(|mark| *mark != '<') else { return quoted.contains("-->") };
+    let fence = &quoted[..quoted.len() - quoted.trim_start_matches(mark).len()];
+    quoted.rsplit_once('\n').is_some_and(|(_, last)| last.trim_start_matches([' ', '\t', '>']).starts_with(fence))
 }
 
 /// Where the code fences and the comments are, in order.
@@ -55,9 +86,14 @@ fn after_empty_box(line: &str) -> Option<&str> {
         rest = nested;
     }
     let inside = rest.strip_prefix(['[', '［'])?;
-    let text = inside.strip_prefix(char::is_whitespace)?.trim_start().strip_prefix([']', '］'])?;
-    // `- [ ](target)` is a link.
-    (!text.starts_with('(')).then_some(text)
+    let text = inside.trim_start().strip_prefix([']', '］'])?;
+    // `[ ](target)` is a link, but `[ ](optional) text` is an item.
+    let is_link = text.strip_prefix('(').and_then(|rest| rest.split_once(')')).is_some_and(|(target, rest)| {
+        target.contains("://") || (target.is_ascii() && !target.contains(' ') && rest.trim().is_empty())
+    });
+    // `[]byte` and `[][]` are code.
+    let is_code = !inside.starts_with(char::is_whitespace) && text.starts_with(|c: char| c.is_ascii_graphic());
+    (!is_link && !is_code).then_some(text)
 }
 
 fn after_bullet(text: &str) -> Option<&str> {
@@ -96,12 +132,32 @@ mod tests {
             ),
             ("\u{3000}－ [ ] a\n１．［ ］ b\n- [ ](x)\n- [ ] c <!-- d -->\n", "1 a|2 b|4 c <!-- d -->"),
             ("<!--\n- [ ] a\n-->\n", ""),
+            ("- [] a\n- ［］ b\n- []テスト\n- []byte\n- [](x)\n- []\n", "1 a|2 b|3 テスト|6 "),
+            ("- [ ](任意) テスト\n- [ ](optional) b\n- [ ](https://a.example) c\n", "1 (任意) テスト|2 (optional) b"),
+            ("```\n- [ ] a\n```\u{3000}\n- [ ] b\n```\nx\n｀｀｀\n- [ ] c\n", "4 b|8 c"),
+            ("～～～\n- [ ] a\n", "2 a"),
             ("Write `- [ ] a` or [ ] b.\n- [link](x)\n", ""),
             ("\u{feff}- [ ] 設計を見直す\r\n\r\n- [ ] b\r\n", "1 設計を見直す|3 b"),
             ("# t\r- [ ] a\r- [ ] b\r", "2 a|3 b"),
         ] {
-            let found: Vec<_> = unchecked(markdown).iter().map(|item| format!("{} {}", item.line, item.text)).collect();
+            let found: Vec<_> =
+                unchecked(markdown).items.iter().map(|item| format!("{} {}", item.line, item.text)).collect();
             assert_eq!(found.join("|"), expected, "{markdown:?}");
+        }
+    }
+
+    #[test]
+    fn a_fence_or_comment_that_hides_the_rest_of_the_file_is_named() {
+        for (markdown, line) in [
+            ("# t\n```sh\nmake\n- [ ] a\n", Some(2)),
+            ("````\n- [ ] a\n```\n", Some(1)),
+            ("- [ ] a\n\n<!-- later\n- [ ] b\n\n", Some(3)),
+            ("```\n- [ ] a\n```\n\n", None),
+            ("> ~~~\n> - [ ] a\n> ~~~", None),
+            ("<!--\n- [ ] a\n-->", None),
+            ("```\n- [ ] a\n```\n```\nno box\n", None),
+        ] {
+            assert_eq!(unchecked(markdown).left_open, line, "{markdown:?}");
         }
     }
 }

@@ -63,6 +63,13 @@ fn an_error_never_blocks_for_ever() {
 }
 
 #[test]
+fn a_fence_that_is_never_closed_is_named() {
+    let ground = listing("");
+    ground.write("TODO.md", "- [x] done\n\n```\n- [ ] hidden\n");
+    assert!(stop(&ground, Client::Claude, json!({}))["systemMessage"].as_str().unwrap().contains("TODO.md:3 opens"));
+}
+
+#[test]
 fn a_list_in_another_encoding_is_named() {
     let ground = listing("");
     ground.write("TODO.md", b"\xff\xfe-\0 \0[\0 \0]\0");
