@@ -79,7 +79,10 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let Effect::CreateBranch { repo, name } = &step.effect else { continue };
         for demand in BRANCH_NAMES.in_force(&context.policy_of(Some(repo))) {
             if !demand.list.iter().any(|allowed| name.could_match(allowed)) {
-                let instead = m::branch_names_are(Message::list(demand.list.iter().take(12)));
+                let instead = match demand.list.as_slice() {
+                    [] => m::no_usable_name(),
+                    names => m::branch_names_are(Message::list(names.iter().take(12))),
+                };
                 findings.push(
                     Finding::new(GUARD, demand.terms.action, m::misnamed_branch(name))
                         .instead(instead)
@@ -95,6 +98,10 @@ mod m {
     crate::messages! {
         misnamed_branch(name) { en: "The new branch {name} is not named as the policy asks.", ja: "新しいブランチの名前 {name} がポリシーに合っていません。" }
         branch_names_are(names) { en: "Use a name like {names}.", ja: "{names} の形式の名前にしてください。" }
+        no_usable_name() {
+            en: "The policy lists no usable name. Stay on this branch, or ask the user to mend `branch.names`.",
+            ja: "ポリシーに使える名前がありません。今のブランチで作業するか、ユーザーに `branch.names` の修正を依頼してください。",
+        }
         create_branch() { en: "create a branch", ja: "ブランチを作成する" }
         name_a_branch(names) { en: "Name a new branch like {names}.", ja: "新しいブランチの名前は {names} の形式にしてください。" }
     }

@@ -61,7 +61,8 @@ enum Way<'a> {
     Everyday,
     Delete,
     Shred,
-    Discard,
+    /// In the checkout that has this top.
+    Discard(&'a Path),
     /// A delete of what this unknown value might name.
     Guess(&'a str),
 }
@@ -96,7 +97,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             }
         }
         for history in &losses.history {
-            let finding = describe(context, history)
+            let finding = describe(context, history, place)
                 .map(|(reason, instead)| Finding::new(GUARD, action, reason).instead(instead));
             findings.extend(finding.map(|finding| finding.risking(refs_at_risk(history, &losses.refs))));
         }
@@ -127,7 +128,7 @@ fn way<'a>(context: &GuardContext, step: &'a Step) -> Option<Way<'a>> {
         }
         Effect::Delete { .. } => Way::Delete,
         Effect::Write { how: Writing::Whole, .. } if context.is_backed_up => Way::Everyday,
-        Effect::Discard { .. } => Way::Discard,
+        Effect::Discard { repo, .. } => Way::Discard(&repo.top),
         _ => return None,
     })
 }
@@ -149,10 +150,10 @@ fn files_lost(context: &GuardContext, way: Way, action: Action, files: Vec<(Only
         Way::Guess(value) => (m::may_destroy(value, what), shared::spell_out_path()),
         Way::Everyday => (m::destroys_unsaved(what), m::move_aside()),
         // Git makes no stash while there are conflicts.
-        Way::Discard if files.iter().take(1).any(|(_, path)| is_in_merge(context, path)) => {
+        Way::Discard(_) if files.iter().take(1).any(|(_, path)| is_in_merge(context, path)) => {
             (m::discards(what), m::copy_aside())
         }
-        Way::Discard => (m::discards(what), m::stash_first()),
+        Way::Discard(top) => (m::discards(what), m::stash_first(context.suggest_git(top))),
         Way::Delete | Way::Shred => (m::destroys(what), m::move_aside()),
     };
     let can_be_saved = !matches!(way, Way::Guess(_) | Way::Shred);
@@ -178,10 +179,11 @@ fn stash_names(positions: &[usize]) -> Message {
     Message::list(positions.iter().take(8).map(|position| format!("stash@{{{position}}}")))
 }
 
-fn describe(context: &GuardContext, history: &History) -> Option<(Message, Message)> {
+fn describe(context: &GuardContext, history: &History, place: &Path) -> Option<(Message, Message)> {
+    let git = || context.suggest_git(place);
     Some(match history {
-        History::Stashes { positions, .. } => (m::drops_stash(stash_names(positions)), m::keep_stash()),
-        History::Popped(positions) => (m::discards_popped(stash_names(positions)), m::apply_stash()),
+        History::Stashes { positions, .. } => (m::drops_stash(stash_names(positions)), m::keep_stash(git())),
+        History::Popped(positions) => (m::discards_popped(stash_names(positions)), m::apply_stash(git())),
         History::Ref { name, commits } => match name.strip_prefix("refs/tags/") {
             Some(tag) => (m::deletes_tag(tag, commits), m::keep_on_branch()),
             None => (m::deletes_branch(name.trim_start_matches("refs/heads/"), commits), m::keep_commits()),
@@ -201,7 +203,7 @@ fn describe(context: &GuardContext, history: &History) -> Option<(Message, Messa
         History::Repository { git_dir, commits, stashes } => {
             (m::deletes_repository(context.world.shown(git_dir), commits, stashes), m::move_aside())
         }
-        History::Staged(path) => (m::drops_staged(context.world.shown(path)), m::stash_first()),
+        History::Staged(path) => (m::drops_staged(context.world.shown(path)), m::stash_first(git())),
     })
 }
 
@@ -226,9 +228,9 @@ mod m {
             en: "Commit what matters first, or move it aside with `mv`.",
             ja: "必要なものを先にコミットするか、`mv` で別の場所に退避してください。",
         }
-        stash_first() { en: "Keep it with `git stash -u` first.", ja: "先に `git stash -u` で退避してください。" }
+        stash_first(git) { en: "Keep it with `{git} stash -u` first.", ja: "先に `{git} stash -u` で退避してください。" }
         drops_stash(names) { en: "This would drop {names}, whose changes are nowhere else.", ja: "{names} を削除しようとしています。この変更はほかのどこにも残っていません。" }
-        keep_stash() { en: "Leave it, or apply it with `git stash pop`.", ja: "そのまま残すか、`git stash pop` で適用してください。" }
+        keep_stash(git) { en: "Leave it, or apply it with `{git} stash pop`.", ja: "そのまま残すか、`{git} stash pop` で適用してください。" }
         deletes_branch(name, commits) {
             en: "This would delete the branch {name}, with commits that nothing else holds ({commits}).",
             ja: "ブランチ {name} を削除すると、ほかのどこにもないコミット {commits} 件が失われます。",
@@ -256,7 +258,7 @@ mod m {
             ja: "{names} を pop した後、その変更を破棄しようとしています。この変更はほかのどこにも残りません。",
         }
         copy_aside() { en: "Copy it elsewhere with `cp` first, in the same call.", ja: "同じ呼び出しの中で、先に `cp` で別の場所にコピーしてください。" }
-        apply_stash() { en: "Use `git stash apply`, which keeps the stash.", ja: "stash が残る `git stash apply` を使ってください。" }
+        apply_stash(git) { en: "Use `{git} stash apply`, which keeps the stash.", ja: "stash が残る `{git} stash apply` を使ってください。" }
         deletes_tag(name, commits) {
             en: "This would remove the tag {name} from commits that nothing else holds ({commits}).",
             ja: "タグ {name} がなくなると、ほかのどこにもないコミット {commits} 件が失われます。",

@@ -1,11 +1,13 @@
 //! No push to a protected branch, and no force.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::branch;
 use super::context::GuardContext;
 use super::instruction;
 use super::spec::{Example, GuardSpec};
+use super::suggest::shell_word;
 use crate::model::effect::{Effect, Force, Push, RefUpdate};
 use crate::model::message::Message;
 use crate::model::pattern;
@@ -90,7 +92,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         let Effect::Push(push) = &step.effect else { continue };
         let policy = context.policy_of(push.repo.as_ref());
         let names = protected_on_remote(context.world, &policy, push);
-        findings.extend(push.updates.iter().filter_map(|update| protected(push, update, &names, &policy)));
+        findings.extend(push.updates.iter().filter_map(|update| protected(context, push, update, &names, &policy)));
         findings.extend(forced(push, &policy));
         for update in &push.updates {
             let key = (&push.repo, &*push.remote, &*update.reference);
@@ -114,7 +116,13 @@ fn name(update: &RefUpdate) -> Value {
     update.branch().unwrap_or_else(|| update.reference.derive(update.reference.trim_start_matches("refs/")))
 }
 
-fn protected(push: &Push, update: &RefUpdate, names: &[String], policy: &Policy) -> Option<Finding> {
+fn protected(
+    context: &GuardContext,
+    push: &Push,
+    update: &RefUpdate,
+    names: &[String],
+    policy: &Policy,
+) -> Option<Finding> {
     let (branch, action) = (update.branch()?, policy.action(GUARD));
     let rule = names.iter().find(|rule| branch.could_match(rule))?;
     Some(match branch.unknown_spelling() {
@@ -124,8 +132,14 @@ fn protected(push: &Push, update: &RefUpdate, names: &[String], policy: &Policy)
         None if update.source.is_none() => Finding::new(GUARD, action, m::deletes_protected(&branch, &push.remote)),
         None => Finding::new(GUARD, action, m::pushes_protected(&branch, &push.remote))
             .governed_by(PROTECTED.name)
-            .instead(m::push_a_branch(branch::sample_name(policy))),
+            .instead(push_a_branch(context, push, policy)),
     })
+}
+
+fn push_a_branch(context: &GuardContext, push: &Push, policy: &Policy) -> Message {
+    let git = push.repo.as_ref().map_or_else(|| "git".to_owned(), |repo| context.suggest_git(&repo.top));
+    let remote = push.remote.known().map_or_else(|| "REMOTE".to_owned(), |remote| shell_word(Path::new(remote)));
+    m::push_a_branch(format!("{git} switch -c {} && {git} push -u {remote} HEAD", branch::sample_name(policy)))
 }
 
 fn forced(push: &Push, policy: &Policy) -> Option<Finding> {
@@ -156,9 +170,9 @@ mod m {
             en: "This push goes to a branch that depends on {value}, which could be the protected {rule}.",
             ja: "push 先のブランチは {value} によって決まり、保護された {rule} になる可能性があります。",
         }
-        push_a_branch(name) {
-            en: "Push a feature branch (`git switch -c {name} && git push -u origin HEAD`) and open a pull request.",
-            ja: "作業ブランチを push して（`git switch -c {name} && git push -u origin HEAD`）、プルリクエストを作成してください。",
+        push_a_branch(command) {
+            en: "Push a feature branch (`{command}`) and open a pull request.",
+            ja: "作業ブランチを push して（`{command}`）、プルリクエストを作成してください。",
         }
         name_the_branch() { en: "Name the branch in the command.", ja: "コマンドにブランチ名を直接書いてください。" }
         forces(name, remote) {

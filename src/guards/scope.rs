@@ -79,7 +79,10 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         }
         for policy in policies {
             for demand in SCOPES.in_force(&policy).filter(|demand| !is_in_scope(context, written, &demand.list)) {
-                let allowed = Message::list(demand.list.lines().iter().take(12));
+                let allowed = match demand.list.lines() {
+                    [] => m::no_usable_path(),
+                    lines => m::scope_is(Message::list(lines.iter().take(12))),
+                };
                 hits.push((
                     (written.cap(demand.terms.action), allowed, demand.origin.place()),
                     written.target.path.clone(),
@@ -88,9 +91,7 @@ fn check(context: &GuardContext) -> Vec<Finding> {
         }
     }
     let finding = |((action, allowed, place), paths): ((_, Message, _), Vec<_>)| {
-        Finding::new(GUARD, action, m::out_of_scope(context.world.listed(&paths)))
-            .instead(m::scope_is(allowed))
-            .by_rule(place)
+        Finding::new(GUARD, action, m::out_of_scope(context.world.listed(&paths))).instead(allowed).by_rule(place)
     };
     grouped(hits).into_iter().map(finding).collect()
 }
@@ -136,6 +137,10 @@ mod m {
             ja: "エージェントが書き込める範囲の外にある {files} に書き込もうとしています。",
         }
         scope_is(paths) { en: "Those are: {paths}.", ja: "書き込めるのは {paths} です。" }
+        no_usable_path() {
+            en: "The policy lists no usable path. If the write is needed, ask the user to mend `scope.write`.",
+            ja: "ポリシーに使えるパスがありません。書き込みが必要な場合は、ユーザーに `scope.write` の修正を依頼してください。",
+        }
         write_outside(paths) { en: "write outside {paths}", ja: "{paths} 以外に書き込む" }
         write_anything() { en: "write any file", ja: "ファイルに書き込む" }
     }

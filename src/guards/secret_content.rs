@@ -86,9 +86,8 @@ fn committed_file(
     if added.is_staged && must_stay_out_of_git(context.policies, view, &added.path) {
         let action = context.action(secret_paths::GUARD, &added.path);
         if action != Action::Off {
-            return Ok(Some(
-                Finding::new(secret_paths::GUARD, action, m::commits_secret(shown())).instead(m::unstage(shown())),
-            ));
+            let instead = m::unstage(context.suggest_git(&added.path), context.suggest_to_git(&added.path));
+            return Ok(Some(Finding::new(secret_paths::GUARD, action, m::commits_secret(shown())).instead(instead)));
         }
     }
     if context.policies.governing(&added.path).action(GUARD) == Action::Off || is_exempt(context, &added.path) {
@@ -156,7 +155,7 @@ fn first_new(content: &[u8], earlier: impl FnOnce() -> Option<Vec<u8>>) -> Optio
 mod m {
     crate::messages! {
         commits_secret(file) { en: "This would commit the secret file {file}.", ja: "秘密ファイル {file} をコミットしようとしています。" }
-        unstage(file) { en: "Take it out first: `git restore --staged {file}`.", ja: "先にステージから外してください（`git restore --staged {file}`）。" }
+        unstage(git, file) { en: "Take it out first: `{git} restore --staged {file}`.", ja: "先にステージから外してください（`{git} restore --staged {file}`）。" }
         writes_credential(kind, file, line) {
             en: "This would write a credential ({kind}) into {file}, at line {line} of the new text.",
             ja: "{file} に認証情報（{kind}）を書き込もうとしています（書き込む内容の {line} 行目）。",

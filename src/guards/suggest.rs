@@ -20,6 +20,22 @@ impl GuardContext<'_> {
         }
     }
 
+    /// `git`, with `-C` where `place` is in another repository than the call's folder.
+    pub fn suggest_git(&self, place: &Path) -> String {
+        self.other_checkout(place).map_or_else(|| "git".to_owned(), |top| format!("git -C {}", self.suggest(&top)))
+    }
+
+    /// A file as one shell word, to follow [`Self::suggest_git`].
+    pub fn suggest_to_git(&self, file: &Path) -> String {
+        self.other_checkout(file).map_or_else(|| self.suggest(file), |top| shell_word(&relative(file, &top)))
+    }
+
+    fn other_checkout(&self, place: &Path) -> Option<PathBuf> {
+        let top = |path: &Path| self.world.untouched().find_repo(path).map(|repo| repo.top);
+        let there = top(place)?;
+        (top(&self.world.real(self.cwd)).as_ref() != Some(&there)).then_some(there)
+    }
+
     /// A name for a copy of a file that nothing has yet, as one shell word.
     pub fn suggest_backup(&self, path: &Path) -> String {
         self.suggest(&with_suffix(path, &self.free_suffix(&[path])))
@@ -46,7 +62,7 @@ fn relative(path: &Path, folder: &Path) -> PathBuf {
     up.chain(path.components().skip(shared)).collect()
 }
 
-fn shell_word(path: &Path) -> String {
+pub fn shell_word(path: &Path) -> String {
     let bytes = names::to_bytes(path);
     // A program would take such a name for an option, and git would take a colon for a pathspec's magic.
     let start = if matches!(bytes.first(), None | Some(b'-' | b':')) { "./" } else { "" };
