@@ -154,8 +154,8 @@ mod m {
             ja: "`{action}` はデータやリソースを削除します。monban のバックアップでは元に戻せません。",
         }
         destroys_database(action, name) {
-            en: "`{action}` would destroy data that no backup of monban's can bring back. By the call, its variables or an env file, the database is {name}.",
-            ja: "`{action}` はデータを削除します。monban のバックアップでは元に戻せません。コマンド、環境変数、env ファイルのいずれかで指定されているデータベースは {name} です。",
+            en: "`{action}` would destroy data that no backup of monban's can bring back. The database is {name}.",
+            ja: "`{action}` はデータを削除します。monban のバックアップでは元に戻せません。対象のデータベースは {name} です。",
         }
         sends_unread(action) {
             en: "`{action}` would run statements that monban cannot read. A dump, for one, may replace the tables that are there.",

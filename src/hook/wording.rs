@@ -60,7 +60,7 @@ mod m {
         }
         approve_with(code) {
             en: "To allow this exact call once, the user runs `monban approve {code}` in their own terminal; then repeat it unchanged.",
-            ja: "この呼び出しを一度だけ許可するには、ユーザーが自分の端末で `monban approve {code}` を実行します。その後、同じ内容でもう一度呼び出してください。",
+            ja: "この呼び出しを一度だけ承認するには、ユーザーが自分の端末で `monban approve {code}` を実行します。その後、同じ内容でもう一度呼び出してください。",
         }
         more_findings(count) { en: "monban: and {count} more like these.", ja: "monban: ほかに同様の指摘が {count} 件あります。" }
     }

@@ -261,7 +261,7 @@ mod m {
             en: "`{key}` is ignored here. Move it above the first [table].",
             ja: "この位置の `{key}` は無視されます。最初の [テーブル] より上に移してください。",
         }
-        unknown_guard(name) { en: "There is no guard `{name}`. `monban guards` lists them.", ja: "`{name}` というガードはありません。一覧は `monban guards` で確認できます。" }
+        unknown_guard(name) { en: "There is no guard `{name}`. `monban guards` lists them.", ja: "`{name}` というガードはありません。一覧は `monban guards`（英語）で確認できます。" }
         misspelt_guard(name, likely) { en: "There is no guard `{name}`. Did you mean `{likely}`?", ja: "`{name}` というガードはありません。`{likely}` の誤りではありませんか？" }
     }
 }

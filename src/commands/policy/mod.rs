@@ -31,7 +31,7 @@ pub enum Command {
     Rules(rules::Options),
     #[command(about = help::text(
         "List the guards, or explain one with examples",
-        "ガードを一覧するか、1 つのガードを例とともに説明します"
+        "ガードを一覧するか、1 つのガードを例とともに説明します（英語）"
     ))]
     Guards(guards::Options),
     #[command(about = help::text(

@@ -18,7 +18,7 @@ use crate::state::stops::Stop;
 pub fn examples() -> String {
     help::examples(&[
         ("monban approve", "list the calls that wait", "承認待ちを一覧する"),
-        ("monban approve kdhmxa", "look at one, and let it run once", "内容を確認して、一度だけ許可する"),
+        ("monban approve kdhmxa", "look at one, and let it run once", "内容を確認して、一度だけ承認する"),
         (
             "monban approve kdhmxa --always",
             "allow just that in this project from now on",
@@ -148,7 +148,7 @@ mod m {
             ja: "コード {code} で承認を待っている呼び出しはありません。`monban approve` で一覧を確認できます",
         }
         asked_by(agent, folder, age) { en: "{agent}, in {folder}, {age}", ja: "{agent}、{folder}、{age}" }
-        let_it_run() { en: "Let this call run once?", ja: "この呼び出しを一度だけ許可しますか？" }
+        let_it_run() { en: "Let this call run once?", ja: "この呼び出しを一度だけ承認しますか？" }
         not_approved() { en: "Nothing was approved.", ja: "承認しませんでした。" }
         granted(minutes) {
             en: "Approved. The same call in the same folder passes once within {minutes} minutes; tell the agent to repeat it.",

@@ -54,7 +54,7 @@ mod m {
         }
         no_exception(guard) {
             en: "No [[allow]] can be written for just this stop by `{guard}`. `monban guards {guard}` describes what else can be set.",
-            ja: "`{guard}` が止めたこの呼び出しだけを許可する [[allow]] は作れません。ほかの設定は `monban guards {guard}` で確認できます。",
+            ja: "`{guard}` が止めたこの呼び出しだけを許可する [[allow]] は作れません。ほかの設定は `monban guards {guard}`（英語）で確認できます。",
         }
         cannot_write(file, cause) { en: "{file} cannot be changed ({cause})", ja: "{file} を変更できません（{cause}）" }
         is_broken(file) {

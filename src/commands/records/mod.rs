@@ -42,7 +42,7 @@ pub enum Command {
     Why(why::Options),
     #[command(about = help::text(
         "Let one stopped call through once, or list those that wait",
-        "止めた呼び出しを一度だけ許可するか、承認待ちを一覧します"
+        "止めた呼び出しを一度だけ承認するか、承認待ちを一覧します"
     ))]
     #[command(after_help = approve::examples())]
     Approve(approve::Options),

@@ -124,8 +124,8 @@ mod m {
         reason() { en: "Reason  ", ja: "理由    " }
         rule() { en: "Rule    ", ja: "ルール  " }
         key() { en: "Key     ", ja: "キー    " }
-        built_in(guard) { en: "built-in (`monban guards {guard}` explains it)", ja: "組み込み（説明は `monban guards {guard}`）" }
-        allow_once(code) { en: "To allow it once: monban approve {code}", ja: "一度だけ許可する: monban approve {code}" }
+        built_in(guard) { en: "built-in (`monban guards {guard}` explains it)", ja: "組み込み（説明は `monban guards {guard}`、英語）" }
+        allow_once(code) { en: "To allow it once: monban approve {code}", ja: "一度だけ承認する: monban approve {code}" }
         allow_always(command) {
             en: "To allow it from now on: {command}\nThat adds this to your own policy file:",
             ja: "今後も許可する: {command}\n自分のポリシーファイルに次の設定が追加されます:",

@@ -93,14 +93,17 @@ impl Report {
             (guards::git_push::GUARD, m::guards_git_push(Message::list(policy.protected_branches()))),
             (guards::secret_paths::GUARD, m::guards_secret_paths()),
             (guards::secret_content::GUARD, m::guards_secret_content()),
+            (guards::secret_store::GUARD, m::guards_secret_store()),
             (guards::system::GUARD, m::guards_system()),
             (guards::services::PRODUCTION, m::guards_production()),
+            (guards::host::GUARD, m::guards_host()),
             (guards::overwrite::GUARD, m::guards_overwrite()),
             (guards::in_place::GUARD, m::guards_in_place()),
             (guards::data_loss::GUARD, m::guards_data_loss()),
             (guards::services::INFRASTRUCTURE, m::guards_infrastructure()),
             (guards::forge::GUARD, m::guards_forge()),
             (guards::publish::GUARD, m::guards_publish()),
+            (guards::download::GUARD, m::guards_download()),
             (guards::tamper::GUARD, m::guards_tamper()),
         ];
         for (guard, what) in guards {
@@ -160,6 +163,9 @@ mod m {
         guards_infrastructure() { en: "dropping a database, or destroying cloud resources", ja: "データベースやクラウドリソースの削除" }
         guards_forge() { en: "merging a pull request", ja: "プルリクエストのマージ" }
         guards_publish() { en: "publishing a package, an image or a release", ja: "パッケージ、イメージ、リリースの公開" }
+        guards_secret_store() { en: "printing a secret from a keychain or a secret store", ja: "キーチェーンや秘密の保管サービスにある値の表示" }
+        guards_host() { en: "deleting a folder, or reading a secret, on another host", ja: "ほかのホストでのフォルダーの削除や秘密の読み取り" }
+        guards_download() { en: "running a downloaded script unread", ja: "ダウンロードしたスクリプトの、内容を確認しないままの実行" }
         guards_tamper() { en: "changing monban's own policy or hooks", ja: "monban 自身のポリシーやフックの変更" }
         still_to_do() { en: "Still to do", ja: "残りの作業" }
     }
