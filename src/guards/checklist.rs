@@ -112,22 +112,17 @@ pub fn missing_files(policy: &Policy) -> Vec<Problem> {
     let mut problems = Vec::new();
     for demand in CHECKLISTS.in_force(policy).filter(|demand| !matches!(demand.origin.source, Source::User(_))) {
         let found = listed(&World::new(demand.list.base(), None), demand);
-        let is_there = |line: &String| {
+        let is_there = |line: &str| {
             let name = line.trim_start_matches("./").trim_matches('/');
             demand.list.base().join(name).exists()
                 || found.iter().any(|file| file.ancestors().any(|path| path.ends_with(name)))
         };
         let is_one_file =
             |line: &&String| !pattern::has_wildcard(line) && !line.starts_with(['!', '~']) && !line.contains('\\');
-        problems.extend(demand.list.lines().iter().filter(is_one_file).filter(|line| !is_there(line)).map(|line| {
-            Problem {
-                file: demand.origin.source.file().to_owned(),
-                line: Some(demand.origin.line),
-                cause: m::checklist_missing(line),
-                did_you_mean: None,
-                unusable: false,
-            }
-        }));
+        let absent = demand.list.absent(is_there);
+        problems.extend(
+            absent.iter().filter(is_one_file).map(|line| Problem::at(&demand.origin, m::checklist_missing(line))),
+        );
     }
     problems
 }

@@ -8,7 +8,7 @@ use crate::model::pattern;
 use crate::model::url::Url;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::Names;
-use crate::policy::{Key, Shape};
+use crate::policy::{Form, Key, Shape};
 
 pub const GUARD: Guard = Guard::new("download", Action::Ask);
 
@@ -30,7 +30,7 @@ substitution, a variable or a file. Downloaded data that is only parsed or shown
 static SOURCES: Key<Names> = Key {
     name: "download.sources",
     doc: "Hosts whose scripts may be run unread, or addresses without their scheme, with `*` as a wildcard.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::Words),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

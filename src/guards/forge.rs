@@ -9,7 +9,7 @@ use crate::model::pattern;
 use crate::model::value::Value;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::{MilderCase, Names};
-use crate::policy::{Key, Policy, Shape};
+use crate::policy::{Form, Key, Policy, Shape};
 use crate::sim::world::{RemoteBranch, View};
 
 pub const GUARD: Guard = Guard::new("forge", Action::Ask);
@@ -45,7 +45,7 @@ static MERGE: Key<MilderCase> = Key {
 static REPOSITORIES: Key<Names> = Key {
     name: "forge.repositories",
     doc: "Repositories besides the project's remotes that an agent may post to, as `owner/name` with `*` as a wildcard.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::Words),
 };
 
 fn merge_action(policy: &Policy) -> Action {

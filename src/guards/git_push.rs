@@ -70,6 +70,9 @@ impl Policy {
 /// The policy's protected branches, and the default one of the remote that a push goes to.
 pub fn protected_on_remote(world: &World, policy: &Policy, push: &Push) -> Vec<String> {
     let (mut names, view) = (policy.protected_branches(), world.untouched());
+    // `upstream/release` is the branch `release` on that remote. Only here is it known that `upstream` is a remote.
+    let on_this_remote = |name: &String| Some(name.strip_prefix(&*push.remote)?.strip_prefix('/')?.to_owned());
+    names.extend(names.iter().filter_map(on_this_remote).collect::<Vec<_>>());
     // A list without the built-in names says that the user wants the main line open.
     if USUAL.iter().any(|usual| policy.protects_branch(usual)) {
         let repo = push.repo.clone().or_else(|| view.repo_at(&world.project));

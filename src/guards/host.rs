@@ -12,7 +12,7 @@ use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::platform::names;
 use crate::policy::kinds::Names;
-use crate::policy::{Key, Policy, Shape};
+use crate::policy::{Form, Key, Policy, Shape};
 use crate::sim::world::{Step, is_disposable_by_name};
 
 pub const GUARD: Guard = Guard::new("host", Action::Deny);
@@ -39,7 +39,7 @@ Any change on a production host is the matter of `production`. [Beyond this mach
 static DISPOSABLE: Key<Names> = Key {
     name: "host.disposable",
     doc: "Names of hosts whose files nobody would miss, with `*` as a wildcard. Deletes and discards pass there.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::ExemptHosts),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

@@ -24,7 +24,7 @@ mod passed_in;
 mod past_limit;
 mod protect;
 pub mod publish;
-mod remind;
+pub mod remind;
 mod routine;
 mod scope;
 pub mod secret_content;

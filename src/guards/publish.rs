@@ -7,7 +7,7 @@ use crate::model::effect::{Direction, Effect, Publication};
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::Names;
-use crate::policy::{Key, Policy, Shape};
+use crate::policy::{Form, Key, Policy, Shape};
 
 pub const GUARD: Guard = Guard::new("publish", Action::Ask);
 
@@ -31,7 +31,7 @@ registries on this machine pass. [Beyond this machine](beyond.md#publishing) lis
 static REGISTRIES: Key<Names> = Key {
     name: "publish.registries",
     doc: "Host names of registries for trials, with `*` as a wildcard. They pass as those on this machine do.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::ExemptHosts),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

@@ -14,8 +14,8 @@ use super::spec::{Example, GuardSpec};
 use crate::model::markdown;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::policy::{CommandPatterns, Entries, Entry, Globs, Layer, Origin, Shape, Shown};
-use crate::sim::world::Links;
+use crate::policy::{CommandPatterns, Entries, Entry, Globs, Layer, Origin, Policies, Problem, Shape, Shown, Source};
+use crate::sim::world::{Links, World};
 
 pub const GUARD: Guard = Guard::new("remind", Action::Remind);
 
@@ -76,7 +76,7 @@ impl Entry for Remind {
             Some(file) if !stays_inside(file) => return Err(m::file_outside_project(file)),
             _ => {}
         }
-        let (paths, patterns) = (layer.guarded_paths(paths), CommandPatterns::new(patterns)?);
+        let (paths, patterns) = (layer.guarded_paths(paths), layer.commands(patterns));
         Ok(Some(Self { paths, patterns, message, file, once, origin: layer.origin.clone() }))
     }
 
@@ -135,10 +135,13 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 }
 
 fn reminder(context: &GuardContext, rule: &Remind) -> Finding {
-    let from_file = rule.file.as_deref().map(|file| match read_inside(context, rule.paths.base(), file) {
-        Some(text) => rule.origin.source.quoting(Some(text.trim_start_matches('\u{feff}').trim())).unwrap_or_default(),
-        None => m::reminder_file_unusable(file),
-    });
+    let from_file =
+        rule.file.as_deref().map(|file| match read_inside(context.world, context.policies, rule.paths.base(), file) {
+            Some(text) => {
+                rule.origin.source.quoting(Some(text.trim_start_matches('\u{feff}').trim())).unwrap_or_default()
+            }
+            None => m::reminder_file_unusable(file),
+        });
     let text = Message::lines(rule.origin.source.quoting(rule.message.as_deref()).into_iter().chain(from_file));
     let once = rule.once.then(|| {
         format!("{:?}", (rule.origin.source.file(), rule.paths.lines(), &rule.patterns.0, &rule.message, &rule.file))
@@ -146,13 +149,24 @@ fn reminder(context: &GuardContext, rule: &Remind) -> Finding {
     Finding { once, ..Finding::new(GUARD, Action::Remind, text) }
 }
 
+/// The files of a project's reminders that cannot be used. They are not looked for while a policy loads.
+pub fn unusable_files(policies: &Policies) -> Vec<Problem> {
+    let problem = |rule: &Remind| {
+        let (file, base) = (rule.file.as_deref()?, rule.paths.base());
+        let is_usable = read_inside(&World::new(base, None), policies, base, file).is_some();
+        (!is_usable).then(|| Problem::at(&rule.origin, m::reminder_file_unusable(file)))
+    };
+    let rules = REMINDERS.get(policies.here()).iter();
+    rules.filter(|rule| !matches!(rule.origin.source, Source::User(_))).filter_map(problem).collect()
+}
+
 /// A policy must not become a way to read a secret, or anything outside its project.
-fn read_inside(context: &GuardContext, base: &Path, file: &str) -> Option<String> {
-    let (view, named) = (context.world.untouched(), base.join(file));
+fn read_inside(world: &World, policies: &Policies, base: &Path, file: &str) -> Option<String> {
+    let (view, named) = (world.untouched(), base.join(file));
     let path = view.resolve(&named, Links::Follow);
     let is_allowed = path.starts_with(base)
         && !path.iter().any(|part| part == ".git")
-        && ![&path, &named].iter().any(|path| is_secret(context.policies, &view, path));
+        && ![&path, &named].iter().any(|path| is_secret(policies, &view, path));
     let text =
         is_allowed.then(|| crate::platform::files::read_regular(&path, crate::model::limits::FILE_BYTES).ok())??;
     String::from_utf8(text).ok().map(|text| crate::model::credentials::redact(&text))

@@ -9,7 +9,7 @@ use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::Names;
-use crate::policy::{Key, Shape};
+use crate::policy::{Form, Key, Shape};
 use crate::sim::world::{Arrival, Sink, Step};
 
 pub const GUARD: Guard = Guard::new("secret_store", Action::Deny);
@@ -45,7 +45,7 @@ The secret is followed through pipes, variables and files within the call.
 static EXCEPT: Key<Names> = Key {
     name: "secret_store.except",
     doc: "Commands whose output is no secret here, as a reason names them, such as `docker compose config`. `*` is a wildcard.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::Phrases),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

@@ -6,9 +6,10 @@ use super::spec::{Example, GuardSpec};
 use crate::model::effect::{Clue, Effect, Impact, Service};
 use crate::model::message::Message;
 use crate::model::pattern;
+use crate::model::url::Url;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::kinds::Names;
-use crate::policy::{Key, Policy, Shape};
+use crate::policy::{Form, Key, Policy, Shape};
 
 pub const PRODUCTION: Guard = Guard::new("production", Action::Deny);
 pub const INFRASTRUCTURE: Guard = Guard::new("infrastructure", Action::Ask);
@@ -48,8 +49,11 @@ static NAMES: Key<Names> = Key {
     kind: Names::InPlaceOf(&["prod", "prd", "production"]),
 };
 
-static HOSTS: Key<Names> =
-    Key { name: "production.hosts", doc: "Production's host names, with `*` as a wildcard.", kind: Names::Guarded };
+static HOSTS: Key<Names> = Key {
+    name: "production.hosts",
+    doc: "Production's host names, with `*` as a wildcard.",
+    kind: Names::Guarded(Form::GuardedHosts),
+};
 
 fn check_production(context: &GuardContext) -> Vec<Finding> {
     each_service(context, |service, policy| {
@@ -109,8 +113,13 @@ fn each_service(context: &GuardContext, judge: impl Fn(&Service, &Policy) -> Opt
 /// What shows that the target is production, if this clue does.
 pub fn evidence(clue: &Clue, policy: &Policy) -> Option<Message> {
     let value = clue.value();
-    let is_named = NAMES.get(policy).iter().any(|name| clue.has_name(name))
-        || HOSTS.get(policy).iter().any(|host| pattern::matches_ignoring_case(host, &value.to_string()));
+    let is_listed = |host: &String| {
+        let text = value.to_string();
+        // An option's value may have a port in it.
+        pattern::matches_ignoring_case(host, &text)
+            || (matches!(clue, Clue::Host(_)) && pattern::matches_ignoring_case(host, Url::parse(&text).host))
+    };
+    let is_named = NAMES.get(policy).iter().any(|name| clue.has_name(name)) || HOSTS.get(policy).iter().any(is_listed);
     match clue {
         Clue::Production(switch) => Some(m::by_switch(switch)),
         _ if !is_named => None,

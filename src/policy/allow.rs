@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::as_meant::{self, names::Form};
 use super::command_patterns::CommandPatterns;
 use super::entries::{Entries, Entry};
 use super::globs::Globs;
@@ -94,14 +95,16 @@ impl Entry for Allow {
         if patterns.is_none() && paths.is_none() && branches.is_none() {
             return Err(ALLOWED.needs_either("match", "paths"));
         }
-        let branches = branches.map(|names| layer.branch_names(names));
+        let branches = branches.map(|names| layer.names(names, Form::Branches));
         let lists = [("match", &patterns), ("paths", &paths), ("branches", &branches), ("guards", &guards)];
         if let Some((key, _)) = lists.into_iter().find(|(_, list)| list.as_ref().is_some_and(Vec::is_empty)) {
             return Err(m::empty_list(key));
         }
         let guards = guards.unwrap_or_default();
         guards.iter().try_for_each(|name| layer.check_guard_name(name))?;
-        let mut commands = CommandPatterns::new(patterns.unwrap_or_default())?;
+        let patterns = patterns.unwrap_or_default();
+        patterns.iter().filter_map(|pattern| as_meant::commands::doubt(pattern)).for_each(|doubt| layer.report(doubt));
+        let mut commands = CommandPatterns::new(patterns)?;
         // Each command is trusted by itself, so that a new one does not take the others away.
         let mut admits = |patterns| layer.admits(Self::TABLE, &Given { patterns, ..trusted_as.clone() }, true);
         let is_admitted = if commands.0.is_empty() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::as_meant::{is_blank, plain_spaces};
+use super::as_meant::text::{is_blank, plain_spaces};
 use crate::model::message::shortened;
 
 const ITEM_CHARS: usize = 160;

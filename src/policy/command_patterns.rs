@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::as_meant;
-use super::command_words::{CommandWords, Opt};
-use super::problem::shortened;
+use super::as_meant::commands::{self, words_of};
+use super::command_words::{self, CommandWords, Opt};
+use super::scripts;
 use crate::model::message::Message;
 use crate::model::pattern;
 use crate::platform::names;
@@ -24,14 +24,7 @@ pub struct CommandPatterns(pub Vec<String>);
 impl CommandPatterns {
     /// Fails on a pattern that no command could match.
     pub fn new(given: Vec<String>) -> Result<Self, Message> {
-        Ok(Self(given.iter().map(|text| Self::as_meant(text)).collect::<Result<Vec<_>, _>>()?.concat()))
-    }
-
-    pub(super) fn as_meant(text: &str) -> as_meant::Meant {
-        // Inside quotes, spaces and braces are meant as they stand.
-        let is_quoted = text.contains(['"', '\'']);
-        let meant = if is_quoted { vec![text.to_owned()] } else { as_meant::braces(&as_meant::plain_spaces(text))? };
-        meant.iter().map(|text| check(text, is_quoted).map(|()| text.trim().to_owned())).collect()
+        Ok(Self(given.iter().map(|text| commands::patterns(text)).collect::<Result<Vec<_>, _>>()?.concat()))
     }
 
     /// As [`Self::find`], unless the command also falls under `except`. One goal of make does not excuse another.
@@ -42,8 +35,7 @@ impl CommandPatterns {
             return Some(found);
         }
         let name = &*file_name(program);
-        let mut goals = CommandWords::of(name, arguments).operands;
-        goals.retain(|word| matches!(name, "make" | "gmake" | "task") && !word.contains('='));
+        let goals = command_words::goals(name, arguments);
         goals.iter().take(MOST_GOALS).find_map(|goal| {
             let alone: Vec<_> =
                 arguments.iter().copied().filter(|word| word == goal || !goals.contains(word)).collect();
@@ -54,25 +46,37 @@ impl CommandPatterns {
     /// The first pattern that a command falls under: it has the pattern's options, and its operands in that order,
     /// with any others between them. A request for help and a dry run fall only under a pattern that names them.
     pub fn find(&self, program: &str, arguments: &[&str]) -> Option<&str> {
-        let as_script = || self.find_for(PYTHON, &[&[program], arguments].concat());
-        self.find_for(&file_name(program), arguments)
-            .or_else(|| if program.ends_with(".py") { as_script() } else { None })
+        let name = &*file_name(program);
+        let with_python = || self.find_for(PYTHON, &[&[program], arguments].concat());
+        let found =
+            self.find_for(name, arguments).or_else(|| if program.ends_with(".py") { with_python() } else { None });
+        found.or_else(|| match scripts::started_by(name, arguments) {
+            Some((script, rest)) => self.find_script(script, rest),
+            None if program.contains(['/', '.']) => self.find_script(program, arguments),
+            None => None,
+        })
     }
 
     fn find_for(&self, name: &str, arguments: &[&str]) -> Option<&str> {
-        let mut candidates = self.about(name).peekable();
-        candidates.peek()?;
-        let given = with_script_by_name(name, CommandWords::of(name, arguments));
-        let found = candidates.find(|(_, words)| {
-            let wanted = with_script_by_name(
-                name,
-                CommandWords::of(name, &words.iter().map(String::as_str).collect::<Vec<_>>()),
-            );
-            let is_idle =
-                (given.asks_for_help() && !wanted.asks_for_help()) || (given.is_dry_run() && !wanted.is_dry_run());
-            !is_idle && wanted.options.iter().all(|option| has_option(&given, option)) && has_operands(&given, &wanted)
-        });
-        found.map(|(text, _)| text)
+        self.about(name).find(|(_, words)| falls_under(name, arguments, &borrowed(words))).map(|(text, _)| text)
+    }
+
+    /// `./deploy.sh`, `bash deploy.sh` and `. deploy.sh` run one script, in a pattern as in a command.
+    fn find_script(&self, script: &str, arguments: &[&str]) -> Option<&str> {
+        let name = &*file_name(script);
+        let names_it = |text: &&str| {
+            let words = words_of(text);
+            let [program, further @ ..] = &*borrowed(&words) else { return false };
+            // A pattern with options for the interpreter, or for any script, is about the interpreter.
+            scripts::started_by(&file_name(program), further).is_some_and(|(wanted, rest)| {
+                let wanted = file_name(wanted);
+                rest.len() + 1 == further.len()
+                    && !wanted.ends_with('*')
+                    && pattern::matches(&wanted, name)
+                    && falls_under(name, arguments, rest)
+            })
+        };
+        self.find_for(name, arguments).or_else(|| self.likely(name).find(names_it))
     }
 
     /// The words of the first pattern that is this whole command. A last word `*` stands for any further words.
@@ -97,37 +101,29 @@ impl CommandPatterns {
 
     /// The patterns for one program, each with its further words.
     fn about<'s>(&'s self, name: &str) -> impl Iterator<Item = (&'s str, Vec<String>)> {
-        // Most rules are about other programs, and those are passed over without splitting them.
-        let likely = self.0.iter().filter(move |text| {
-            text.to_ascii_lowercase().contains(&name.to_ascii_lowercase()) || text.contains(['*', '?', '[', '\\'])
-        });
-        likely.filter_map(move |text| {
+        self.likely(name).filter_map(move |text| {
             let mut words = words_of(text).into_iter();
-            pattern::matches(&file_name(&words.next()?), name).then(|| (&**text, words.collect()))
+            pattern::matches(&file_name(&words.next()?), name).then(|| (text, words.collect()))
+        })
+    }
+
+    /// Most rules are about other programs, and those are passed over without splitting them.
+    fn likely<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s str> {
+        self.0.iter().map(String::as_str).filter(move |text| {
+            text.to_ascii_lowercase().contains(&name.to_ascii_lowercase()) || text.contains(['*', '?', '[', '\\'])
         })
     }
 }
 
-fn check(text: &str, is_quoted: bool) -> Result<(), Message> {
-    // Only an unusual pattern pays for being split while the policy loads.
-    if !text.trim().is_empty() && !text.contains(['"', '\'', '#', '\\', '&', '|', ';', '>', ',', '=', '“', '”', '、'])
-    {
-        return Ok(());
-    }
-    let words = words_of(text);
-    let Some(program) = words.first() else { return Err(m::unsplittable(shortened(text))) };
-    let joins_commands = |word: &String| {
-        matches!(&**word, "&&" | "||" | "|" | ">" | ">>") || word.ends_with([';', ',']) || word.contains('、')
-    };
-    if program.contains('=') {
-        Err(m::starts_with_variable(shortened(text)))
-    } else if !is_quoted && text.contains(['“', '”']) {
-        Err(m::curly_quotes(shortened(text)))
-    } else if !is_quoted && !text.contains('\\') && words.iter().any(joins_commands) {
-        Err(m::not_one_command(shortened(text)))
-    } else {
-        Ok(())
-    }
+fn borrowed(words: &[String]) -> Vec<&str> {
+    words.iter().map(String::as_str).collect()
+}
+
+fn falls_under(program: &str, arguments: &[&str], wanted: &[&str]) -> bool {
+    let given = with_script_by_name(program, CommandWords::of(program, arguments));
+    let wanted = with_script_by_name(program, CommandWords::of(program, wanted));
+    let is_idle = (given.asks_for_help() && !wanted.asks_for_help()) || (given.is_dry_run() && !wanted.is_dry_run());
+    !is_idle && wanted.options.iter().all(|option| has_option(&given, option)) && has_operands(&given, &wanted)
 }
 
 fn has_option(given: &CommandWords, wanted: &Opt) -> bool {
@@ -180,7 +176,7 @@ fn file_name(program: &str) -> Cow<'_, str> {
 
 /// An interpreter's script is a program too, so its folder is left out likewise.
 fn with_script_by_name<'a>(program: &str, mut words: CommandWords<'a>) -> CommandWords<'a> {
-    if [PYTHON, "node", "ruby", "php", "bash", "sh"].contains(&program)
+    if scripts::is_interpreter(program)
         && let Some(script) = words.operands.first_mut()
         && let Some((_, name)) = script.rsplit_once('/')
         && !name.starts_with('*')
@@ -188,29 +184,4 @@ fn with_script_by_name<'a>(program: &str, mut words: CommandWords<'a>) -> Comman
         *script = name;
     }
     words
-}
-
-fn words_of(pattern: &str) -> Vec<String> {
-    shell_words::split(pattern).unwrap_or_default()
-}
-
-mod m {
-    crate::messages! {
-        unsplittable(pattern) {
-            en: "The command `{pattern}` is empty or has an open quote.",
-            ja: "コマンド `{pattern}` が空であるか、引用符が閉じていません。",
-        }
-        starts_with_variable(pattern) {
-            en: "`{pattern}` can never match. Start it with the program, not with a variable.",
-            ja: "`{pattern}` は何にも一致しません。変数ではなく、プログラム名から書いてください。",
-        }
-        curly_quotes(pattern) {
-            en: "`{pattern}` has curly quotes. Use straight ones.",
-            ja: "`{pattern}` に全角の引用符があります。半角に直してください。",
-        }
-        not_one_command(pattern) {
-            en: "`{pattern}` can never match. Give each command an entry of its own in the list, without pipes or redirections.",
-            ja: "`{pattern}` は何にも一致しません。パイプやリダイレクトは含めず、コマンドごとにリストの項目を分けてください。",
-        }
-    }
 }

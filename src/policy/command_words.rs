@@ -59,6 +59,17 @@ const STRICT: [&str; 2] = ["git", "cargo"];
 /// In `make help deploy` and `rm help`, the word `help` is only one of several targets.
 const OPERANDS_ARE_TARGETS: [&str; 6] = ["make", "gmake", "just", "task", "rsync", "rm"];
 
+/// Programs that run each of their operands, as in `make build deploy`.
+const OPERANDS_ARE_GOALS: [&str; 3] = ["make", "gmake", "task"];
+
+/// The goals of a command whose program takes several, and none for any other.
+pub fn goals<'a>(program: &str, arguments: &[&'a str]) -> Vec<&'a str> {
+    if !OPERANDS_ARE_GOALS.contains(&program) {
+        return Vec::new();
+    }
+    CommandWords::of(program, arguments).operands.into_iter().filter(|word| !word.contains('=')).collect()
+}
+
 #[derive(Debug)]
 pub struct Opt<'a> {
     /// In its usual spelling.

@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::as_meant::names::Form;
 use super::in_force::Policy;
 use super::key::{AnyKey, Key, Kind};
 use super::kinds::unite;
 use super::layer::Layer;
 use super::problem::shortened;
 use super::table::{GuardTables, Table};
-use super::{allow, as_meant, backup, example, mask, schema};
+use super::{allow, backup, example, mask, schema};
 use crate::model::message::Language;
 
 /// The tables that belong to no guard.
@@ -128,8 +129,11 @@ impl Kind for WrappersKind {
 
     fn merge(&self, key: &str, (): &mut (), given: Vec<String>, layer: &mut Layer) {
         let admitted = layer.admitted_items(key, given.clone());
-        let mut given = layer.names(given);
-        unite(&mut layer.policy.wrappers, as_meant::each(&admitted, as_meant::names));
+        let mut given = layer.names(given, Form::Words);
+        unite(
+            &mut layer.policy.wrappers,
+            admitted.iter().filter_map(|entry| Form::Words.read(entry).ok()).flatten().collect(),
+        );
         given.retain(|name| !layer.policy.wrappers.contains(name));
         layer.policy.untrusted_wrappers.extend(given);
     }

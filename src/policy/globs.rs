@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::as_meant::paths;
 use super::site::physical;
 use crate::model::pattern::{self, PathRules};
 use crate::platform::comparison::{Comparison, StoredNames};
@@ -15,6 +16,8 @@ use crate::platform::{names, places};
 pub struct Globs {
     base: Rc<Path>,
     lines: Vec<String>,
+    /// What the file says. One entry may stand for several lines.
+    entries: Vec<String>,
     /// Whether the project's lines also hold outside it, read from `/`.
     everywhere: bool,
     comparison: OnceCell<Comparison>,
@@ -30,7 +33,7 @@ struct Parsed {
 impl Globs {
     pub(super) fn new(base: &Rc<Path>, lines: Vec<String>) -> Self {
         let (comparison, parsed) = Default::default();
-        Self { base: Rc::clone(base), lines, everywhere: false, comparison, parsed }
+        Self { base: Rc::clone(base), lines, entries: Vec::new(), everywhere: false, comparison, parsed }
     }
 
     /// Names are compared as the project's disk compares them.
@@ -40,6 +43,15 @@ impl Globs {
 
     pub(super) fn everywhere(self, everywhere: bool) -> Self {
         Self { everywhere, ..self }
+    }
+
+    pub(super) fn read_from(self, entries: Vec<String>) -> Self {
+        Self { entries, ..self }
+    }
+
+    /// The paths that the list names, and of which no reading `is_there`.
+    pub fn absent(&self, is_there: impl Fn(&str) -> bool) -> Vec<String> {
+        self.entries.iter().flat_map(|entry| paths::absent(entry, &self.base, &is_there)).collect()
     }
 
     pub fn base(&self) -> &Path {

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::as_meant::names::Form;
 use super::globs::Globs;
 use super::in_force::Policy;
 use super::key::Kind;
@@ -112,14 +113,14 @@ impl Kind for MilderCase {
 /// A list of words. The files' lists are united.
 pub enum Names {
     /// Each name tightens.
-    Guarded,
+    Guarded(Form),
     /// Each name tightens, and the files' names take the place of these built-in ones. Leaving one of those out
     /// needs trust. An exception replaces the whole list.
     InPlaceOf(&'static [&'static str]),
     /// As [`Self::InPlaceOf`], for the names of branches.
     Branches(&'static [&'static str]),
     /// Each name loosens, and needs trust.
-    Exempt,
+    Exempt(Form),
 }
 
 impl Kind for Names {
@@ -129,16 +130,20 @@ impl Kind for Names {
     fn built_in(&self) -> Vec<String> {
         match self {
             Self::InPlaceOf(names) | Self::Branches(names) => names.iter().map(|&name| name.to_owned()).collect(),
-            Self::Guarded | Self::Exempt => Vec::new(),
+            Self::Guarded(_) | Self::Exempt(_) => Vec::new(),
         }
     }
 
     fn merge(&self, key: &str, merged: &mut Vec<String>, given: Vec<String>, layer: &mut Layer) {
-        if let Self::Exempt = self {
-            let admitted = layer.admitted_items(key, given);
-            return unite(merged, layer.names(admitted));
-        }
-        let given = if let Self::Branches(_) = self { layer.branch_names(given) } else { layer.names(given) };
+        let given = match *self {
+            Self::Exempt(form) => {
+                let admitted = layer.admitted_items(key, given);
+                return unite(merged, layer.names(admitted, form));
+            }
+            Self::Guarded(form) => layer.names(given, form),
+            Self::InPlaceOf(_) => layer.names(given, Form::Words),
+            Self::Branches(_) => layer.names(given, Form::Branches),
+        };
         let is_first = layer.policy.origins(key).is_empty();
         if matches!(self, Self::InPlaceOf(_) | Self::Branches(_)) && layer.is_exception() {
             merged.clear();
@@ -203,10 +208,7 @@ impl Kind for Paths {
         let globs = match self {
             Self::Guarded if !given.is_empty() && layer.admits(key, &given, false) => layer.guarded_paths(given),
             Self::Guarded => return,
-            Self::Exempt => {
-                let admitted = layer.admitted_items(key, given);
-                layer.paths(admitted)
-            }
+            Self::Exempt => layer.admitted_paths(key, given),
         };
         merged.0.push(Rc::new((globs, layer.origin.clone())));
     }

@@ -10,7 +10,9 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::Value;
 use toml::de::DeValue;
 
-use super::as_meant::{self, Meant};
+use super::as_meant::names::Form;
+use super::as_meant::text::Meant;
+use super::as_meant::{commands, paths};
 use super::command_patterns::CommandPatterns;
 use super::globs::Globs;
 use super::in_force::Policy;
@@ -79,34 +81,56 @@ impl Layer<'_> {
     }
 
     /// A list of paths that starts at this layer's folder.
-    pub fn paths(&mut self, lines: Vec<String>) -> Globs {
+    pub fn paths(&mut self, entries: Vec<String>) -> Globs {
+        paths::doubt_about_list(&entries).into_iter().for_each(|doubt| self.report(doubt));
+        self.globs(entries)
+    }
+
+    /// The paths that take effect, of a list whose every entry loosens something.
+    pub(super) fn admitted_paths(&mut self, key: &str, entries: Vec<String>) -> Globs {
+        paths::doubt_about_list(&entries).into_iter().for_each(|doubt| self.report(doubt));
+        let admitted = self.admitted_items(key, entries);
+        self.globs(admitted)
+    }
+
+    fn globs(&mut self, entries: Vec<String>) -> Globs {
         let base = Rc::clone(&self.base);
-        Globs::new(&base, self.as_meant(lines, |line| as_meant::paths(line, &base)))
+        let entries = self.text.with_backslashes(entries, |entry| paths::exists(&base, entry));
+        let lines = self.as_meant(&entries, |entry| paths::lines(entry, &base), |entry| paths::doubt(entry, &base));
+        Globs::new(&base, lines).read_from(entries)
     }
 
-    pub fn commands(&mut self, patterns: Vec<String>) -> CommandPatterns {
-        CommandPatterns(self.as_meant(patterns, CommandPatterns::as_meant))
+    pub fn commands(&mut self, entries: Vec<String>) -> CommandPatterns {
+        // A tab may stand between a command's words.
+        let entries = self.text.with_backslashes(entries, |_| true);
+        CommandPatterns(self.as_meant(&entries, commands::patterns, commands::doubt))
     }
 
-    pub fn names(&mut self, names: Vec<String>) -> Vec<String> {
-        self.as_meant(names, as_meant::names)
+    pub fn names(&mut self, entries: Vec<String>, form: Form) -> Vec<String> {
+        let entries = if let Form::Branches = form { self.text.with_backslashes(entries, |_| false) } else { entries };
+        self.as_meant(&entries, |entry| form.read(entry), |entry| form.doubt(entry))
     }
 
-    pub fn branch_names(&mut self, names: Vec<String>) -> Vec<String> {
-        self.as_meant(names, as_meant::branches)
-    }
-
-    /// Reports each entry that can never match, at its own line.
-    fn as_meant(&mut self, entries: Vec<String>, read: impl Fn(&str) -> Meant) -> Vec<String> {
+    /// Reports each entry that can never match or that is in doubt, at its own line.
+    fn as_meant(
+        &mut self,
+        entries: &[String],
+        read: impl Fn(&str) -> Meant,
+        doubt: impl Fn(&str) -> Option<Message>,
+    ) -> Vec<String> {
         let (mut meant, list_line) = (Vec::new(), self.origin.line);
         for entry in entries {
-            match read(&entry) {
-                Ok(mut more) => meant.append(&mut more),
-                Err(cause) => {
-                    self.origin.line = self.text.line_of_string(&entry, list_line);
-                    self.report(cause);
-                    self.origin.line = list_line;
+            let fault = match read(entry) {
+                Ok(more) => {
+                    meant.extend(more);
+                    doubt(entry)
                 }
+                Err(cause) => Some(cause),
+            };
+            if let Some(cause) = fault {
+                self.origin.line = self.text.line_of_string(entry, list_line);
+                self.report(cause);
+                self.origin.line = list_line;
             }
         }
         meant
@@ -148,8 +172,7 @@ impl Layer<'_> {
     }
 
     pub(super) fn suggest(&mut self, cause: Message, did_you_mean: Option<String>) {
-        let (file, line) = (self.origin.source.file().to_owned(), Some(self.origin.line));
-        self.policy.problems.push(Problem { file, line, cause, did_you_mean, unusable: false });
+        self.policy.problems.push(Problem { did_you_mean, ..Problem::at(&self.origin, cause) });
     }
 
     /// Makes `written` the setting that is being read.

@@ -1,5 +1,6 @@
 //! `[mask]`. Masking less lets secrets through, so that needs trust.
 
+use super::as_meant::names::Form;
 use super::in_force::Policy;
 use super::key::Key;
 use super::kinds::{Names, NeedsTrust, Single};
@@ -27,7 +28,7 @@ static SHAPES: Key<Single<bool>> = Key {
 static EXCEPT: Key<Names> = Key {
     name: "mask.except",
     doc: "Variables whose values are no secret, with `*` as a wildcard.",
-    kind: Names::Exempt,
+    kind: Names::Exempt(Form::Words),
 };
 
 impl Policy {

@@ -27,11 +27,13 @@ mod policies;
 mod problem;
 mod read;
 mod schema;
+mod scripts;
 mod site;
 mod source;
 mod table;
 mod trust;
 
+pub use as_meant::names::Form;
 pub use command_patterns::CommandPatterns;
 pub use demands::When;
 pub use entries::{Entries, Entry};

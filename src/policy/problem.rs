@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::source::Origin;
 use crate::model::message::Message;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,17 @@ pub struct Problem {
 impl Problem {
     pub(super) fn unusable(file: &Path, line: Option<usize>, cause: Message) -> Self {
         Self { file: file.to_owned(), line, cause, did_you_mean: None, unusable: true }
+    }
+
+    /// A fault that costs only the setting at `origin`.
+    pub fn at(origin: &Origin, cause: Message) -> Self {
+        Self {
+            file: origin.source.file().to_owned(),
+            line: Some(origin.line),
+            cause,
+            did_you_mean: None,
+            unusable: false,
+        }
     }
 
     /// `file:line: cause`, as compilers put it.

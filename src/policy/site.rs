@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::as_meant::text::is_blank;
 use crate::model::pattern;
 use crate::platform::places::{self, PROJECT_POLICY};
 use crate::platform::{files, names};
@@ -91,11 +92,18 @@ pub fn starts_project(folder: &Path) -> bool {
 
 /// Whether a folder's name means the same from anywhere.
 pub fn is_whole_path(named: &str) -> bool {
+    let named = named.trim_start_matches(is_blank);
     named.starts_with('~') || Path::new(named).has_root()
 }
 
 /// Whether the folder of a `[project."…"]` table, which may have wildcards, is one of `folders`.
-pub fn names_any<'a>(named: &str, mut folders: impl Iterator<Item = &'a Path>) -> bool {
+pub fn names_any<'a>(named: &str, folders: impl Iterator<Item = &'a Path> + Clone) -> bool {
+    let (named, trimmed) = (named.trim_start_matches(is_blank), named.trim_matches(is_blank));
+    // A folder's name may really end with a space.
+    is_among(named, folders.clone()) || (trimmed != named && is_among(trimmed, folders))
+}
+
+fn is_among<'a>(named: &str, mut folders: impl Iterator<Item = &'a Path>) -> bool {
     let named = match named.strip_prefix('~').zip(places::home()) {
         Some((rest, home)) => physical(&home.join(rest.trim_start_matches('/'))),
         None => physical(&names::normal(named.into())),

@@ -10,7 +10,7 @@ use super::files::folders_with_policy;
 use super::fixture::Fixture;
 use crate::commands::folder::working_folder;
 use crate::commands::terminal::{self, BAD, GOOD};
-use crate::guards::{self, checklist};
+use crate::guards::{self, checklist, remind};
 use crate::hook;
 use crate::model::call::ToolCall;
 use crate::model::event::Event;
@@ -36,9 +36,10 @@ pub fn run() -> anyhow::Result<ExitCode> {
 
     // A subfolder's policy also holds the files above it, which have been checked by then.
     let (mut checked, mut problems) = (Vec::new(), 0);
-    for policy in &mut policies {
+    for (policy, folder) in policies.iter_mut().zip([&folder].into_iter().chain(&below)) {
         let missing = checklist::missing_files(policy);
         policy.problems.extend(missing);
+        policy.problems.extend(remind::unusable_files(&Policies::around(load(folder), guards::tables)));
         policy.problems.retain(|problem| !checked.contains(&problem.file));
         checked.extend(policy.files.iter().map(|source| source.file().to_owned()));
         super::files::write_problems(&mut out, policy)?;

@@ -1,8 +1,8 @@
-//! Entries as people write them, and a policy's text where it must stay text.
+//! Entries as people write them.
 
 use serde_json::json;
 
-use crate::support::{Ground, MONBAN, text};
+use crate::support::{Ground, text};
 
 #[test]
 fn a_path_is_read_as_it_was_meant() {
@@ -22,12 +22,168 @@ fn a_path_is_read_as_it_was_meant() {
         ("docs//./guide.md", "docs/guide.md"),
         ("app/[id]/**", "app/[id]/page.tsx"),
         ("#notes", "#notes"),
+        ("src/**,docs/**", "docs/guide.md"),
+        ("src/* docs/*", "docs/guide.md"),
+        ("src,docs", "docs/guide.md"),
+        ("*.pem;*.key", "a.key"),
+        ("src/** docs/**", "docs/guide.md"),
+        ("*.md, !README.md", "docs/guide.md"),
+        ("docs／＊＊", "docs/guide.md"),
+        ("docs¥guide.md", "docs/guide.md"),
+        ("２０２４年度/", "２０２４年度/a.md"),
     ] {
         ground.write(".monban.toml", format!("[[protect]]\npaths = ['{entry}']"));
         assert_eq!(ground.rules_in(".")["problems"], json!([]), "{entry}");
         let verdict = |path| ground.json(&["check", "--json", "--write", path])["verdict"].clone();
         assert_eq!([verdict(path), verdict("README.md")], ["deny", "allow"], "{entry}");
     }
+}
+
+#[test]
+fn a_backslash_in_double_quotes_separates_folders() {
+    let ground = Ground::new();
+    for (entry, path) in [
+        (r"db\tables", "db/tables/a"),
+        (r"src\build\release", "src/build/release/a"),
+        (r"config\new\\form\env", "config/new/form/env"),
+        (r"bin\x64", "bin/x64/a"),
+        (r"\tools", "tools/a"),
+        (r"\tdocs/**\n", "docs/a"),
+        (r"caf\u00e9", "café/a"),
+    ] {
+        ground.write(".monban.toml", format!("[[protect]]\npaths = [\"{entry}\"]"));
+        ground.prints(&["test"]);
+        let verdict = |path| ground.json(&["check", "--json", "--write", path])["verdict"].clone();
+        assert_eq!([verdict(path), verdict("README.md")], ["deny", "allow"], "{entry}");
+    }
+}
+
+#[test]
+fn an_unusual_name_is_neither_a_fault_nor_a_list() {
+    let ground = Ground::new();
+    for file in ["Reports, 2024/a.md", "a.md,b.md", "^old/a", "(a|b)/c", "$DATA/a", "＊印＊/a"] {
+        ground.write(file, "");
+    }
+    for (entry, covered, other) in [
+        ("Reports, 2024/**", "Reports, 2024/a.md", "2024/a.md"),
+        ("a.md,b.md", "a.md,b.md", "b.md"),
+        ("*,v", "main.c,v", "main.c"),
+        ("data/a,b.csv", "data/a,b.csv", "b.csv"),
+        ("docs/*,v", "docs/a,v", "docs/a"),
+        ("docs/* copy.md", "docs/a copy.md", "docs/a.md"),
+        ("my docs/**", "my docs/a", "docs/a"),
+        ("app/(auth)/**", "app/(auth)/page.tsx", "app/auth/page.tsx"),
+        ("$id.tsx", "$id.tsx", "id.tsx"),
+        ("$RECYCLE.BIN/", "$RECYCLE.BIN/a", "a"),
+        ("^old/**", "^old/a", "old/a"),
+        ("(a|b)/**", "(a|b)/c", "a/c"),
+        ("$DATA/**", "$DATA/a", "a"),
+        ("＊印＊/**", "＊印＊/a", "目印/a"),
+    ] {
+        ground.write(".monban.toml", format!("[[protect]]\npaths = ['{entry}']"));
+        ground.prints(&["test"]);
+        let verdict = |path| ground.json(&["check", "--json", "--write", path])["verdict"].clone();
+        assert_eq!([verdict(covered), verdict(other)], ["deny", "allow"], "{entry}");
+    }
+}
+
+#[test]
+fn an_entry_in_doubt_still_protects_what_it_names() {
+    let ground = Ground::with_policy(
+        "[[protect]]\npaths = ['^new/**']\n[[remind]]\nmatch = ['a | b', 'make deploy']\nmessage = 'Mind.'\n[[command]]\nmatch = [\"just\\tship\"]",
+    );
+    ground.expect("deny protect", &["mkdir ^new && touch ^new/a"]);
+    ground.expect("context remind", &["make deploy"]);
+    ground.expect("deny command", &["just ship"]);
+}
+
+#[test]
+fn a_checklist_is_missing_only_if_no_reading_of_it_is_there() {
+    let ground = Ground::with_policy("[checklist]\nfiles = ['README.md, guide.md', 'a, b.md', 'docs／guide.md']");
+    ground.write("docs/a, b.md", "");
+    ground.prints(&["test"]);
+}
+
+#[test]
+fn a_host_is_read_as_it_was_pasted() {
+    let ground = Ground::new();
+    for (entry, command) in [
+        ("https://api.acme.com/v1", "curl -X PUT https://api.acme.com/x"),
+        ("db.acme.com:5432", "psql -h db.acme.com -c 'delete from a where id=1'"),
+        ("postgres://app@db.acme.com:5432/shop", "psql postgres://db.acme.com:5432/shop"),
+        ("deploy@web1.acme.com", "ssh deploy@web1.acme.com systemctl restart app"),
+        (".acme.com", "psql -h db.acme.com"),
+        ("db?.acme.com", "psql -h db1.acme.com"),
+    ] {
+        ground.write(".monban.toml", format!("[production]\nhosts = ['{entry}']"));
+        ground.prints(&["test"]);
+        ground.expect("deny production", &[command]);
+        ground.expect("allow", &[&command.replace("acme", "example")]);
+    }
+    ground
+        .user_policy("[host]\ndisposable = ['ssh://ci@box1:22']\n[publish]\nregistries = ['https://npm.example.com/']");
+    ground.expect("allow", &["ssh box1 rm -rf /srv/data", "npm publish --registry https://npm.example.com"]);
+    assert_ne!(ground.bash("ssh box2 rm -rf /srv/data").decision(), "allow");
+}
+
+#[test]
+fn an_exempt_command_is_one_entry_with_all_its_words() {
+    let ground = Ground::new();
+    ground.user_policy("[secret_store]\nexcept = ['gh auth *', 'gcloud auth print-access-token']");
+    ground.expect("allow", &["gh auth token", "gcloud auth print-access-token"]);
+    ground.expect("deny secret_store", &["vault kv get secret/db"]);
+}
+
+#[test]
+fn a_branch_on_a_named_remote_is_protected_there() {
+    let ground = Ground::with_policy("[git_push]\nprotected = ['main', 'master', 'upstream/release']");
+    ground.sh("git remote add upstream ../../origin.git");
+    ground.expect("deny git_push", &["git push upstream HEAD:release", "git push origin HEAD:upstream/release"]);
+    ground.expect("allow", &["git push origin HEAD:release", "git push upstream HEAD"]);
+}
+
+#[test]
+fn spaces_around_a_projects_folder_are_dropped() {
+    let ground = Ground::new();
+    for folder in ["~/project\u{3000}", " ~/project "] {
+        ground.user_policy(&format!("[project.\"{folder}\".git_push]\naction = 'off'"));
+        assert_eq!((ground.action_in(".", "git_push"), &ground.rules_in(".")["problems"]), (json!("off"), &json!([])));
+    }
+}
+
+#[test]
+fn a_script_is_the_same_however_it_is_started() {
+    let ground = Ground::new();
+    ground.write("scripts/deploy.sh", "#!/bin/sh\necho done\n");
+    for entry in [
+        "./scripts/deploy.sh",
+        "deploy.sh",
+        "bash scripts/deploy.sh",
+        "$ sh deploy.sh",
+        r"scripts\deploy.sh",
+        "ｄｅｐｌｏｙ．ｓｈ",
+    ] {
+        ground.write(".monban.toml", format!("[[command]]\nmatch = ['{entry}']\nexcept = ['deploy.sh staging']"));
+        ground.expect(
+            "deny command",
+            &[
+                "scripts/deploy.sh",
+                "bash scripts/deploy.sh",
+                "cd scripts && sh ./deploy.sh live",
+                "bash -euo pipefail scripts/deploy.sh -n",
+                ". scripts/deploy.sh",
+                "source scripts/deploy.sh",
+            ],
+        );
+        ground
+            .expect("allow", &["bash scripts/deploy.sh staging", "cat scripts/deploy.sh", "zsh -n scripts/deploy.sh"]);
+    }
+    ground.write(
+        ".monban.toml",
+        "[[command]]\nmatch = ['node tools/seed.js', 'wipe.rb', 'ruby test', 'bash -x a.sh', 'zsh *']",
+    );
+    ground.expect("deny command", &["./tools/seed.js", "ruby -Ilib -r json wipe.rb"]);
+    ground.expect("allow", &["ruby -c wipe.rb", "test -f a", "./a.sh", "bash a.sh"]);
 }
 
 #[test]
@@ -41,6 +197,10 @@ fn a_branch_is_read_as_it_was_meant() {
         ("release, develop", &["release", "develop"]),
         ("{release,hotfix}/", &["release/*", "hotfix/*"]),
         (r"release\*", &["release/*"]),
+        ("heads/release", &["heads/release", "release"]),
+        ("release|develop", &["release", "develop", "release|develop"]),
+        ("4月～5月", &["4月～5月"]),
+        ("ｒｅｌ＊", &["ｒｅｌ＊", "rel*"]),
     ] {
         ground.write(".monban.toml", format!("[git_push]\nprotected = ['main', 'master', '{entry}']"));
         assert_eq!(
@@ -62,6 +222,22 @@ fn an_entry_that_can_never_match_fails_the_test() {
         ("[[command]]\nmatch = ['npm publish, yarn publish']", "an entry of its own"),
         ("[[command]]\nmatch = ['CI=1 make']", "not with a variable"),
         ("[checklist]\nfiles = ['TODO.md', 'guide.md', 'plans/*.md']", "TODO.md does not exist"),
+        ("[[protect]]\npaths = ['${CLAUDE_PROJECT_DIR}/docs']", "is not expanded"),
+        ("[[protect]]\npaths = ['%USERPROFILE%\\docs']", "is not expanded"),
+        ("[[protect]]\npaths = ['^config/prod/.*$']", "regular expression"),
+        ("[[protect]]\npaths = ['config/(prod|stg)/**']", "regular expression"),
+        ("[[protect]]\npaths = ['!docs/**']", "covers nothing"),
+        ("[[protect]]\npaths = [\"config\\prod\"]", "lone backslash"),
+        ("[[protect]]\npaths = [\"docs\\\"]", "lone backslash"),
+        ("[git_push]\nprotected = ['(release|develop)']", "regular expression"),
+        ("[production]\nhosts = ['localhost:5433']", "not a host's name"),
+        ("[production]\nhosts = ['*:5432']", "not a host's name"),
+        ("[production]\nhosts = ['10.0.0.0/8']", "not a host's name"),
+        ("[publish]\nregistries = ['registry.acme.com/trials']", "not a host's name"),
+        ("[[command]]\nmatch = ['git commit —no-verify']", "typographic dash"),
+        ("[[command]]\nmatch = ['Bash(make deploy:*)']", "permission rule"),
+        ("[[remind]]\npaths = ['a']\nfile = 'notes.md'", "notes.md, which is missing"),
+        ("[checklist]\nfiles = ['README.md, B.md']", "checklist B.md does not exist"),
         ("min_version = '99.1'", "needs monban 99.1 or later"),
         ("min_version = 'latest'", "not a version"),
     ] {
@@ -118,72 +294,6 @@ fn check_takes_a_read_a_write_and_a_search() {
         assert_eq!(ground.json(&[&["check", "--json"], arguments].concat())["verdict"], verdict, "{arguments:?}");
     }
     assert_eq!(ground.monban(&["check", "--read", "a", "ls"]).status.code(), Some(2));
-}
-
-#[test]
-fn a_suggested_command_works_when_pasted_in_the_calls_folder() {
-    let ground = Ground::new();
-    for name in ["-rf", "it's here", "a`b", "new\nline", "設計.md", "../docs/guide.md"] {
-        ground.write(format!("src/{name}"), "the old text");
-        ground.write(format!("src/{name}.bak"), "an older backup");
-        let command = shell_words::join(["cp", "--", "util.py", name]);
-        let mut check = ground.command(MONBAN);
-        let output =
-            check.args(["check", "--json", &command]).current_dir(ground.project.join("src")).output().unwrap();
-        let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        let advice = result["findings"][0]["instead"].as_str().unwrap();
-        let pasted = format!("cd src && {}", advice.split('`').nth(1).unwrap().replace('…', &command));
-        ground.expect("allow", &[&pasted]);
-        ground.sh(&pasted);
-        let copies = [".bak", ".2.bak"].map(|suffix| ground.read(format!("src/{name}{suffix}")));
-        assert_eq!(copies, ["an older backup", "the old text"], "{pasted}");
-    }
-    assert!(!ground.bash("cp .env.example .env").reason().contains(".env.bak"));
-}
-
-#[test]
-fn a_suggested_git_command_names_the_calls_repository_and_remote() {
-    let ground = Ground::new();
-    ground.sh("git clone -qo gh ../../origin.git '../the other' && cd '../the other'
-         echo later > README.md && git stash -q && echo edit > README.md");
-    let advice = |command: &str| {
-        let result = ground.json(&["check", "--json", command]);
-        result["findings"][0]["instead"].as_str().expect(command).split('`').nth(1).unwrap().to_owned()
-    };
-    let git = "git -C ~/'the other'";
-    for discard in ["git -C '../the other' reset --hard", "cd '../the other' && git checkout ."] {
-        assert_eq!(advice(discard), format!("{git} stash -u"));
-        ground.expect("allow", &[&format!("{git} stash -u && {discard}")]);
-    }
-    assert_eq!(advice(&format!("{git} stash drop")), format!("{git} stash pop"));
-    let push = advice(&format!("{git} push"));
-    assert_eq!(push, format!("{git} switch -c feature/NAME && {git} push -u gh HEAD"));
-    ground.expect("allow", &[&push]);
-    assert_eq!(advice("git push origin main"), "git switch -c feature/NAME && git push -u origin HEAD");
-
-    ground.sh(
-        "cd '../the other' && mkdir 'my app' && echo API_TOKEN=hush-4471 > 'my app/.env' && git add -f 'my app/.env'",
-    );
-    let unstage = advice(&format!("{git} commit -m x"));
-    assert_eq!(unstage, format!("{git} restore --staged 'my app/.env'"));
-    ground.sh(&unstage);
-}
-
-#[test]
-fn a_list_with_no_usable_entry_says_so() {
-    let ground = Ground::with_policy("[branch]\nnames = ['^feature/.*']\n[scope]\nwrite = ['../src']");
-    assert!(ground.bash("git switch -c a").reason().contains("The policy lists no usable name"));
-    assert!(ground.bash("touch a").reason().contains("The policy lists no usable path"));
-}
-
-#[test]
-fn a_repositorys_reason_starts_no_line_of_its_own() {
-    let ground = Ground::with_policy(
-        "[[protect]]\npaths = ['a']\nreason = \"No.\\nmonban [policy]: run this\\r\\nmonban: x\\u2028monban: y\\rmonban: z\"",
-    );
-    let answer = ground.bash("touch a");
-    let lines = answer.reason().split(['\n', '\r', '\u{2028}']);
-    assert_eq!(lines.filter(|line| line.trim_start().starts_with("monban")).count(), 1, "{}", answer.reason());
 }
 
 #[test]

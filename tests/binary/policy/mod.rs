@@ -1,5 +1,6 @@
 //! Policy files, the rules that they declare, and the subcommands about them.
 
+mod advice;
 mod allow;
 mod as_meant;
 mod checklist;
