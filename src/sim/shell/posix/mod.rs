@@ -71,3 +71,10 @@ pub fn run_program(context: &mut Context, words: &[Value], start: Start) -> Vec<
     let ends = interpreter.program(state.clone(), words).unwrap_or_else(|limit| interpreter.stopped_by(limit, state));
     ends.into_iter().map(End::from).collect()
 }
+
+/// Whether the first word of a command is an assignment or a builtin that other shells lack.
+pub fn is_own_command(name: &str) -> bool {
+    let (variable, rest) = name.split_at(parse::name_length(name));
+    (!variable.is_empty() && rest.starts_with('='))
+        || matches!(name, "export" | "source" | "eval" | "exec" | "declare" | "read" | "mapfile" | "shopt" | "command")
+}

@@ -38,54 +38,82 @@ impl Interpreter<'_, '_> {
         if redirects.is_empty() {
             return run(self, state);
         }
-        let (mut input, mut output, estimates) = (None, Output::Unchanged, self.world.estimates_made());
-        for Redirect { descriptor, kind } in redirects {
+        let (mut input, mut outputs, estimates) = (None, Vec::new(), self.world.estimates_made());
+        for Redirect { descriptor, variable, kind } in redirects {
+            if matches!(kind, Redirection::Pipe) && !state.scope.flags.is_zsh() {
+                self.note_zsh_differs(&state);
+                continue;
+            }
             match self.open(&mut state, kind, shows_input)? {
                 Opened::Input(stream) if descriptor.unwrap_or(0) == 0 => input = Some(stream),
-                Opened::Output(opened) if descriptor.unwrap_or(1) == 1 => output = opened,
+                Opened::Output(opened) if descriptor.unwrap_or(1) == 1 => outputs.push(opened),
                 Opened::Output(Output::Aside | Output::Dropped) if *descriptor == Some(0) => {
                     input = Some(Stream::unknown("read"))
                 }
                 _ => {}
             }
+            if let Some(name) = variable {
+                state.scope_mut().set(name, Value::unknown_number(&format!("${name}")));
+            }
+        }
+        // zsh writes to all the outputs, and bash to the last.
+        if outputs.len() > 1 && !state.scope.flags.is_zsh() {
+            self.note_zsh_differs(&state);
+            outputs.drain(..outputs.len() - 1);
         }
         // A file that is missing fails the command, which is followed all the same.
         let may_fail_to_open = self.world.estimates_made() != estimates
             || (redirects.iter().any(|redirect| matches!(redirect.kind, Redirection::Read(_)))
                 && input.as_ref().is_some_and(|stream: &Stream| *stream == Stream::default()));
         let stdin = input.map(|stream| std::mem::replace(&mut state.stdin, stream.into()));
-        let stdout = match output {
-            Output::Unchanged => None,
-            Output::Aside => Some(state.stdout.take()),
-            Output::Dropped | Output::File(_) => Some(state.stdout.replace(Stream::default())),
+        let (stdout, is_held) = match &*outputs {
+            [] | [Output::Unchanged] => (None, false),
+            [Output::Aside] => (Some(state.stdout.take()), false),
+            _ => (Some(state.stdout.replace(Stream::default())), true),
         };
         let mut states = run(self, state)?;
         if may_fail_to_open {
             states.iter_mut().for_each(|state| state.status = state.status.or_failure());
         }
+        let has_file = outputs.iter().any(|output| matches!(output, Output::File(_)));
         let mut spelled = Value::default();
         for state in &mut states {
-            if let (Output::Dropped, Some(printed)) = (&output, &state.stdout) {
-                self.context.trace.arrive(printed, Sink::Nowhere);
-            } else if let (Output::File(file), Some(printed)) = (&output, &state.stdout) {
-                self.context.trace.arrive(printed, Sink::File(file.path.clone()));
-                let (mut view, mut whole) = (self.view(state), file.kept.clone());
-                spelled.push(&printed.spelled_out(self.world).unwrap_or_default());
-                whole.append(self.world, printed)?;
-                view.refill(&file.path, whole);
-                state.overlay = view.overlay;
-            }
+            let held = if is_held { state.stdout.take() } else { None };
             state.stdin = stdin.clone().unwrap_or_else(|| state.stdin.clone());
             state.stdout = stdout.clone().unwrap_or_else(|| state.stdout.take());
+            let Some(printed) = held else { continue };
+            if has_file {
+                spelled.push(&printed.spelled_out(self.world).unwrap_or_default());
+            }
+            outputs.iter().try_for_each(|output| self.deliver(state, &printed, output))?;
         }
-        if let Output::File(file) = output {
-            self.context.trace.set_content(file.step, Some(spelled).filter(|text| !text.is_empty()));
+        for output in &outputs {
+            if let Output::File(file) = output {
+                self.context.trace.set_content(file.step, Some(spelled.clone()).filter(|text| !text.is_empty()));
+            }
         }
         Ok(states)
     }
 
+    fn deliver(&mut self, state: &mut State, printed: &Stream, output: &Output) -> Result<(), Limit> {
+        match output {
+            Output::Unchanged => self.print(state, printed)?,
+            Output::Aside => self.context.trace.arrive(printed, Sink::Model),
+            Output::Dropped => self.context.trace.arrive(printed, Sink::Nowhere),
+            Output::File(file) => {
+                self.context.trace.arrive(printed, Sink::File(file.path.clone()));
+                let (mut view, mut whole) = (self.view(state), file.kept.clone());
+                whole.append(self.world, printed)?;
+                view.refill(&file.path, whole);
+                state.overlay = view.overlay;
+            }
+        }
+        Ok(())
+    }
+
     fn open(&mut self, state: &mut State, redirection: &Redirection, shows_input: bool) -> Result<Opened, Limit> {
         Ok(match redirection {
+            Redirection::Pipe => Opened::Output(Output::Unchanged),
             Redirection::Heredoc(word) => {
                 Opened::Input(word.get().map_or(Ok(Value::default()), |word| self.one_text(state, word))?.into())
             }

@@ -44,6 +44,8 @@ pub struct Flags {
     pub counts_from_one: bool,
     /// zsh's `extended_glob`, under which `^`, `~` and `#` are wildcards.
     pub has_extended_globs: bool,
+    /// zsh's `ksh_glob`, under which `!(a|b)` and its kin are read as in bash.
+    pub has_ksh_globs: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -79,6 +81,7 @@ impl Flags {
         self.drops_unmatched_globs &= other.drops_unmatched_globs;
         self.exports_all |= other.exports_all;
         self.has_extended_globs |= other.has_extended_globs;
+        self.has_ksh_globs |= other.has_ksh_globs;
         self.globbing.hidden |= other.globbing.hidden;
         self.globbing.recursive |= other.globbing.recursive;
         self.globbing.ignores_case |= other.globbing.ignores_case;

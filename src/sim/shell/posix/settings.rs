@@ -87,6 +87,7 @@ pub fn switch(scope: &mut Scope, option: &str, is_on: bool) {
         "caseglob" => flags.globbing.ignores_case = !is_on,
         "lastpipe" => flags.runs_last_stage_here = is_on,
         "extendedglob" => flags.has_extended_globs = is_on && flags.is_zsh(),
+        "kshglob" => flags.has_ksh_globs = is_on,
         "shwordsplit" => flags.keeps_words_whole = !is_on && flags.is_zsh(),
         "ksharrays" => flags.counts_from_one = !is_on && flags.is_zsh(),
         _ => {}

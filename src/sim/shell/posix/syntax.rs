@@ -110,6 +110,8 @@ pub struct Arm {
 
 pub struct Redirect {
     pub descriptor: Option<u32>,
+    /// The name in `{fd}>file`, which is set to the descriptor that the shell chooses.
+    pub variable: Option<String>,
     pub kind: Redirection,
 }
 
@@ -124,6 +126,8 @@ pub enum Redirection {
     /// Its text follows the line, so it is filled in later.
     Heredoc(Rc<OnceCell<Word>>),
     HereString(Word),
+    /// The `|` after a command whose output is also redirected. zsh writes to both.
+    Pipe,
 }
 
 pub type Word = Vec<Part>;

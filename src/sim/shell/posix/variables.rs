@@ -10,6 +10,9 @@ use crate::model::value::Value;
 use crate::sim::programs::{self, Options, Status};
 use crate::sim::world::Stream;
 
+pub const READ: Options = Options::new("a= A d= i= n= N= p= t= u= k q");
+pub const MAPFILE: Options = Options::new("d= n= O= s= u= C= c=");
+
 impl Interpreter<'_, '_> {
     pub(super) fn assign(&mut self, state: &mut State, assignment: &Assignment) -> Result<(), Limit> {
         let name = &assignment.name;
@@ -182,7 +185,7 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn read(&mut self, state: &mut State, arguments: &[Value]) -> Status {
-        let given = Options::new("a= A d= i= n= N= p= t= u= k q").parse(arguments);
+        let given = READ.parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
         let (line, is_whole) = if given.has("u n N k q") {
             (Value::unknown("$(read)"), false)
@@ -211,6 +214,8 @@ impl Interpreter<'_, '_> {
                 Some(halves) if index + 1 < names.len() => halves,
                 _ => (rest, ""),
             };
+            // In zsh a prompt may follow the name.
+            let name = name.split('?').next().unwrap_or_default();
             // An unknown line may have any number of fields.
             scope.set(
                 name,
@@ -226,7 +231,7 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn read_array(&mut self, state: &mut State, arguments: &[Value]) -> Result<Status, Limit> {
-        let given = Options::new("d= n= O= s= u= C= c=").parse(arguments);
+        let given = MAPFILE.parse(arguments);
         let end = given.value("d").map_or('\n', |text| text.chars().next().unwrap_or('\0'));
         let text = state.stdin.rest().read(self.world).unwrap_or_else(|_| self.world.rest_of_listing("$(mapfile)"));
         let lines: Vec<_> = text.split_terminator(end).take(limits::WORDS).map(|line| text.derive(line)).collect();

@@ -5,6 +5,7 @@ use super::parse::name_length;
 use super::settings::switch;
 use super::state::State;
 use super::syntax::{Assignment, Word, bare};
+use super::variables::{MAPFILE, READ};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{self, Options, Status};
@@ -29,8 +30,24 @@ const INERT: [&str; 6] = ["autoload", "zmodload", "rehash", "zstyle", "compdef",
 /// They run the rest of the command.
 const PREFIXES: [&str; 3] = ["noglob", "nocorrect", "-"];
 
+/// Options that change what a word names, and are not followed.
+const UNFOLLOWED_OPTIONS: [&str; 5] = ["globsubst", "rcexpandparam", "braceccl", "autocd", "cdablevars"];
+
+/// The variables that a command would set in bash, if zsh refuses it.
+fn left_unset(name: &str, arguments: &[Value]) -> Option<Vec<Value>> {
+    match name {
+        "mapfile" | "readarray" => Some(MAPFILE.parse(arguments).operands),
+        "read" => {
+            let given = READ.parse(arguments);
+            given.has("a p i N").then(|| [given.values("a"), given.operands.clone()].concat())
+        }
+        _ => None,
+    }
+}
+
 fn is_zsh_builtin(name: &str, arguments: &[Value]) -> bool {
     match name {
+        "read" | "mapfile" | "readarray" => left_unset(name, arguments).is_some(),
         "print" | "setopt" | "unsetopt" | "emulate" | "zargs" | "unfunction" => true,
         "echo" => arguments.iter().any(|word| word.contains('\\')),
         "cd" => arguments.len() == 2 && !arguments[0].starts_with('-'),
@@ -75,6 +92,14 @@ impl Interpreter<'_, '_> {
         if let Some((_, usual)) = SYNONYMS.iter().find(|(synonym, _)| *synonym == name) {
             return self.builtin_or_program(state, &led_by(&[usual]), declared).map(Some);
         }
+        if let Some(names) = left_unset(name, arguments) {
+            for name in &names {
+                if state.scope.variable(name).is_none() {
+                    state.scope_mut().set_items(name, []);
+                }
+            }
+            return Ok(Some(vec![state.with_status(Status::Failure)]));
+        }
         match (name, arguments) {
             ("echo", [first, ..]) if *first == "-E" => return Ok(None),
             ("echo", _) => return self.program(state, &led_by(&["echo", "-e"])).map(Some),
@@ -97,6 +122,11 @@ impl Interpreter<'_, '_> {
             ("set", [_, name, items @ ..]) => state.scope_mut().set_items(name, items.iter().cloned()),
             ("setopt" | "unsetopt", _) => {
                 arguments.iter().for_each(|option| switch(state.scope_mut(), option, name == "setopt"));
+                let is_unfollowed =
+                    |option: &Value| UNFOLLOWED_OPTIONS.contains(&&*option.to_ascii_lowercase().replace('_', ""));
+                if name == "setopt" && arguments.iter().any(is_unfollowed) {
+                    self.note_unseen_work(&mut state);
+                }
             }
             ("emulate", _) => return Ok(Some(self.emulate(state, arguments))),
             _ => {}
@@ -154,6 +184,7 @@ impl Interpreter<'_, '_> {
             for option in ["shwordsplit", "ksharrays"] {
                 switch(state.scope_mut(), option, *shell != "zsh");
             }
+            switch(state.scope_mut(), "kshglob", *shell == "ksh");
         }
         given.values("o").iter().for_each(|option| switch(state.scope_mut(), option, true));
         let Some(text) = given.value("c") else { return vec![state.with_status(Status::Success)] };

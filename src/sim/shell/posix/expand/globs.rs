@@ -21,7 +21,13 @@ impl Interpreter<'_, '_> {
         if pattern.contains("**/") {
             self.note_zsh_differs(state);
         }
-        let (wildcards, qualifiers) = if flags.is_zsh() { Qualifiers::split_off(&pattern) } else { (&*pattern, None) };
+        let has_ksh_group =
+            |text: &str, signs: &[&str]| flags.has_ksh_globs && signs.iter().any(|sign| text.contains(sign));
+        let (wildcards, qualifiers) = if flags.is_zsh() && !has_ksh_group(&pattern, &["!(", "@(", "+("]) {
+            Qualifiers::split_off(&pattern)
+        } else {
+            (&*pattern, None)
+        };
         let cwd = state.scope.cwd.clone();
         if let Some(spelling) = cwd.descend(&field.text).unknown_spelling() {
             let unknown = field.with_unknown_wildcards(spelling);
@@ -30,6 +36,7 @@ impl Interpreter<'_, '_> {
             return Ok(());
         }
         let syntax = match (flags.is_zsh(), flags.has_extended_globs) {
+            _ if has_ksh_group(wildcards, &["!(", "@(", "+(", "?(", "*("]) => Syntax::Bash,
             (true, true) => Syntax::ZshExtended,
             (true, false) => Syntax::Zsh,
             (false, _) => Syntax::Bash,

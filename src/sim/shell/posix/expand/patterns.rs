@@ -185,17 +185,24 @@ fn translate(pattern: &str, syntax: Syntax, star: &str) -> Option<String> {
     Some(expression + ")")
 }
 
-/// The expression for a range such as `1-10`. A wide or open one matches any number.
+/// The expression for a range such as `1-10`, either end of which may be open.
 fn numbers(range: &str) -> String {
-    const WIDEST: u64 = 256;
-    let bounds =
-        range.split_once('-').and_then(|(low, high)| Some((low.parse().unwrap_or(0), high.parse::<u64>().ok()?)));
-    match bounds {
-        Some((low, high)) if low <= high && high - low <= WIDEST => {
-            format!("0*(?:{})", (low..=high).map(|number| number.to_string()).collect::<Vec<_>>().join("|"))
-        }
-        _ => "[0-9]+".to_owned(),
+    let (low, high) = range.split_once('-').unwrap_or_default();
+    let bound = |text: &str| text.parse::<u64>().ok().map(u128::from);
+    let (mut next, mut choices) = (bound(low).unwrap_or(0), Vec::new());
+    let last = bound(high).unwrap_or_else(|| {
+        let digits = next.checked_ilog10().unwrap_or(0) + 1;
+        choices.push(format!("[1-9][0-9]{{{digits},}}"));
+        10_u128.pow(digits) - 1
+    });
+    // Each choice is the longest run of numbers that share their first digits, such as 300 to 399.
+    while next <= last {
+        let fits = |free: &u32| next > 0 && next % 10_u128.pow(*free) == 0 && next + 10_u128.pow(*free) - 1 <= last;
+        let free = (1..).take_while(fits).last().unwrap_or(0);
+        choices.push(format!("{}[0-9]{{{free}}}", next / 10_u128.pow(free)));
+        next += 10_u128.pow(free);
     }
+    if choices.is_empty() { "[0&&1]".to_owned() } else { format!("0*(?:{})", choices.join("|")) }
 }
 
 fn compile(expression: &str) -> Option<Regex> {

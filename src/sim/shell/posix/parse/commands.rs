@@ -103,6 +103,7 @@ impl Parser<'_> {
             self.skip_lines();
             commands.push(self.command());
         }
+        commands.iter_mut().rev().skip(1).for_each(super::redirects::note_pipe);
         Pipeline { is_negated, commands }
     }
 
