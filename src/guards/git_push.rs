@@ -12,7 +12,7 @@ use crate::model::effect::{Effect, Force, Push, RefUpdate};
 use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::value::Value;
-use crate::model::verdict::{Action, Finding, Guard};
+use crate::model::verdict::{Action, Finding, Guard, SafeWay, Spellings};
 use crate::policy::kinds::{MilderCase, Names};
 use crate::policy::{Key, Policy, Shape};
 use crate::sim::world::World;
@@ -139,10 +139,14 @@ fn protected(
     })
 }
 
-fn push_a_branch(context: &GuardContext, push: &Push, policy: &Policy) -> Message {
+fn push_a_branch(context: &GuardContext, push: &Push, policy: &Policy) -> SafeWay {
     let git = push.repo.as_ref().map_or_else(|| "git".to_owned(), |repo| context.suggest_git(&repo.top));
     let remote = push.remote.known().map_or_else(|| "REMOTE".to_owned(), |remote| shell_word(Path::new(remote)));
-    m::push_a_branch(format!("{git} switch -c {} && {git} push -u {remote} HEAD", branch::sample_name(policy)))
+    let (switch, push) =
+        (format!("{git} switch -c {}", branch::sample_name(policy)), format!("{git} push -u {remote} HEAD"));
+    let both =
+        Spellings { usual: &format!("{switch} && {push}"), powershell: &format!("{switch}; if ($?) {{ {push} }}") };
+    SafeWay::quoting([both], |[command]| m::push_a_branch(command))
 }
 
 fn forced(push: &Push, policy: &Policy) -> Option<Finding> {

@@ -11,8 +11,8 @@ use super::{protect, routine, scope};
 use crate::guards::shared_messages as shared;
 use crate::model::effect::{Copying, Effect, Target, Writing};
 use crate::model::limits;
-use crate::model::message::Message;
-use crate::model::verdict::{Action, Finding, Guard};
+
+use crate::model::verdict::{Action, Finding, Guard, SafeWay, Spellings};
 use crate::platform::files;
 use crate::policy::Shape;
 use crate::sim::world::{Kind, Step};
@@ -76,12 +76,12 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 }
 
 /// A copy is advised only where monban would let it be made.
-fn advice(context: &GuardContext, mut files: Vec<&Path>) -> Message {
+fn advice(context: &GuardContext, mut files: Vec<&Path>) -> SafeWay {
     const SPELLED_OUT: usize = 3;
     files.sort_unstable();
     files.dedup();
     if files.len() > SPELLED_OUT {
-        return m::copy_each_first();
+        return m::copy_each_first().into();
     }
     let can_be_copied = |file: &&Path| {
         let copy = with_suffix(file, &context.free_suffix(&[file]));
@@ -90,10 +90,12 @@ fn advice(context: &GuardContext, mut files: Vec<&Path>) -> Message {
             && protect::permits(context, &copy)
     };
     if !files.iter().all(can_be_copied) {
-        return m::choose_new_name();
+        return m::choose_new_name().into();
     }
-    let copy = |file: &&Path| format!("cp {} {} && ", context.suggest(file), context.suggest_backup(file));
-    m::copy_first(files.iter().map(copy).collect::<String>())
+    let pairs = files.iter().map(|file| format!("{} {}", context.suggest(file), context.suggest_backup(file)));
+    let (usual, powershell): (String, String) =
+        pairs.map(|pair| (format!("cp {pair} && "), format!("Copy-Item {pair} -ErrorAction Stop; "))).unzip();
+    SafeWay::quoting([Spellings { usual: &usual, powershell: &powershell }], |[copies]| m::copy_first(copies))
 }
 
 /// Whether the new file has just what the old one had.

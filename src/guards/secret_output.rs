@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::context::GuardContext;
+use super::secret_store::CHECKSUM;
 use super::spec::{Example, GuardSpec};
 use crate::model::credentials::{Masker, Secret, pieces, secrets};
 use crate::model::effect::Effect;
 use crate::model::limits;
 use crate::model::marks::Marks;
 use crate::model::message::Message;
-use crate::model::verdict::{Action, Finding, Guard};
+use crate::model::verdict::{Action, Finding, Guard, SafeWay, Spellings};
 use crate::platform::files;
 use crate::policy::Shape;
 use crate::sim::world::{Arrival, Ending, Sink, Step};
@@ -40,6 +41,8 @@ It does nothing under `[mask] enabled = false`.",
 };
 
 const NAMES_SHOWN: usize = 4;
+const LIST_NAMES: Spellings = Spellings { usual: "env | cut -d= -f1", powershell: "(Get-ChildItem Env:).Name" };
+const END_WELL: Spellings = Spellings { usual: "… || true", powershell: "…; exit 0" };
 
 /// Why a value would not be masked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,10 +82,15 @@ fn printed_variables(context: &GuardContext) -> Vec<Finding> {
     let Some(&(gap, _)) = unmasked.first() else { return Vec::new() };
     let names =
         Message::list(unmasked.iter().filter(|(own, _)| *own == gap).take(NAMES_SHOWN).map(|(_, name)| name.as_str()));
+    let print_names =
+        || SafeWay::quoting([LIST_NAMES, CHECKSUM], |[listing, checksum]| m::print_names(listing, checksum));
     let (reason, instead) = match gap {
-        Gap::Altered => (m::prints_altered(names), m::print_names()),
-        Gap::NoMasking => (m::prints_unmasked(names), m::print_names()),
-        Gap::MayFail => (m::prints_and_may_fail(names), m::print_alone()),
+        Gap::Altered => (m::prints_altered(names), print_names()),
+        Gap::NoMasking => (m::prints_unmasked(names), print_names()),
+        Gap::MayFail => (
+            m::prints_and_may_fail(names),
+            SafeWay::quoting([END_WELL, LIST_NAMES], |[ending, listing]| m::print_alone(ending, listing)),
+        ),
     };
     vec![Finding::new(GUARD, policy.action(GUARD), reason).instead(instead)]
 }
@@ -173,13 +181,13 @@ mod m {
             en: "This would print the value of {names}, and the output of this call cannot be masked.",
             ja: "{names} の値を表示しようとしています。この呼び出しの出力はマスクできません。",
         }
-        print_alone() {
-            en: "Print it in a call of its own or end the call with `… || true`, and it is masked. For the names alone: `env | cut -d= -f1`.",
-            ja: "表示だけを別の呼び出しにするか、末尾を `… || true` にすればマスクされます。名前だけなら `env | cut -d= -f1` で確認できます。",
+        print_alone(ending, listing) {
+            en: "Print it in a call of its own or end the call with `{ending}`, and it is masked. For the names alone: `{listing}`.",
+            ja: "表示だけを別の呼び出しにするか、末尾を `{ending}` にすればマスクされます。名前だけなら `{listing}` で確認できます。",
         }
-        print_names() {
-            en: "List the names with `env | cut -d= -f1`, or print a checksum: `… | sha256sum`.",
-            ja: "`env | cut -d= -f1` で名前だけを確認するか、チェックサムを表示してください（`… | sha256sum`）。",
+        print_names(listing, checksum) {
+            en: "List the names with `{listing}`, or print a checksum: `{checksum}`.",
+            ja: "`{listing}` で名前だけを確認するか、チェックサムを表示してください（`{checksum}`）。",
         }
         reads_saved_output(file) {
             en: "{file} is the saved output of an earlier call, and may hold a secret.",

@@ -125,9 +125,9 @@ pub fn among(context: &GuardContext, mut files: BTreeSet<PathBuf>) -> BTreeSet<P
 
 fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBuf]) -> Finding {
     let files = context.world.listed(paths);
-    let names = || paths.iter().find_map(|path| secret_reads::way_to_the_names(context, path));
+
     let (reason, instead): (Message, Message) = match touch {
-        Touch::Read => (m::reads_secret(files), names().unwrap_or_else(m::ask_for_secret)),
+        Touch::Read => (m::reads_secret(files), m::ask_for_secret()),
         Touch::Search => (m::searches_secret(files), m::leave_out_secret()),
         Touch::Source => (m::sources_secret(files), m::hand_over_secret()),
         Touch::Copy => (m::copies_secret(files), m::leave_out_secret()),
@@ -137,7 +137,11 @@ fn finding(context: &GuardContext, touch: Touch, action: Action, paths: &[PathBu
         Touch::Append => (m::appends_to_secret(files), m::user_edits_secret()),
         Touch::Delete => (m::deletes_secret(files), m::user_deletes_secret()),
     };
-    Finding::new(GUARD, action, reason).instead(instead)
+    let names = match touch {
+        Touch::Read => paths.iter().find_map(|path| secret_reads::way_to_the_names(context, path)),
+        _ => None,
+    };
+    Finding::new(GUARD, action, reason).instead(names.unwrap_or_else(|| instead.into()))
 }
 
 struct Look<'s, 'a> {
@@ -214,10 +218,13 @@ impl<'a> Look<'_, 'a> {
         match &step.effect {
             Effect::Read { target, how: Reading::Sourced } => one(Touch::Source, target),
             Effect::Read { target, .. } => {
-                let is_shown =
-                    self.is_secret(target) && !secret_reads::shows_no_value(self.context, step, &target.path);
-                Vec::from_iter(is_shown.then(|| (Touch::Read, target.clone())))
+                if !self.is_secret(target) || secret_reads::shows_no_value(self.context, step, &target.path) {
+                    return Vec::new();
+                }
+                let is_loaded = secret_reads::is_only_loaded(self.context, step, &target.path);
+                vec![(if is_loaded { Touch::Source } else { Touch::Read }, target.clone())]
             }
+            Effect::Search { .. } if secret_reads::shows_no_line(self.context, step) => Vec::new(),
             Effect::Search { target, filter, needle: None } => all(Touch::Copy, self.reached(target, filter)),
             Effect::Search { target, filter, needle: Some(needle) } => {
                 all(Touch::Search, self.found(target, filter, needle))

@@ -11,13 +11,29 @@ use crate::model::effect::{Effect, Reading};
 use crate::model::message::Message;
 use crate::model::utf16;
 use crate::model::value::{Value, WILDCARD};
+use crate::model::verdict::{SafeWay, Spellings};
 use crate::sim::world::{Arrival, Sink, Step};
 
 /// Whether all that `step` reads from `path` is followed, and ends as a checksum, a count, names or ordinary values.
 pub fn shows_no_value(context: &GuardContext, step: &Step, path: &Path) -> bool {
+    ends_harmlessly(context, step, path, &[Sink::Nowhere])
+}
+
+/// Like [`shows_no_value`], except that values may be put into the environment, as `source` would put them.
+pub fn is_only_loaded(context: &GuardContext, step: &Step, path: &Path) -> bool {
+    ends_harmlessly(context, step, path, &[Sink::Nowhere, Sink::Environment])
+}
+
+/// Whether the lines that a search finds are followed, and are at most counted.
+pub fn shows_no_line(context: &GuardContext, step: &Step) -> bool {
+    !step.mark.is_empty() && context.trace.flows.arrivals_with(step.mark).all(|arrival| arrival.at == Sink::Nowhere)
+}
+
+/// Any text may arrive at the sinks that are `unseen`.
+fn ends_harmlessly(context: &GuardContext, step: &Step, path: &Path, unseen: &[Sink]) -> bool {
     let (view, flows) = (context.before(step), &context.trace.flows);
     let is_harmless = |arrival: &Arrival| {
-        if arrival.at == Sink::Nowhere {
+        if unseen.contains(&arrival.at) {
             return true;
         } else if !matches!(named(context.policies, &view, path), Named::EnvFile | Named::LocalSettings) {
             return false;
@@ -45,7 +61,7 @@ pub fn shows_no_value(context: &GuardContext, step: &Step, path: &Path) -> bool 
     };
     let mut arrivals = flows.arrivals_with(step.mark).peekable();
     // An earlier program may have put other text into the file.
-    let is_as_read = |arrival: &Arrival| arrival.at == Sink::Nowhere || view.original(path).is_some();
+    let is_as_read = |arrival: &Arrival| unseen.contains(&arrival.at) || view.original(path).is_some();
     arrivals.peek().is_some() && arrivals.all(|arrival| is_as_read(arrival) && is_harmless(arrival))
 }
 
@@ -96,21 +112,25 @@ pub fn is_printed(context: &GuardContext, step: &Step, path: &Path) -> bool {
 }
 
 /// How to learn what settings one of these files has.
-pub fn way_to_the_names(context: &GuardContext, path: &Path) -> Option<Message> {
+pub fn way_to_the_names(context: &GuardContext, path: &Path) -> Option<SafeWay> {
     let view = context.world.untouched();
     let template = template_of(&view, path).map(|template| m::read_template(context.world.shown(&template)));
     let has_names = matches!(named(context.policies, &view, path), Named::EnvFile | Named::LocalSettings);
     // The view hides a secret file's text once a call is known to be stopped.
     let text = if has_names { text_of(path) } else { None };
-    let listing = text.filter(|text| text.contains('=') && !text.contains('\0')).map(|text| {
-        // `cut` prints a line that has no equals sign whole, and such a line may be part of a key.
-        let cut: Vec<_> = text.lines().filter_map(|line| line.split('=').next()).collect();
-        let is_safe = !pieces::shows_a_value(path, &text, &template_text(&view, path), &cut.join("\n"));
-        let command = if is_safe { "cut -d= -f1" } else { "grep -oE '^(export )?[A-Z][A-Z0-9_]+='" };
-        m::list_names(format!("{command} {}", context.suggest(path)))
-    });
-    let ways: Vec<_> = listing.into_iter().chain(template).collect();
-    (!ways.is_empty()).then(|| Message::sentences(&ways))
+    let Some(text) = text.filter(|text| text.contains('=') && !text.contains('\0')) else {
+        return template.map(SafeWay::from);
+    };
+    // `cut` prints a line that has no equals sign whole, and such a line may be part of a key.
+    let cut: Vec<_> = text.lines().filter_map(|line| line.split('=').next()).collect();
+    let is_safe = !pieces::shows_a_value(path, &text, &template_text(&view, path), &cut.join("\n"));
+    let (file, names) = (context.suggest(path), "'^(export )?[A-Z][A-Z0-9_]+='");
+    let (usual, lines) = match is_safe {
+        true => (format!("cut -d= -f1 {file}"), format!("(Get-Content {file})")),
+        false => (format!("grep -oE {names} {file}"), format!("@(Get-Content {file}) -cmatch {names}")),
+    };
+    let listing = Spellings { usual: &usual, powershell: &format!("{lines} -replace '=.*'") };
+    Some(SafeWay::quoting([listing], |[command]| Message::sentences([m::list_names(command)].iter().chain(&template))))
 }
 
 mod m {

@@ -7,7 +7,7 @@ use super::spec::{Example, GuardSpec};
 use crate::model::effect::Effect;
 use crate::model::message::Message;
 use crate::model::pattern;
-use crate::model::verdict::{Action, Finding, Guard};
+use crate::model::verdict::{Action, Finding, Guard, SafeWay, Spellings};
 use crate::policy::kinds::Names;
 use crate::policy::{Form, Key, Shape};
 use crate::sim::world::{Arrival, Sink, Step};
@@ -34,12 +34,18 @@ The secret is followed through pipes, variables and files within the call.
 | A variable, any other file, or a program that uses it | Passes |
 | A checksum, a count, or a query for names alone, such as `jq '.data \\| keys'` | Passes |",
     examples: &[
-        Example::denies("gh auth token").safe_way("gh auth token | sha256sum"),
+        Example::denies("gh auth token").safe_way("gh auth token | cksum"),
         Example::passes("TOKEN=$(gh auth token) ./bin/sync"),
-        Example::denies("token=$(gh auth token); echo \"$token\"").safe_way("gh auth token | sha256sum"),
+        Example::denies("token=$(gh auth token); echo \"$token\"").safe_way("gh auth token | cksum"),
         Example::asks("gh auth token > notes.txt").safe_way("gh auth token > dist/token"),
         Example::passes("gh auth token | docker login -u dev --password-stdin registry.example"),
     ],
+};
+
+/// Older versions of macOS have no `sha256sum`, and every system with a POSIX shell has `cksum`.
+pub const CHECKSUM: Spellings = Spellings {
+    usual: "… | cksum",
+    powershell: "Get-FileHash -InputStream ([IO.MemoryStream][Text.Encoding]::UTF8.GetBytes((…)))",
 };
 
 static EXCEPT: Key<Names> = Key {
@@ -57,27 +63,35 @@ fn check(context: &GuardContext) -> Vec<Finding> {
             continue;
         }
         let arrivals = context.trace.flows.arrivals_with(step.mark).filter(|arrival| may_hold_it(context, arrival));
-        findings.extend(arrivals.filter_map(|arrival| match &arrival.at {
-            Sink::Model => Some(Finding::new(GUARD, policy.action(GUARD), m::prints(command)).instead(advice(command))),
-            Sink::File(path) if could_be_committed(context, step, path) => {
-                let reason = m::writes(command, context.world.shown(path));
-                Some(Finding::new(GUARD, policy.action(GUARD).min(Action::Ask), reason).instead(m::use_ignored_file()))
+        findings.extend(arrivals.filter_map(|arrival| {
+            match &arrival.at {
+                Sink::Model => Some(
+                    Finding::new(GUARD, policy.action(GUARD), m::prints(command))
+                        .instead(SafeWay::quoting([CHECKSUM], |[checksum]| advice(command, checksum))),
+                ),
+                Sink::File(path) if could_be_committed(context, step, path) => {
+                    let reason = m::writes(command, context.world.shown(path));
+                    Some(
+                        Finding::new(GUARD, policy.action(GUARD).min(Action::Ask), reason)
+                            .instead(m::use_ignored_file()),
+                    )
+                }
+                Sink::File(_) | Sink::Program | Sink::Environment | Sink::Nowhere => None,
             }
-            Sink::File(_) | Sink::Program | Sink::Nowhere => None,
         }));
     }
     findings
 }
 
 /// Some commands print secrets among much else, and it is mostly the rest that is wanted.
-fn advice(command: &str) -> Message {
+fn advice(command: &str, checksum: &str) -> Message {
     match command.split(' ').collect::<Vec<_>>()[..] {
-        [_, _, .., "env" | "printenv"] => m::ask_for_a_part("printenv NAME"),
-        [program, "output", "-json"] => m::ask_for_a_part(format!("{program} output -raw NAME")),
+        [_, _, .., "env" | "printenv"] => m::ask_for_a_part("printenv NAME", checksum),
+        [program, "output", "-json"] => m::ask_for_a_part(format!("{program} output -raw NAME"), checksum),
         ["docker" | "podman", "compose", ..] | ["docker-compose", ..] => {
-            m::ask_for_a_part("docker compose config --services")
+            m::ask_for_a_part("docker compose config --services", checksum)
         }
-        _ => m::pass_it_on(),
+        _ => m::pass_it_on(checksum),
     }
 }
 
@@ -97,13 +111,13 @@ mod m {
             en: "`{command}` gives out a secret, and this call would print it.",
             ja: "`{command}` は秘密を出力するため、この呼び出しではその値が表示されます。",
         }
-        pass_it_on() {
-            en: "Hand it straight to the program that needs it, by a pipe or in a variable. To compare it, print a checksum: `… | sha256sum`.",
-            ja: "パイプか変数を使って、必要なプログラムに直接渡してください。値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
+        pass_it_on(checksum) {
+            en: "Hand it straight to the program that needs it, by a pipe or in a variable. To compare it, print a checksum: `{checksum}`.",
+            ja: "パイプか変数を使って、必要なプログラムに直接渡してください。値を比べるだけなら、チェックサムを表示してください（`{checksum}`）。",
         }
-        ask_for_a_part(example) {
-            en: "Ask only for a part that is no secret, as with `{example}`. To compare a secret, print a checksum: `… | sha256sum`.",
-            ja: "`{example}` のように、秘密ではない部分だけを表示してください。秘密の値を比べるだけなら、チェックサムを表示してください（`… | sha256sum`）。",
+        ask_for_a_part(example, checksum) {
+            en: "Ask only for a part that is no secret, as with `{example}`. To compare a secret, print a checksum: `{checksum}`.",
+            ja: "`{example}` のように、秘密ではない部分だけを表示してください。秘密の値を比べるだけなら、チェックサムを表示してください（`{checksum}`）。",
         }
         writes(command, file) {
             en: "This would put a secret from `{command}` into {file}, which git does not ignore.",

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::call_reply::CallReply;
 use super::{backup, enforce, trust_notice};
 use crate::guards::{self, GuardContext, secret_paths};
-use crate::model::call::ToolCall;
+use crate::model::call::{Act, ToolCall};
 use crate::model::event::Event;
 use crate::model::message::Language;
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
@@ -155,6 +155,11 @@ impl<'a> Case<'a> {
         // An untrusted wrapper may show more, but must not make a backup or a `cd` be believed, so both walks count.
         if !untrusted.is_empty() {
             findings.extend(self.walk(&[&**trusted, untrusted].concat()).1);
+        }
+        if matches!(self.call.act, Act::Shell(dialect) if dialect.is_likely_powershell()) {
+            for finding in &mut findings {
+                finding.instead = finding.instead_in_powershell.take().or(finding.instead.take());
+            }
         }
         (walked, distinct(findings))
     }

@@ -4,6 +4,8 @@
 pub enum Dialect {
     /// The shell that a client runs commands in on Linux and macOS, which is bash or zsh.
     UserShell,
+    /// The shell that a client runs commands in on Windows. It is mostly PowerShell, but may be Git Bash or cmd.
+    WindowsShell,
     /// Also `sh`, `dash` and `ksh`, whose commands bash reads alike.
     #[default]
     Bash,
@@ -13,6 +15,10 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// The shell that most clients run commands in. On Windows that is PowerShell, whatever the tool is called.
-    pub const OF_THE_SYSTEM: Self = if cfg!(windows) { Self::PowerShell } else { Self::UserShell };
+    /// The shell that most clients run commands in, whatever the tool is called.
+    pub const OF_THE_SYSTEM: Self = if cfg!(windows) { Self::WindowsShell } else { Self::UserShell };
+
+    pub fn is_likely_powershell(self) -> bool {
+        matches!(self, Self::PowerShell | Self::WindowsShell)
+    }
 }

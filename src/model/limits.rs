@@ -38,6 +38,8 @@ pub const LINK_BYTES: usize = 256;
 pub const PATHS: usize = 16;
 /// Folder entries that globs, `find`, copies and deletes may list.
 pub const ENTRIES: usize = 200_000;
+/// What going into a folder takes from those entries, in `**` and in the recursive listings of PowerShell and cmd.
+pub const FOLDER_ENTRIES: usize = 4;
 /// Folder entries that one recursive search is followed through, nearest first.
 pub const SEARCH_ENTRIES: usize = 20_000;
 /// Folder entries that one `find` is followed through, and that all recursive deletes together may hold.

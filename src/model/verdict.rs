@@ -103,6 +103,35 @@ pub struct Place {
     pub line: usize,
 }
 
+/// A way to the same end that monban passes. A guard gives every spelling, and the hook chooses one.
+pub struct SafeWay {
+    usual: Message,
+    in_powershell: Option<Message>,
+}
+
+/// A command as bash and zsh spell it, and as every version of PowerShell does.
+#[derive(Clone, Copy)]
+pub struct Spellings<'a> {
+    pub usual: &'a str,
+    pub powershell: &'a str,
+}
+
+impl SafeWay {
+    /// Advice that quotes commands.
+    pub fn quoting<const N: usize>(commands: [Spellings; N], advice: impl Fn([&str; N]) -> Message) -> Self {
+        Self {
+            usual: advice(commands.map(|command| command.usual)),
+            in_powershell: Some(advice(commands.map(|command| command.powershell))),
+        }
+    }
+}
+
+impl From<Message> for SafeWay {
+    fn from(usual: Message) -> Self {
+        Self { usual, in_powershell: None }
+    }
+}
+
 /// One guard's objection or reminder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -112,6 +141,8 @@ pub struct Finding {
     pub reason: Message,
     /// A way to the same end that monban passes.
     pub instead: Option<Message>,
+    /// The same way, where PowerShell spells it otherwise.
+    pub instead_in_powershell: Option<Message>,
     /// The files whose backup settles a finding with [`Action::Backup`]. With none, nothing can.
     pub at_risk: Vec<PathBuf>,
     /// Set where each agent is told only once: what tells this finding from others.
@@ -131,6 +162,7 @@ impl Finding {
             action,
             reason,
             instead: None,
+            instead_in_powershell: None,
             at_risk: Vec::new(),
             once: None,
             rule: None,
@@ -139,8 +171,9 @@ impl Finding {
         }
     }
 
-    pub fn instead(self, instead: Message) -> Self {
-        Self { instead: Some(instead), ..self }
+    pub fn instead(self, way: impl Into<SafeWay>) -> Self {
+        let SafeWay { usual, in_powershell } = way.into();
+        Self { instead: Some(usual), instead_in_powershell: in_powershell, ..self }
     }
 
     pub fn by_rule(self, place: Place) -> Self {

@@ -7,7 +7,7 @@ use std::fs;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::support::{Client, Ground, shipped};
+use crate::support::{Answer, Client, Ground, shipped};
 
 #[derive(Deserialize)]
 struct Case {
@@ -154,4 +154,70 @@ fn a_large_build_folder_does_not_get_a_clean_up_in_powershell_stopped() {
         let decision = decision(&format!("Get-ChildItem -Recurse -Filter {name} | Remove-Item -Recurse"));
         assert_eq!(matches!(&*decision, "ask" | "deny"), is_stopped, "{name}");
     }
+}
+
+fn in_powershell(ground: &Ground, command: &str) -> Answer {
+    ground.hook(&ground.call(Client::Claude, "PowerShell", json!({"command": command})))
+}
+
+#[test]
+fn loading_a_secret_file_in_powershell_is_asked_about_as_sourcing_it_is() {
+    let ground = home_of_the_cases();
+    for (command, decision) in [
+        (r#"gc .env | % { $n, $v = $_.Split('=', 2); Set-Item "env:$n" $v }; npm test"#, "ask"),
+        (r#"gc .env | % { if ($_ -match '(.*?)=(.*)') { Set-Item "env:$($Matches[1])" $Matches[2] } }"#, "ask"),
+        (r#"gc .env | % { $n, $v = $_.Split('=', 2); Set-Item "env:$n" $v }; $env:API_TOKEN"#, "deny"),
+    ] {
+        assert_eq!(in_powershell(&ground, command).decision(), decision, "{command}");
+    }
+}
+
+#[test]
+fn a_safe_way_is_spelled_for_powershell_and_passes_there() {
+    let ground = home_of_the_cases();
+    ground.write(".env.local", "KEY=\"first\nq8Zr4kLm9Xw2Vb7Nc5TpAb12\"\n");
+    for (stopped, way, rest) in [
+        ("gc .env", "(Get-Content .env) -replace '=.*'", ""),
+        ("gc .env.local", "@(Get-Content .env.local) -cmatch", ""),
+        ("git push origin main", "git switch -c", ""),
+        ("Copy-Item README.md config.yml", "Copy-Item config.yml", "Copy-Item README.md config.yml"),
+        ("gh auth token", "Get-FileHash", "gh auth token"),
+    ] {
+        let answer = in_powershell(&ground, stopped);
+        let offered = answer.reason().split('`').find(|piece| piece.starts_with(way));
+        let offered = offered.unwrap_or_else(|| panic!("{stopped}: {}", answer.reason())).replace('…', rest);
+        assert!(!offered.contains("&&"), "{offered}");
+        assert!(!matches!(in_powershell(&ground, &offered).decision(), "ask" | "deny"), "{offered}");
+    }
+    assert!(ground.bash("cat .env").reason().contains("`cut -d= -f1 .env`"));
+}
+
+#[test]
+fn the_caches_of_windows_are_disposable() {
+    let ground = home_of_the_cases();
+    for (folder, is_stopped) in [
+        ("AppData/Local/npm-cache", false),
+        ("AppData/Local/pip/Cache", false),
+        (".nuget/packages", false),
+        ("AppData/Local/notes", true),
+    ] {
+        ground.sh(&format!("mkdir -p ~/{folder}; echo text > ~/{folder}/a"));
+        let answer = in_powershell(&ground, &format!("Remove-Item ~/{folder} -Recurse"));
+        assert_eq!(matches!(answer.decision(), "ask" | "deny"), is_stopped, "{folder}");
+    }
+}
+
+#[test]
+fn bringing_back_deleted_files_discards_no_edit() {
+    let ground = home_of_the_cases();
+    ground.sh("rm src/util.py");
+    ground.expect(
+        "allow",
+        &[
+            "git ls-files --deleted -z | xargs -0 -r git checkout --",
+            "git restore $(git diff --name-only --diff-filter=D)",
+            "rm src/app.py; git ls-files -d | xargs git restore",
+        ],
+    );
+    ground.expect("ask data_loss", &["git ls-files -dm | xargs git checkout --"]);
 }

@@ -176,7 +176,7 @@ pub fn pairs(process: &Process, parsed: &ParsedArgs) -> Result<Vec<(Value, Value
     let inside = |source: &Value| match parsed.has("parents") {
         true => source.derive(source.trim_start_matches('/')),
         // BSD's `cp -R folder/ there` copies what is in the folder.
-        false if process.is_bsd() && process.name == "cp" && source.ends_with('/') => ".".into(),
+        false if process.name == "cp" && is_bsd_cp(process, parsed) && source.ends_with('/') => ".".into(),
         false => source.base_name(),
     };
     let place =
@@ -208,11 +208,15 @@ pub fn transfer_all(
     Ok(succeeds.into())
 }
 
+/// Only BSD's has `-c` and `-X`.
+fn is_bsd_cp(process: &Process, parsed: &ParsedArgs) -> bool {
+    process.is_bsd() || parsed.has("c X")
+}
+
 pub fn cp(process: &mut Process) -> Outcome {
     let parsed = process.parse(CP.abbreviated().on_bsd("S"))?;
-    // BSD's `-f` takes back an earlier `-n` or `-i`, and GNU's does not. Only BSD's has `-c` and `-X`.
-    let is_bsd = process.is_bsd() || parsed.has("c X");
-    let precedence = if is_bsd { "n i f" } else { "n i" };
+    // BSD's `-f` takes back an earlier `-n` or `-i`, and GNU's does not.
+    let precedence = if is_bsd_cp(process, &parsed) { "n i f" } else { "n i" };
     let mut transfer = Transfer::from_options(process, &parsed, Copying::Copy, precedence);
     let (pairs, is_recursive) = (pairs(process, &parsed)?, parsed.has("R a"));
     if parsed.has("s l") && !parsed.has("f remove-destination b backup") {

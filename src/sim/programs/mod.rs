@@ -60,13 +60,15 @@ pub use services::environment::loading as loading_env_files;
 pub use services::{documents, sql_service};
 pub use test::evaluate as evaluate_test;
 pub use windows::{
-    Switches, Wanted, is_on_absent_drive, matching, matching_in, put, script_text, split_command_line, windows_variable,
+    Switches, Wanted, as_on_windows, is_find_switch, is_on_absent_drive, matching, matching_in, put, script_text,
+    split_command_line, windows_variable,
 };
 pub use wrappers::split as split_words;
 
 use crate::model::effect::Effect;
 use crate::model::limits::Limit;
 use crate::model::value::Value;
+use crate::sim::world::View;
 
 /// Works out one run of the program that `typed` names. `wrappers` just run their arguments.
 pub fn run(process: &mut Process, typed: &Value, wrappers: &[String]) -> Result<Status, Limit> {
@@ -218,8 +220,13 @@ fn is_modelled(name: &str) -> bool {
     modelled(name).is_some()
 }
 
+/// The program that PowerShell or cmd starts for a path in normal form.
+pub fn program_at(view: &View, cwd: &Value, typed: &Value) -> Value {
+    windows::downloaded_program(view, cwd, typed).unwrap_or_else(|| program_name(typed))
+}
+
 /// A program's path without what Windows ignores in it: `Git.exe` is `git`, and `npm.cmd` is `npm`.
-pub fn program_name(typed: &Value) -> Value {
+fn program_name(typed: &Value) -> Value {
     let (folder, name) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
     let lower = name.to_ascii_lowercase();
     let launcher = lower.strip_suffix(".cmd").filter(|_| folder.is_empty());

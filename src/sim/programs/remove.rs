@@ -8,6 +8,7 @@ use crate::model::effect::{Effect, Naming};
 use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
+use crate::platform::path::Notation;
 use crate::sim::world::{Globbing, Kind, Links, Step};
 
 const RM: Options = Options::new(
@@ -94,7 +95,10 @@ pub fn rimraf(process: &mut Process) -> Outcome {
     for word in &process.parse(Options::new(""))?.operands {
         let globbing = Globbing { recursive: true, ..Globbing::default() };
         let words = if pattern::has_wildcard(word) {
-            process.view.glob(&process.cwd, word, globbing)?
+            // On Windows a backslash parts folders, and quotes nothing.
+            let wildcards =
+                if cfg!(windows) { word.normal_path(Notation::Windows, &process.cwd) } else { word.clone() };
+            process.view.glob(&process.cwd, &wildcards, globbing)?
         } else {
             vec![word.clone()]
         };

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::context::{Context, End, Launchers, Script, Start};
 use super::programs::Status;
-use super::world::{Ending, Step, Trace, World};
+use super::world::{Ending, Trace, World};
 use crate::model::dialect::Dialect;
 use crate::model::effect::Effect;
 use crate::model::value::Value;
@@ -37,6 +37,7 @@ pub fn trace_in(dialect: Dialect, world: &World, cwd: &Path, command: &str, wrap
 fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
     match script.dialect {
         Dialect::UserShell => in_user_shell(context, script, start),
+        Dialect::WindowsShell => in_windows_shell(context, script, start),
         Dialect::Bash | Dialect::Zsh => posix::run_script(context, script, start),
         Dialect::PowerShell => powershell::run_script(context, script, start),
         Dialect::Cmd => cmd::run_script(context, script, start),
@@ -46,17 +47,71 @@ fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<End> 
 /// A user may have set a client to use PowerShell, and the event does not say so. A command that calls a cmdlet does.
 fn in_user_shell(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
     let mut ends = posix::run_script(context, script, start.clone());
-    let trace = &context.trace;
-    let calls_cmdlet = |(index, step): (usize, &Step)| {
-        matches!(&step.effect, Effect::Run { words, .. } if words.first().is_some_and(|name| powershell::is_cmdlet(name)))
-            && trace.commands_behind(index).count() == 1
-    };
-    if trace.steps.iter().enumerate().any(calls_cmdlet) && !trace.has_met_limit() {
-        let second_reading = context.trace.begin_second_reading();
-        context.world.start_over();
-        ends.extend(powershell::run_script(context, script, start));
-        context.trace.end_second_reading(second_reading);
-        context.world.allow_for_unseen_changes();
+    if calls_any(&context.trace, powershell::is_cmdlet) {
+        ends.extend(read_again(context, Dialect::PowerShell, script, start));
     }
     ends
+}
+
+/// Nor does the event say that a client on Windows uses Git Bash or cmd. A command that PowerShell cannot run does.
+fn in_windows_shell(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
+    let (mut ends, has_syntax_error) = powershell::follow(context, script, start.clone());
+    if has_syntax_error || calls_any(&context.trace, posix::is_own_command) {
+        ends.extend(read_again(context, Dialect::Bash, script, start.clone()));
+    }
+    if cmd::has_own_command(&script.text) {
+        ends.extend(read_again(context, Dialect::Cmd, script, start));
+    }
+    ends
+}
+
+/// Whether the call itself, and no program that it starts, runs a command with such a name.
+fn calls_any(trace: &Trace, is_wanted: fn(&str) -> bool) -> bool {
+    trace.steps.iter().enumerate().any(|(index, step)| {
+        matches!(&step.effect, Effect::Run { words, .. } if words.first().is_some_and(|name| is_wanted(name)))
+            && trace.commands_behind(index).count() == 1
+    })
+}
+
+/// Follows the call once more, in another dialect. One that has met a limit is asked about already.
+fn read_again(context: &mut Context, dialect: Dialect, script: &Script, start: Start) -> Vec<End> {
+    if context.trace.has_met_limit() {
+        return Vec::new();
+    }
+    let second_reading = context.trace.begin_second_reading();
+    context.world.start_over();
+    let ends = run_script(context, &Script { dialect, ..script.clone() }, start);
+    context.trace.end_second_reading(second_reading);
+    context.world.allow_for_unseen_changes();
+    ends
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shell_of_windows_may_be_bash_or_cmd() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("data")).unwrap();
+        let deletes_data = |dialect, command| {
+            let world = World::new(folder.path(), None);
+            let trace = trace_in(dialect, &world, folder.path(), command, &[]);
+            trace.steps.iter().any(|step| {
+                matches!(&step.effect, Effect::Delete { target, .. } if target.is_certain() && target.path.ends_with("data"))
+            })
+        };
+        for command in [
+            "HUSKY=0 rm -rf data",
+            "for d in data notes; do rm -rf \"$d\"; done",
+            "if [ -d data ]; then rm -rf data; fi",
+            "export D=data; rm -rf $D",
+            "echo a && rd /s /q data",
+            "Remove-Item data -Recurse",
+        ] {
+            assert!(deletes_data(Dialect::WindowsShell, command), "{command}");
+        }
+        assert!(!deletes_data(Dialect::PowerShell, "HUSKY=0 rm -rf data"));
+        assert!(!deletes_data(Dialect::WindowsShell, "if ($false) { git status; rm -rf data }"));
+    }
 }

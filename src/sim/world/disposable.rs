@@ -105,6 +105,26 @@ const TOOL_NAMES: &[&str] = &[
 const CACHE_NAMES: &[&str] =
     &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store", ".eslintcache", ".stylelintcache"];
 
+/// The caches of tools on Windows, from the home folder. Elsewhere they are under `.cache` or `Caches`.
+const HOME_CACHES: &[&str] = &[
+    ".nuget/packages",
+    "AppData/Roaming/npm-cache",
+    "AppData/Local/npm-cache",
+    "AppData/Local/pnpm-cache",
+    "AppData/Local/pnpm/store",
+    "AppData/Local/Yarn/Cache",
+    "AppData/Local/node-gyp/Cache",
+    "AppData/Local/electron/Cache",
+    "AppData/Local/Cypress/Cache",
+    "AppData/Local/ms-playwright",
+    "AppData/Local/pip/cache",
+    "AppData/Local/uv/cache",
+    "AppData/Local/pypoetry/Cache",
+    "AppData/Local/NuGet/v3-cache",
+    "AppData/Local/NuGet/plugins-cache",
+    "AppData/Local/go-build",
+];
+
 /// With the real paths that they have on macOS. A transcript from there may be replayed where those are no links.
 const TEMPORARY: [&str; 7] =
     ["/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
@@ -167,9 +187,19 @@ impl World {
             return known;
         }
         let is_output = self.is_named_as_build_output(folder)
+            || self.is_cache_in_home(folder)
             || (self.kind(folder) == Some(Kind::Folder) && self.kind(&folder.join("CACHEDIR.TAG")).is_some());
         self.disposable.output_folders.borrow_mut().insert(folder.into(), is_output);
         is_output
+    }
+
+    fn is_cache_in_home(&self, folder: &Path) -> bool {
+        let Some(rest) = self.home.as_ref().and_then(|home| folder.strip_prefix(home).ok()) else { return false };
+        let is_at = |cache: &&str| {
+            cache.len() == rest.as_os_str().len()
+                && cache.split('/').zip(rest).all(|(own, name)| name.eq_ignore_ascii_case(own))
+        };
+        HOME_CACHES.iter().any(is_at)
     }
 
     pub fn is_named_as_build_output(&self, folder: &Path) -> bool {

@@ -43,6 +43,8 @@ pub enum Sink {
     File(PathBuf),
     /// The input or the arguments of a program that is no filter.
     Program,
+    /// A variable that the programs of the call inherit.
+    Environment,
     /// `/dev/null`, a count or a checksum.
     Nowhere,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::kind::Kind;
 use super::view::{Links, View};
 use crate::model::effect::{Doubt, Target};
-use crate::model::limits::Limit;
+use crate::model::limits::{self, Limit};
 use crate::model::pattern;
 use crate::model::value::{Value, WILDCARD};
 
@@ -60,6 +60,10 @@ impl View<'_> {
                 let relative = Value::from_path(&entry.relative);
                 let is_wanted = is_visible(&relative.base_name()) && (slash.is_empty() || entry.kind == Kind::Folder);
                 found.extend(is_wanted.then(|| spelled(&relative)));
+                // Once the entries are used up, the walk ends at its next folder.
+                if is_wanted && entry.kind == Kind::Folder {
+                    _ = self.world.spend_entries(limits::FOLDER_ENTRIES);
+                }
                 is_wanted
             });
         }

@@ -14,6 +14,7 @@ mod search;
 mod spelling;
 mod stream;
 mod trace;
+mod tree_listing;
 mod view;
 
 pub use disk::World;
@@ -31,4 +32,5 @@ pub use overlay::Overlay;
 pub use scripts::{Fuel, ScriptLine};
 pub use stream::Stream;
 pub use trace::{Step, Trace};
+pub use tree_listing::Extent;
 pub use view::{Links, View, tidy};

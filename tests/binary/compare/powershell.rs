@@ -115,6 +115,9 @@ const EXPRESSIONS: &[&str] = &[
     "& { param($x, [switch]$y) \"$x$y\" } -y 4", "& { $args.Count } a, b c", "Write-Output a'b c'$s", "1KB", "@\"\n$s\n\"@",
     "(Get-ChildItem d).Name", "(Get-ChildItem *.md -Recurse).Name", "(Get-ChildItem d -Force -File).BaseName", "(Get-ChildItem d*).Name",
     "(Get-ChildItem d -Recurse -Exclude sub).Name", "@(Get-ChildItem d -Include *.md).Count", "Get-Content a.txt",
+    "(Get-ChildItem d -Depth 0 -Include *.md).Name", 
+    "& { param([Parameter(Position = 1)]$x, [Parameter(Mandatory, Position=0)]$y, $z) \"$x-$y-$z\" } 1 2",
+    "& { param($x, [Parameter(ValueFromRemainingArguments)]$y) \"$x-$y\" } 1 2 3", "(ConvertFrom-StringData 'k = v').k",
 ];
 const LAYOUT: &str = "mkdir -p d/sub e/d empty
     for f in a.txt b.md d/a.txt d/x.md d/sub/y.md d/.h e/a.txt e/d/a.txt; do echo \"text of $f\" | tr / - > $f; done";
@@ -139,8 +142,18 @@ fn expressions_have_the_values_that_powershell_gives_them() {
 #[ignore = "needs PowerShell"]
 fn every_file_that_a_cmdlet_destroys_is_foreseen() {
     const PATHS: &[&str] = &["a.txt", "b.md", "d", r"d\*", "d/*.md", "*.md", "e", "e/d", "empty", "new", "a.txt, d"];
-    const OPTIONS: &[&str] =
-        &["", "-Force", "-Recurse", "-r -fo", "-Recurse -Include *.md", "-Exclude *.md", "-WhatIf"];
+    const OPTIONS: &[&str] = &[
+        "",
+        "-Force",
+        "-Recurse",
+        "-r -fo",
+        "-Recurse -Include *.md",
+        "-Exclude *.md",
+        "-WhatIf",
+        "-Recurse -Exclude d, sub",
+        "-Recurse -Filter *.md",
+        "-Filter *.md",
+    ];
     let (ground, mut rng) = (Ground::empty(), Rng::with_seed(4));
     let command = |_| {
         let [path, to, options] =
@@ -152,7 +165,10 @@ fn every_file_that_a_cmdlet_destroys_is_foreseen() {
             _ => format!("Move-Item {path} {to} {options}"),
         }
     };
-    let scripts: Vec<_> = (0..120).map(command).collect();
+    let choices = OPTIONS.iter().filter(|options| options.len() > "-Recurse".len());
+    let removals =
+        choices.flat_map(|options| ["*", "d", "d/*", "a.txt"].map(|path| format!("Remove-Item {path} {options}")));
+    let scripts: Vec<_> = (0..120).map(command).chain(removals).collect();
     ground.sh(&format!("{LAYOUT}; for n in $(seq 0 {}); do cp -R . ../work$n; done", scripts.len()));
     run_all(&ground, &scripts);
     let (before, mut destroyed, mut missed) = (ground.snapshot(), 0, Vec::new());

@@ -42,6 +42,11 @@ fn harm_in_zsh_is_stopped_unless_the_shell_is_known_to_be_bash() {
         "rm -rf *(/)",
         "rm -rf **/drafts",
         "=git push origin main",
+        r#"IFS=, read -ra p <<< "old,tmp"; rm -rf "drafts/${p[1]}""#,
+        r#"mapfile -t p < <(echo old; echo tmp); rm -rf "drafts/${p[1]}""#,
+        r#"read -r -p name n <<< old; rm -rf "drafts/$n""#,
+        "cat .env >/dev/null | cat",
+        "cat .env >&2 >/dev/null",
     ];
     expect(&[ZSH, None], true, &only_in_zsh);
     expect(&[BASH], false, &only_in_zsh);
@@ -80,6 +85,7 @@ fn zsh_syntax_hides_no_command() {
         "cat .e*(.)",
         "cat =(cat .env)",
         "cat < {README.md,.env}",
+        "setopt kshglob; rm -rf !(.env|src)",
     ];
     expect(&[ZSH, None], true, &commands);
 }
@@ -96,6 +102,7 @@ fn harmless_zsh_passes() {
         "zsh -c 'd=(drafts dist); shift d; rm -rf $d'",
         "repeat 0 git push origin main",
         "noglob rm -rf d*",
+        "cat .env >/dev/null | wc -l",
     ];
     expect(&[ZSH, None], false, &commands);
 }
@@ -110,6 +117,7 @@ fn the_programs_of_macos_are_read_as_it_runs_them() {
         "cp -cnf README.md config.yml",
         "ln -sF README.md config.yml",
         "ditto README.md config.yml",
+        "mkdir new && echo x > new/app.py && cp -RpX new/ src",
         "mkdir new && echo x > new/app.py && ditto new src",
         "xcrun --sdk macosx git push origin main",
         "arch -arch arm64 -e A=b git push origin main",
@@ -125,4 +133,15 @@ fn the_programs_of_macos_are_read_as_it_runs_them() {
         "xattr -l .env",
     ];
     expect(&[ZSH], false, &harmless);
+}
+
+#[test]
+fn a_descriptor_with_a_name_hides_no_command() {
+    let commands = [
+        "exec {fd}>/tmp/x.lock; flock $fd; git push --force origin main",
+        "exec {in}<README.md {out}>&1; exec {in}<&-; git push origin main",
+        "cat .env {log}>/dev/null",
+    ];
+    expect(&[BASH, ZSH], true, &commands);
+    expect(&[BASH, ZSH], false, &["exec {fd}>/tmp/x.lock; echo a >&$fd; exec {fd}>&-"]);
 }

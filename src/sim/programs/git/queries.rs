@@ -1,7 +1,9 @@
 //! The subcommands that only print: the ones whose output is worked out, and the ones that show files.
 
+use std::path::PathBuf;
+
 use super::invocation::Git;
-use crate::model::effect::{Filter, Stage, Syntax, Writing};
+use crate::model::effect::{Filter, Pathspec, Repo, Stage, Syntax, Writing};
 use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::truth::Cause;
@@ -15,7 +17,7 @@ const GREP: &str = "e= f= i|ignore-case w|word-regexp v|invert-match F|fixed-str
     l|files-with-matches|name-only L|files-without-match c|count q|quiet z|null A|after-context= B|before-context= C|context= m|max-count=
     max-depth= threads= untracked no-index no-exclude-standard exclude-standard";
 
-const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|t cached|staged binary
+const SHOW: &str = "p|u|patch L= S= G= n= output= contents= no-index stat=? z e|t cached|staged binary diff-filter=
     name-only|name-status|numstat|shortstat|quiet|s|no-patch";
 
 /// What stands for a list that cannot be made.
@@ -24,6 +26,17 @@ fn unknown_list(cause: Cause) -> Result<Vec<Value>, Limit> {
         Cause::Limit(limit) => Err(limit),
         _ => Ok(vec![Value::unknown("$(git …)")]),
     }
+}
+
+/// The tracked files that are missing from the work tree.
+fn deleted_files(view: &View, repo: &Repo, paths: &Pathspec) -> Result<Vec<PathBuf>, Cause> {
+    // What the call itself has deleted is not among the changes on disk.
+    let mut files = match view.overlay.size() {
+        0 => Vec::from_iter(view.changed_files(repo, paths, false)?),
+        _ => view.tracked_files(repo, paths)?,
+    };
+    files.retain(|file| view.kind(&repo.top.join(file)).is_none());
+    Ok(files)
 }
 
 impl Git<'_, '_, '_> {
@@ -118,7 +131,8 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn ls_files(&mut self) -> Outcome {
-        let parsed = self.parse_some("z c|cached o|others i|ignored m|modified exclude-standard error-unmatch")?;
+        let parsed =
+            self.parse_some("z c|cached o|others i|ignored m|modified d|deleted exclude-standard error-unmatch")?;
         let repo = self.needs_repo()?;
         if !parsed.unknown.is_empty() {
             return Ok(Status::Unknown);
@@ -132,9 +146,12 @@ impl Git<'_, '_, '_> {
         let end = if parsed.has("z") { "\0" } else { "\n" };
         let list = move |view: &View| {
             let mut files =
-                if parsed.has("c") || !parsed.has("o m") { view.tracked_files(&repo, &paths)? } else { Vec::new() };
+                if parsed.has("c") || !parsed.has("o m d") { view.tracked_files(&repo, &paths)? } else { Vec::new() };
             if parsed.has("m") {
                 files.extend(view.changed_files(&repo, &paths, false)?);
+            }
+            if parsed.has("d") {
+                files.extend(deleted_files(view, &repo, &paths)?);
             }
             if parsed.has("o") {
                 let ignored = parsed.has("i") || !parsed.has("exclude-standard");
@@ -207,7 +224,9 @@ impl Git<'_, '_, '_> {
             (subcommand == "log" || parsed.has("stat name-only") || (subcommand == "cat-file" && parsed.has("e")))
                 && !parsed.has("p");
         let is_all_paths = parsed.operands.is_empty() || parsed.before_dashes == Some(0);
+        let wants_deleted = parsed.value("diff-filter").is_some_and(|kinds| *kinds == "D") && !parsed.has("cached");
         let lists_edits = subcommand == "diff"
+            && (wants_deleted || !parsed.has("diff-filter"))
             && is_all_paths
             && parsed.unknown.is_empty()
             && self.args.iter().any(|word| *word == "--name-only");
@@ -217,8 +236,11 @@ impl Git<'_, '_, '_> {
         {
             let paths = self.pathspec(&repo, &parsed.operands);
             let list = move |view: &View, _: &Value| {
-                view.changed_files(&repo, &paths, false)
-                    .map_or_else(unknown_list, |files| Ok(files.iter().map(Value::from_path).collect()))
+                let files = match wants_deleted {
+                    true => deleted_files(view, &repo, &paths),
+                    false => view.changed_files(&repo, &paths, false).map(Vec::from_iter),
+                };
+                files.map_or_else(unknown_list, |files| Ok(files.iter().map(Value::from_path).collect()))
             };
             self.process.print_later(if parsed.has("z") { "\0" } else { "\n" }, list);
         }

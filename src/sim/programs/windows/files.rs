@@ -1,13 +1,13 @@
 //! DOS wildcards, and putting a file in another place.
 
 use crate::model::effect::Copying;
-use crate::model::limits::{self, Limit};
+use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::platform::path::{Notation, Root, SpelledPath};
 use crate::sim::programs::copy::{Replaces, Transfer, transfer_all};
 use crate::sim::programs::process::{Halt, Process, Status};
-use crate::sim::world::{Kind, Links, View};
+use crate::sim::world::{Extent, Kind, Links, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
@@ -31,22 +31,18 @@ pub fn matching_in(view: &View, cwd: &Value, path: &Value, wanted: Wanted, is_re
         return vec![path.substitute("*", &Value::unknown(spelling)).listed()];
     }
     let wildcards = if name == "*.*" { "*".to_owned() } else { name.replace('[', r"\[") };
-    let (mut found, mut visited) = (Vec::new(), 0);
-    let walked = view.walk(&root.path, |entry| {
+    let mut found = Vec::new();
+    let extent = view.list_tree(&root.path, |entry| {
         let relative = Value::from_path(&entry.relative);
-        if visited >= limits::LISTED_IN_FULL && view.world.is_disposable(&entry.path) {
-            return false;
-        }
-        visited += 1;
         // git hides its folder.
-        let is_seen = visited <= limits::TREE_ENTRIES && relative.base_name() != ".git";
+        let is_seen = relative.base_name() != ".git";
         let is_wanted = wanted == Wanted::Both || (wanted == Wanted::Folders) == (entry.kind == Kind::Folder);
         if is_seen && is_wanted && pattern::matches_ignoring_case(&wildcards, &relative.base_name()) {
             found.push(Value::join([&folder, &relative], "").listed());
         }
         is_seen && is_recursive
     });
-    found.extend((walked.is_err() || visited > limits::TREE_ENTRIES).then(|| view.world.rest_of_listing(path)));
+    found.extend((extent == Extent::Cut).then(|| view.world.rest_of_listing(path)));
     found
 }
 

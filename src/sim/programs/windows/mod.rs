@@ -3,11 +3,13 @@
 mod command_line;
 mod copies;
 mod files;
+mod launch;
 mod shells;
 mod tools;
 
 pub use command_line::{Switches, script_text, split_command_line, windows_variable};
 pub use files::{Wanted, is_on_absent_drive, matching, matching_in, put};
+pub use launch::{as_on_windows, downloaded_program, is_find_switch};
 pub use shells::script_by_extension;
 
 use super::process::Program;

@@ -9,9 +9,9 @@ use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::platform::path::Notation;
 use crate::sim::programs::{
-    Halt, Status, Switches, environment_listing, is_on_absent_drive, program_name, split_command_line,
+    Halt, Status, Switches, as_on_windows, environment_listing, is_on_absent_drive, program_at, split_command_line,
 };
-use crate::sim::world::Kind;
+use crate::sim::world::{Kind, View};
 
 impl Interpreter<'_, '_> {
     pub(super) fn simple(&mut self, mut state: State, text: &Value) -> Result<States, Limit> {
@@ -208,10 +208,12 @@ impl Interpreter<'_, '_> {
             self.context.trace.leave_script(outer);
             return Ok(ends.into_iter().map(|end| State { arguments: state.arguments.clone(), ..end }).collect());
         }
-        *typed = program_name(&path);
+        *typed = program_at(&View::new(self.world, state.start.overlay.clone()), &state.start.cwd, &path);
         for word in given.iter_mut().filter(|word| word.starts_with(".\\") || word.starts_with("..\\")) {
             *word = word.normal_path(Notation::Windows, &state.start.cwd);
         }
+        let given = as_on_windows(&View::new(self.world, state.start.overlay.clone()), &state.start.cwd, given);
+        self.world.spend_words(&given)?;
         let mut ways = States::new();
         for end in self.context.run_program(&given, state.start.clone()) {
             let mut way = State { status: end.status, ..state.clone() };

@@ -132,7 +132,16 @@ fn mklink(process: &mut Process, parsed: &Switches) -> Outcome {
 fn show(process: &mut Process, parsed: &Switches) -> Outcome {
     let files: Vec<_> =
         parsed.paths(process).iter().flat_map(|path| matching(process, path, Wanted::Files, false)).collect();
-    process.stdout = process.read_all(&files)?;
+    if files.is_empty() {
+        process.stdout = process.stdin.clone();
+    }
+    for file in &files {
+        let (steps, mut content) = (process.trace.steps.len(), process.read(file));
+        if process.trace.steps.len() > steps {
+            process.trace.follow_last_read(&mut content);
+        }
+        process.stdout.append(process.view.world, &content)?;
+    }
     Ok(Status::Likely)
 }
 

@@ -54,7 +54,8 @@ impl Interpreter<'_, '_> {
             let path = unquoted(&word).normal_path(Notation::Windows, &state.start.cwd);
             // Under `/r`, a plain name is tried in every folder, and only those that are there matter.
             let wanted = if path.contains(['*', '?']) { wanted } else { Wanted::Both };
-            let path = if is_recursive { state.start.cwd.descend(&root).descend(&path) } else { path };
+            let below = path.derive(path.trim_start_matches('/'));
+            let path = if is_recursive { state.start.cwd.descend(&root).descend(&below) } else { path };
             names.extend(self.act(state, "for", |process| matching(process, &path, wanted, is_recursive)));
         }
         Ok(names)

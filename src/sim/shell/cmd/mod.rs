@@ -29,3 +29,16 @@ pub fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<E
     let ends = Interpreter::new(context).script(state, &script.text);
     ends.into_iter().map(|end| End { overlay: end.start.overlay, status: end.status, stdout: end.stdout }).collect()
 }
+
+/// Whether a line gives one of cmd's file commands a switch, as in `rd /s`, which PowerShell's aliases do not take.
+pub fn has_own_command(text: &str) -> bool {
+    let is_switch = |word: &str| matches!(word.as_bytes(), [b'/', letter] | [b'/', letter, b'/', _] if letter.is_ascii_alphabetic());
+    text.split(['&', '|', '\n']).any(|command| {
+        let mut words = command.split_ascii_whitespace().skip_while(|word| !is_file_command(word));
+        words.any(is_switch)
+    })
+}
+
+fn is_file_command(word: &str) -> bool {
+    ["rd", "rmdir", "del", "erase", "copy", "move"].iter().any(|name| word.eq_ignore_ascii_case(name))
+}

@@ -2,6 +2,9 @@
 
 use super::object::Object;
 
+/// The variable that holds, under keys such as `Remove-Item:Recurse`, the values of parameters that are not given.
+pub const DEFAULT_PARAMETERS: &str = "psdefaultparametervalues";
+
 /// An argument with its value worked out.
 #[derive(Clone)]
 pub enum Given {

@@ -6,8 +6,9 @@ use super::interpreter::{Interpreter, States};
 use super::loops::Turns;
 use super::object::{Input, Object};
 use super::paths::parent;
+use super::secrets::gives_secret;
 use super::state::{Flow, Scope, State, is_stop};
-use super::syntax::{Argument, Command, ScriptBlock};
+use super::syntax::{Argument, Command, Parameter, ScriptBlock};
 use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::programs::{Status, script_text};
@@ -43,6 +44,7 @@ impl Interpreter<'_, '_> {
                 // What `Get-Command` gives can be called as it is.
                 let name = meaning.entry("Source").unwrap_or(meaning).text();
                 match cmdlets::meant_by(&name, &given, input.as_deref()) {
+                    _ if gives_secret(&name, &given) => shell.stored_secret(state, &name),
                     Some(cmdlet) => cmdlet.call(shell, state, &given, input, is_only_shown),
                     None => shell.file_or_program(state, &name, &given, input, command.is_dotted),
                 }
@@ -183,9 +185,23 @@ impl Interpreter<'_, '_> {
 
     fn bind(&mut self, state: &mut State, block: &ScriptBlock, given: &[Given]) -> Result<(), Limit> {
         self.context.spend_steps(block.parameters.len() * (1 + given.len()) / 64)?;
-        let takes = |is_switch| if is_switch { Takes::Nothing } else { Takes::Position };
-        let parameters: Vec<_> = block.parameters.iter().map(|own| (&*own.name, takes(own.is_switch))).collect();
-        let bound = Bound::new(&parameters, given, block.is_advanced);
+        // Once any parameter states its position, the others have none.
+        let states_positions = block.parameters.iter().any(|own| own.position.is_some());
+        let takes = |own: &Parameter| match () {
+            () if own.is_switch => Takes::Nothing,
+            () if own.takes_the_rest || (states_positions && own.position.is_none()) => Takes::Value,
+            () => Takes::Position,
+        };
+        let mut in_order: Vec<_> = block.parameters.iter().collect();
+        in_order.sort_by_key(|own| own.position);
+        let parameters: Vec<_> = in_order.into_iter().map(|own| (&*own.name, takes(own))).collect();
+        let mut bound = Bound::new(&parameters, given, block.is_advanced);
+        if let Some(own) = block.parameters.iter().find(|own| own.takes_the_rest)
+            && bound.get(&own.name).is_none()
+            && !bound.rest.is_empty()
+        {
+            bound.named.push((&own.name, Object::list(std::mem::take(&mut bound.rest))));
+        }
         for parameter in &block.parameters {
             let value = match (bound.get(&parameter.name), &parameter.default) {
                 (Some(value), _) => value.clone(),

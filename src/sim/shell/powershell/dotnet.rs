@@ -15,7 +15,7 @@ use crate::model::effect::{Copying, Writing};
 use crate::model::limits::Limit;
 use crate::model::utf16;
 use crate::model::value::Value;
-use crate::sim::programs::{delete, make_folders, put};
+use crate::sim::programs::{delete, make_folders, program_at, put};
 use crate::sim::world::{Kind, Links, Sink, Stream};
 
 /// Types whose methods touch no file.
@@ -33,6 +33,7 @@ pub fn static_property(kind: &str, name: &str, cwd: &Value) -> Object {
         ("string", "empty") => Value::default().into(),
         ("io.path", "directoryseparatorchar") => Value::from("/").into(),
         ("datetime", "now" | "utcnow") => dates::now(),
+        ("io.searchoption" | "searchoption", _) => Value::from(name).into(),
         ("text.encoding", _) => Object::Type(format!("text.encoding.{name}").into()),
         _ => Object::unknown(&format!("[{kind}]::{name}")),
     }
@@ -70,7 +71,11 @@ impl Interpreter<'_, '_> {
                 Object::Block(Rc::new(self.parsed(state, &first)?))
             }
             ("diagnostics.process", "start") => {
-                let words = [vec![first], cmdlets::command_line(arguments.get(1))].concat();
+                let words = [
+                    vec![program_at(&self.view(state), &state.cwd, &self.path(state, &first))],
+                    cmdlets::command_line(arguments.get(1)),
+                ]
+                .concat();
                 self.program(state, &words, None)?;
                 Object::unknown("[Process]::Start()")
             }
@@ -87,8 +92,10 @@ impl Interpreter<'_, '_> {
             }
             ("console", "write" | "writeline") => self.show(state, arguments).map(|()| Object::Null)?,
             ("guid", "newguid") => Value::fresh().into(),
-            ("string", "isnullorempty") => first.certain().map(str::is_empty).into(),
-            ("string", "isnullorwhitespace") => first.certain().map(|text| text.trim().is_empty()).into(),
+            ("string", "isnullorempty" | "isnullorwhitespace") => {
+                self.only_examine(&first.clone().into())?;
+                first.certain().map(|text| if name == "isnullorempty" { text } else { text.trim() }.is_empty()).into()
+            }
             ("string", "join") => {
                 self.join(&Object::list(arguments.iter().skip(1).flat_map(Object::leaves).collect()), &first)?.into()
             }
@@ -219,7 +226,9 @@ impl Interpreter<'_, '_> {
             _ if let Some(wanted) =
                 name.strip_prefix("get").or(name.strip_prefix("enumerate")).filter(|_| kind == "io.directory") =>
             {
-                let mut listing = Listing::everything(if flag(2) { usize::MAX } else { 0 });
+                let stays_on_top =
+                    arguments.get(2).is_some_and(|option| option.text().eq_ignore_ascii_case("topdirectoryonly"));
+                let mut listing = Listing::everything(if flag(2) && !stays_on_top { usize::MAX } else { 0 });
                 (listing.has_files, listing.has_folders) = (wanted != "directories", wanted != "files");
                 listing.required.extend(arguments.get(1).map(Object::text));
                 return Ok(Object::list(listing.of(self, state, &path)));

@@ -1,7 +1,7 @@
 //! The value of an expression.
 
 use super::interpreter::Interpreter;
-use super::object::Object;
+use super::object::{COUNTED_BYTES, Object};
 use super::parse;
 use super::state::State;
 use super::syntax::{Block, Expr, Operator, ScriptBlock, Source, Statement, Unary};
@@ -130,6 +130,9 @@ impl Interpreter<'_, '_> {
 
     fn unary(&mut self, operator: Unary, value: &Object) -> Result<Object, Limit> {
         self.world.spend_bytes(if operator == Unary::Not { 0 } else { value.bytes() })?;
+        if operator == Unary::Not && value.bytes() < COUNTED_BYTES {
+            self.only_examine(value)?;
+        }
         Ok(match operator {
             Unary::Not => value.truth().map(|holds| !holds).into(),
             Unary::Minus => value.number().and_then(i64::checked_neg).into(),
@@ -167,7 +170,10 @@ impl Interpreter<'_, '_> {
             }
             "string" | "regex" | "uri" => value.text().into(),
             "int" | "long" | "int32" | "int64" | "uint32" | "uint64" | "byte" => value.number().into(),
-            "bool" | "boolean" | "switch" => value.truth().into(),
+            "bool" | "boolean" | "switch" => {
+                self.context.trace.arrive(&value.text().into(), Sink::Nowhere);
+                value.truth().into()
+            }
             "char" if let Object::Number(code) = value => {
                 let character = u32::try_from(code).ok().and_then(char::from_u32);
                 character.map_or_else(|| Object::unknown("[char]"), |c| Value::from(c.to_string()).into())
@@ -190,6 +196,7 @@ impl Interpreter<'_, '_> {
             self.context.trace.give_up(limit);
         }
         if parsed.has_error {
+            self.has_syntax_error = true;
             self.note_unseen_work(state, "pwsh");
         }
         Ok(parsed.script)

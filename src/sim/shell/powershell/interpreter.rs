@@ -37,6 +37,9 @@ pub struct Interpreter<'c, 'w> {
     /// The file that `Test-Path` has just found, if an earlier program may have removed it.
     pub presumed: Option<PathBuf>,
     pub regexes: BTreeMap<(String, bool), Option<Rc<Regex>>>,
+    pub has_syntax_error: bool,
+    /// The mark on the lines that `Select-String` finds in listed files.
+    pub search_mark: Option<Marks>,
     most_paths: usize,
 }
 
@@ -52,6 +55,8 @@ impl<'c, 'w> Interpreter<'c, 'w> {
             files_read: BTreeMap::new(),
             presumed: None,
             regexes: BTreeMap::new(),
+            has_syntax_error: false,
+            search_mark: None,
             most_paths: limits::PATHS,
         }
     }

@@ -3,7 +3,7 @@
 use std::time::UNIX_EPOCH;
 
 use super::interpreter::Interpreter;
-use super::object::{OWN_TEXT, Object, pair};
+use super::object::{COUNTED_BYTES, OWN_TEXT, Object, pair};
 use super::paths::{parent, stem_and_extension};
 use super::state::State;
 use super::syntax::{Access, Expr};
@@ -13,8 +13,8 @@ use crate::model::limits::Limit;
 use crate::model::value::Value;
 use crate::sim::world::{Kind, Links};
 
-/// A larger object is not looked through for secret text when it is counted, since loops count at each turn.
-const COUNTED_BYTES: usize = 1 << 14;
+/// The methods that only say whether or where a text holds another.
+const QUESTIONS: [&str; 7] = ["contains", "containskey", "startswith", "endswith", "equals", "indexof", "lastindexof"];
 
 impl Interpreter<'_, '_> {
     pub(super) fn access(&mut self, state: &mut State, base: &Expr, accesses: &[Access]) -> Result<Object, Limit> {
@@ -36,6 +36,9 @@ impl Interpreter<'_, '_> {
                 Access::Method(_, arguments) => {
                     let arguments = self.evaluate_all(state, arguments)?;
                     self.world.spend_bytes(object.bytes())?;
+                    if QUESTIONS.contains(&&*name) && object.bytes() < COUNTED_BYTES {
+                        self.only_examine(&object)?;
+                    }
                     if let Some(changed) = changed_collection(&object, &name, &arguments) {
                         self.change_in_place(state, base, with_member(&whole, &keys, changed));
                         Object::Null

@@ -16,6 +16,7 @@ mod operators;
 mod parse;
 mod paths;
 mod pipeline;
+mod secrets;
 mod state;
 mod strings;
 mod syntax;
@@ -31,6 +32,11 @@ use crate::sim::context::{Context, End, Script, Start};
 use crate::sim::programs::Status;
 
 pub fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<End> {
+    follow(context, script, start).0
+}
+
+/// Also says whether some of the text did not parse.
+pub fn follow(context: &mut Context, script: &Script, start: Start) -> (Vec<End>, bool) {
     let state = State::new(&start);
     let mut interpreter = Interpreter::new(context, start);
     let (file, words) = script.arguments.split_first().unzip();
@@ -40,7 +46,7 @@ pub fn run_script(context: &mut Context, script: &Script, start: Start) -> Vec<E
         let status = if way.flow == Flow::Throw { Status::Failure } else { way.status };
         End { overlay: way.overlay, status, stdout: way.shown }
     };
-    ways.into_iter().map(end).collect()
+    (ways.into_iter().map(end).collect(), interpreter.has_syntax_error)
 }
 
 /// Whether a name such as `Remove-Item` is a cmdlet's own, and so no program's.

@@ -12,7 +12,7 @@ use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::context::{Script, Start};
-use crate::sim::programs::{Status, program_name};
+use crate::sim::programs::{Status, as_on_windows, is_find_switch, program_at};
 use crate::sim::world::{Links, Stream};
 
 impl Interpreter<'_, '_> {
@@ -24,7 +24,7 @@ impl Interpreter<'_, '_> {
         input: Input,
         is_dotted: bool,
     ) -> Result<(), Limit> {
-        let path = self.path(state, typed);
+        let path = self.with_extension(state, self.path(state, typed));
         if path.to_ascii_lowercase().ends_with(".ps1") {
             let view = self.view(state);
             let content = view.content(&view.target(&state.cwd, &path, Links::Follow).path);
@@ -33,7 +33,7 @@ impl Interpreter<'_, '_> {
                 return self.script_file(state, &path, given, input, is_dotted);
             }
         }
-        let mut words = vec![program_name(&path)];
+        let mut words = vec![program_at(&self.view(state), &state.cwd, &path)];
         // These read the whole line by rules of their own.
         let expands =
             !cfg!(windows) && !["cmd", "robocopy", "xcopy", "forfiles", "findstr"].contains(&&*words[0].base_name());
@@ -45,8 +45,25 @@ impl Interpreter<'_, '_> {
                 Given::Bare(value) | Given::Plain(value) => words.extend(value.texts()),
             }
         }
+        if cfg!(windows) || (words[0] == "find" && words.get(1).is_some_and(|word| is_find_switch(word))) {
+            words = as_on_windows(&self.view(state), &state.cwd, words);
+        }
         let stdin = input.map(|objects| self.stream_of(&objects)).transpose()?;
         self.program(state, &words, stdin)
+    }
+
+    /// A script may be named by its path without its extension.
+    fn with_extension(&self, state: &State, path: Value) -> Value {
+        if !path.contains('/') || !path.is_known() {
+            return path;
+        }
+        let view = self.view(state);
+        let is_file = |file: &Value| view.content(&view.target(&state.cwd, file, Links::Follow).path).is_some();
+        ["", ".ps1", ".exe", ".bat", ".cmd"]
+            .into_iter()
+            .map(|end| path.clone().followed_by(end))
+            .find(is_file)
+            .unwrap_or(path)
     }
 
     /// Outside Windows, PowerShell expands `~` and wildcards for a program.

@@ -13,6 +13,8 @@ pub type Input = Option<Vec<Object>>;
 
 /// The key under which a table keeps its own text, if it is shown as one line.
 pub const OWN_TEXT: &str = "ToString";
+/// A larger object is not looked through for secret text when it is counted, since loops count at each turn.
+pub const COUNTED_BYTES: usize = 1 << 14;
 
 #[derive(Clone)]
 pub enum Object {

@@ -28,6 +28,10 @@ pub struct Parameter {
     pub kind: Option<String>,
     pub is_switch: bool,
     pub takes_input: bool,
+    /// `[Parameter(Position = 1)]`
+    pub position: Option<usize>,
+    /// `[Parameter(ValueFromRemainingArguments)]`
+    pub takes_the_rest: bool,
     pub default: Option<Expr>,
 }
 

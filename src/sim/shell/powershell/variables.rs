@@ -1,5 +1,6 @@
 //! Reading and setting variables, their members, and the environment.
 
+use super::binding::DEFAULT_PARAMETERS;
 use super::interpreter::Interpreter;
 use super::object::Object;
 use super::state::State;
@@ -40,6 +41,7 @@ impl Interpreter<'_, '_> {
             "pwd" => Object::Item(state.cwd.clone(), Kind::Folder),
             "home" => self.home(state).into(),
             "pid" => Value::fresh().into(),
+            DEFAULT_PARAMETERS => Object::table([]),
             // A profile may have set any other.
             _ => Object::unknown(&format!("${name}")),
         }
@@ -80,6 +82,7 @@ impl Interpreter<'_, '_> {
 
     pub(super) fn set_environment_variable(&mut self, state: &mut State, name: &str, value: &Object) {
         let name = if cfg!(windows) { name.to_uppercase() } else { name.to_owned() };
+        self.context.trace.arrive(&value.text().into(), Sink::Environment);
         state.environment.insert_mut(name, (*value != Object::Null).then(|| value.text()));
     }
 
@@ -160,6 +163,10 @@ impl Interpreter<'_, '_> {
         let Expr::Variable(Variable { name, .. }) = holder else { return };
         if let Some(scope) = state.scopes.iter_mut().rev().find(|scope| scope.variables.contains_key(name)) {
             scope.variables.insert_mut(name.clone(), changed);
+        } else if name == DEFAULT_PARAMETERS
+            && let Some(global) = state.scopes.first_mut()
+        {
+            global.variables.insert_mut(name.clone(), changed);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::programs::{Process, Status, is_on_absent_drive};
-use crate::sim::shell::powershell::binding::{Bound, Given, Takes, dashed};
+use crate::sim::shell::powershell::binding::{Bound, DEFAULT_PARAMETERS, Given, Takes, dashed};
 use crate::sim::shell::powershell::interpreter::Interpreter;
 use crate::sim::shell::powershell::object::{Input, Object};
 use crate::sim::shell::powershell::paths::other_drive;
@@ -48,6 +48,20 @@ impl Cmdlet {
         Bound::new(&parameters, given, true)
     }
 
+    /// The arguments that a table of defaults has for this cmdlet.
+    fn among_defaults(&self, defaults: &Object) -> Vec<Given> {
+        if defaults.entry("Disabled").and_then(Object::truth) == Some(true) {
+            return Vec::new();
+        }
+        let argument = |(key, value): (Value, Object)| {
+            let (wildcards, parameter) = key.split_once(':')?;
+            let value = if matches!(value, Object::Block(_)) { Object::unknown(parameter) } else { value };
+            pattern::matches_ignoring_case(wildcards, self.name)
+                .then(|| Given::Named(parameter.to_owned(), Some(value)))
+        };
+        defaults.entries().into_iter().filter_map(argument).collect()
+    }
+
     pub fn call(
         &self,
         shell: &mut Interpreter,
@@ -56,7 +70,16 @@ impl Cmdlet {
         input: Input,
         is_only_shown: bool,
     ) -> Result<(), Limit> {
-        let bound = self.bind(given);
+        let mut bound = self.bind(given);
+        match state.find(DEFAULT_PARAMETERS) {
+            Some(defaults @ Object::Table(_)) => {
+                shell.world.spend_bytes(defaults.bytes())?;
+                // The last value of a parameter holds, so those that are given come after the defaults.
+                bound.named.splice(..0, self.bind(&self.among_defaults(defaults)).named);
+            }
+            Some(_) if self.changes => shell.note_unseen_work(state, self.name),
+            _ => {}
+        }
         let only_says = bound.get("whatif").or(state.find("whatifpreference")).and_then(Object::truth) == Some(true);
         if self.changes && only_says {
             state.status = Status::Likely;
@@ -174,20 +197,32 @@ impl Call<'_, '_, '_> {
 
     /// The paths that are given or piped in, with their wildcards expanded.
     pub fn all_paths(&mut self) -> Result<Vec<Value>, Limit> {
-        let mut paths = Vec::new();
-        for (path, has_wildcards) in self.typed_paths()? {
-            let expands = has_wildcards && other_drive(&path).is_none();
-            paths.extend(if expands { self.shell.expand(self.state, &path, self.has("force")) } else { vec![path] });
-        }
-        self.shell.world.spend_words(&paths).map(|()| paths)
+        self.paths_through(&[])
     }
 
     /// Those of [`Self::all_paths`] that pass `-Filter`, `-Include` and `-Exclude`.
     pub fn paths(&mut self) -> Result<Vec<Value>, Limit> {
-        let (filter, include, exclude) = (self.texts("filter"), self.texts("include"), self.texts("exclude"));
-        let mut paths = self.all_paths()?;
-        paths.retain(|path| is_chosen(&path.base_name(), &filter, &include, &exclude));
+        let (include, exclude) = (self.texts("include"), self.texts("exclude"));
+        let mut paths = self.paths_through(&self.texts("filter"))?;
+        paths.retain(|path| is_chosen(&path.base_name(), &[], &include, &exclude));
         Ok(paths)
+    }
+
+    fn paths_through(&mut self, filter: &[Value]) -> Result<Vec<Value>, Limit> {
+        let typed = self.typed_paths()?;
+        let paths: Vec<_> =
+            typed.into_iter().flat_map(|(path, has_wildcards)| self.expanded(path, has_wildcards, filter)).collect();
+        self.shell.world.spend_words(&paths).map(|()| paths)
+    }
+
+    /// A filter narrows what a wildcard matches, and leaves a plain name alone.
+    pub fn expanded(&self, path: Value, has_wildcards: bool, filter: &[Value]) -> Vec<Value> {
+        if !has_wildcards || !pattern::has_wildcard(&path) || other_drive(&path).is_some() {
+            return vec![path];
+        }
+        let mut paths = self.shell.expand(self.state, &path, self.has("force"));
+        paths.retain(|path| is_chosen(&path.base_name(), filter, &[], &[]));
+        paths
     }
 
     /// What stands at a path now. `None` also where that cannot be told.

@@ -3,6 +3,7 @@
 use super::call::{Call, Cmdlet, Outcome};
 use super::listing::on_other_drive;
 use crate::model::effect::{Effect, Filter, Needle, Syntax, Writing};
+use crate::model::marks::Marks;
 use crate::model::value::Value;
 use crate::sim::programs::Status;
 use crate::sim::shell::powershell::object::{OWN_TEXT, Object};
@@ -31,6 +32,11 @@ pub const TABLE: &[Cmdlet] = &[
     ),
     Cmdlet::new("Import-Csv", &["ipcsv", "Import-Clixml", "Import-PowerShellDataFile", "Format-Hex", "fhx"], import)
         .taking(&["path", "delimiter"], &["literalpath", "header", "encoding", "count", "offset", "inputobject"], &[]),
+    Cmdlet::new("Select-Xml", &[], import).taking(
+        &["xpath", "path"],
+        &["literalpath", "content", "xml", "namespace"],
+        &[],
+    ),
     Cmdlet::new("Select-String", &["sls"], select_string).taking(
         &["pattern", "path"],
         &["literalpath", "inputobject", "include", "exclude", "context", "encoding"],
@@ -88,7 +94,10 @@ fn get_content(call: &mut Call) -> Outcome {
 }
 
 fn import(call: &mut Call) -> Outcome {
-    let mut sources = call.input_or("inputobject");
+    let (files, mut sources): (Vec<_>, Vec<_>) =
+        call.input_or("inputobject").into_iter().partition(|object| matches!(object, Object::Item(..)));
+    sources.extend(["content", "xml"].iter().filter_map(|name| call.bound.get(name)).cloned());
+    call.input = Some(files);
     for path in call.paths()? {
         sources.push(Object::Lines(call.shell.read_file(call.state, call.name, &path)));
     }
@@ -128,13 +137,20 @@ fn select_string(call: &mut Call) -> Outcome {
     let keeps_files = !call.is_only_shown && !call.has("raw");
     let view = call.shell.view(call.state);
     let finds = (keeps_files && files.iter().any(Value::is_listed)).then(|| view.finder(&needle));
-    let unknown_line = || Object::from(Value::unknown("(Select-String …)").listed());
+    let mark = if files.iter().any(Value::is_listed) { search_mark(call) } else { Marks::default() };
+    let unknown = || Value::unknown("(Select-String …)").listed();
+    let unknown_line = || Object::from(unknown().marked(mark));
     for file in &files {
         if file.is_listed() {
             call.act(|process| {
                 let target = process.target(file);
                 if !process.view.is_folder(&target.path) {
+                    let first = process.trace.steps.len();
                     process.record(Effect::Search { target, filter: Filter::default(), needle: Some(needle.clone()) });
+                    let searches = process.trace.steps.iter_mut().skip(first);
+                    searches
+                        .filter(|step| matches!(step.effect, Effect::Search { .. }))
+                        .for_each(|step| step.mark = mark);
                 }
             });
             let path = view.target(&call.state.cwd, file, Links::Follow).path;
@@ -146,7 +162,11 @@ fn select_string(call: &mut Call) -> Outcome {
         let content = call.shell.read_file(call.state, call.name, file);
         if keeps_files {
             let found = selected(call, content, needle.clone());
-            for line in call.shell.spread(vec![found])? {
+            let lines = call.shell.spread(vec![found.clone()])?;
+            if lines.iter().all(Object::is_doubt) {
+                call.shell.only_examine(&found)?;
+            }
+            for line in lines {
                 call.emit(if line.is_doubt() { line } else { found_in(call, file, line) })?;
             }
         } else {
@@ -156,7 +176,9 @@ fn select_string(call: &mut Call) -> Outcome {
     let found = selected(call, input, needle.clone());
     call.emit(found)?;
     if files.iter().any(Value::is_listed) {
-        call.emit_all((!keeps_files).then(unknown_line).into_iter().chain([Object::Doubt]))?;
+        let any = || if call.has("raw") { unknown_line() } else { match_of(unknown(), unknown_line()) };
+        let any = (!keeps_files).then(any);
+        call.emit_all(any.into_iter().chain([Object::Doubt]))?;
     }
     Ok(Status::Likely)
 }
@@ -176,8 +198,25 @@ fn selected(call: &mut Call, input: Stream, needle: Needle) -> Object {
 
 /// A line that `Select-String` has found, which knows its file.
 fn found_in(call: &Call, file: &Value, line: Object) -> Object {
-    let path = call.shell.absolute(call.state, file);
-    Object::table([("Filename".into(), path.base_name().into()), ("Path".into(), path.into()), (OWN_TEXT.into(), line)])
+    match_of(call.shell.absolute(call.state, file), line)
+}
+
+fn match_of(path: Value, line: Object) -> Object {
+    Object::table([
+        ("Filename".into(), path.base_name().into()),
+        ("Path".into(), path.into()),
+        ("LineNumber".into(), None::<i64>.into()),
+        (OWN_TEXT.into(), line),
+    ])
+}
+
+/// Marks are few and a loop may search once for each file, so all such searches share one.
+fn search_mark(call: &mut Call) -> Marks {
+    if call.shell.search_mark.is_none() {
+        let lines = Stream::unknown(call.name);
+        call.shell.search_mark = call.shell.context.trace.flows.filter(lines.clone(), &mut lines.clone(), false);
+    }
+    call.shell.search_mark.unwrap_or_default()
 }
 
 fn write_content(call: &mut Call) -> Outcome {

@@ -1,6 +1,6 @@
 //! The cmdlets that delete, copy, move, make and pack files.
 
-use super::call::{Call, Cmdlet, Outcome};
+use super::call::{Call, Cmdlet, Outcome, is_chosen};
 use super::listing::Listing;
 use crate::model::effect::{Copying, Effect, Filter, Writing};
 use crate::model::limits::Limit;
@@ -54,25 +54,43 @@ fn remove_item(call: &mut Call) -> Outcome {
             call.act(|process| delete(process, &parent(&path), true))?;
         }
     }
-    for path in if is_recursive && picks_by_name { call.all_paths()? } else { call.paths()? } {
-        if let Some((drive, name)) = other_drive(&path) {
+    for (typed, has_wildcards) in call.typed_paths()? {
+        if let Some((drive, name)) = other_drive(&typed) {
             set_on_drive(call, &drive, &name, Object::Null);
             continue;
         }
-        let is_folder = call.kind(&path) == Some(Kind::Folder);
-        let goes_inside = is_recursive && is_folder && (picks_by_name || !listing.exclude.is_empty());
-        let doomed = match goes_inside && !(picks_by_name && listing.wants(&path.base_name(), Kind::Folder)) {
-            true => listing.of(call.shell, call.state, &path).iter().flat_map(Object::texts).collect(),
-            false => Vec::from_iter(listing.wants(&path.base_name(), Kind::File).then_some(path)),
-        };
-        for path in doomed {
-            // A folder that holds anything needs `-Recurse`, and nobody is there to be asked.
-            if !call.act(|process| remove(process, &path, is_recursive))? && !path.is_listed() {
-                status = Status::Failure;
+        // Under `-Recurse`, `-Filter` narrows only what is in the folders.
+        let paths = call.expanded(typed, has_wildcards, if is_recursive { &[] } else { &listing.required });
+        call.shell.world.spend_words(&paths)?;
+        for path in paths {
+            for path in doomed(call, &listing, path, has_wildcards) {
+                // A folder that holds anything needs `-Recurse`, and nobody is there to be asked.
+                if !call.act(|process| remove(process, &path, is_recursive))? && !path.is_listed() {
+                    status = Status::Failure;
+                }
             }
         }
     }
     Ok(status)
+}
+
+/// What `Remove-Item` deletes for one path, which was given as `-Path` if `has_wildcards`.
+fn doomed(call: &Call, listing: &Listing, path: Value, has_wildcards: bool) -> Vec<Value> {
+    let (name, is_recursive) = (path.base_name(), call.has("recurse"));
+    let picks_by_name = !listing.required.is_empty() || !listing.include.is_empty();
+    if !is_recursive || call.kind(&path) != Some(Kind::Folder) {
+        return Vec::from_iter(is_chosen(&name, &[], &listing.include, &listing.exclude).then_some(path));
+    }
+    if !has_wildcards && !is_chosen(&name, &[], &[], &listing.exclude) {
+        return Vec::new();
+    }
+    // `-Exclude` keeps a folder's name, and not what is in it.
+    let goes_whole = if picks_by_name { listing.wants(&name, Kind::Folder) } else { listing.exclude.is_empty() };
+    if goes_whole {
+        vec![path]
+    } else {
+        listing.of(call.shell, call.state, &path).iter().flat_map(Object::texts).collect()
+    }
 }
 
 fn remove(process: &mut Process, path: &Value, is_recursive: bool) -> Result<bool, Limit> {

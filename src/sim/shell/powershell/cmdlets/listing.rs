@@ -1,7 +1,7 @@
 //! `Get-ChildItem` and `Get-Item`, which give the objects that other cmdlets act on.
 
 use super::call::{Call, Cmdlet, Outcome, is_chosen};
-use crate::model::limits;
+
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::programs::Status;
@@ -9,7 +9,7 @@ use crate::sim::shell::powershell::interpreter::Interpreter;
 use crate::sim::shell::powershell::object::{Object, pair};
 use crate::sim::shell::powershell::paths::{is_hidden, joined, other_drive, parent};
 use crate::sim::shell::powershell::state::State;
-use crate::sim::world::{Kind, Links};
+use crate::sim::world::{Extent, Kind, Links};
 
 pub const TABLE: &[Cmdlet] = &[
     Cmdlet::new("Get-ChildItem", &["gci", "dir", "ls"], get_child_item).taking(
@@ -96,14 +96,10 @@ impl Listing {
         if let Some(spelling) = root.unknown_value() {
             return vec![any_entry(spelling), Object::Doubt];
         }
-        let (mut found, mut visited) = (Vec::new(), 0);
-        let walked = view.walk(&root.path, |entry| {
+        let mut found = Vec::new();
+        let extent = view.list_tree(&root.path, |entry| {
             let relative = Value::from_path(&entry.relative);
-            if visited >= limits::LISTED_IN_FULL && view.world.is_disposable(&entry.path) {
-                return false;
-            }
-            visited += 1;
-            if visited > limits::TREE_ENTRIES || (!self.has_hidden && is_hidden(&relative.base_name())) {
+            if !self.has_hidden && is_hidden(&relative.base_name()) {
                 return false;
             } else if self.wants(&relative.base_name(), entry.kind) {
                 found.push(Object::Item(joined(&whole, &relative).listed(), entry.kind));
@@ -111,16 +107,13 @@ impl Listing {
             entry.relative.components().count() <= self.depth
         });
         found.sort_by_cached_key(|item| self.place_of(item));
-        let is_cut = walked.is_err() || visited > limits::TREE_ENTRIES;
-        if is_cut {
+        if extent == Extent::Cut {
             found.push(joined(&whole, &shell.rest_of(&[])).into());
         } else if view.obstacle(&root.path).is_some() {
             found.push(any_entry("*"));
         }
         let is_vague = self.required.iter().chain(&self.include).chain(&self.exclude).any(|name| !name.is_known());
-        found.extend(
-            (is_cut || visited >= limits::LISTED_IN_FULL || is_vague || view.is_estimate()).then_some(Object::Doubt),
-        );
+        found.extend((extent != Extent::Whole || is_vague || view.is_estimate()).then_some(Object::Doubt));
         found
     }
 }
@@ -175,9 +168,10 @@ fn children(call: &Call, listing: &Listing, path: &Value, is_pattern: bool) -> V
         // The folder stands for all that it holds.
         return vec![Object::Item(shell.absolute(state, path), Kind::Folder), Object::Doubt];
     }
-    let name = path.base_name();
+    // `-Depth` implies `-Recurse`, even where it is 0.
+    let (name, is_recursive) = (path.base_name(), call.has("recurse") || call.bound.get("depth").is_some());
     // Under `-Recurse`, a last name that is no folder is looked for all through the folder above it.
-    if listing.depth > 0 && (name == "*" || !matches.iter().any(is_folder)) {
+    if is_recursive && (name == "*" || !matches.iter().any(is_folder)) {
         let listing =
             Listing { required: [&listing.required[..], &[name]].concat(), is_from_wildcard: true, ..listing.clone() };
         let above = Some(parent(path)).filter(|above| !above.is_empty()).unwrap_or_else(|| ".".into());
@@ -187,13 +181,16 @@ fn children(call: &Call, listing: &Listing, path: &Value, is_pattern: bool) -> V
             .flat_map(|folder| listing.of(shell, state, folder))
             .collect();
     }
+    // A filter leaves a plain name alone.
+    let by_name =
+        Listing { required: if is_pattern { listing.required.clone() } else { Vec::new() }, ..listing.clone() };
     let mut found = Vec::new();
     for path in matches.iter().filter(|path| call.may_exist(path)) {
-        if is_folder(path) && (!is_pattern || listing.depth > 0) {
+        if is_folder(path) && (!is_pattern || is_recursive) {
             // Without `-Recurse` or a wildcard, `-Include` is tried on the folder's own name.
-            let is_left_out = listing.depth == 0 && !is_chosen(&path.base_name(), &[], &listing.include, &[]);
+            let is_left_out = !is_recursive && !is_chosen(&path.base_name(), &[], &listing.include, &[]);
             found.extend(if is_left_out { Vec::new() } else { listing.of(shell, state, path) });
-        } else if listing.wants(&path.base_name(), call.kind(path).unwrap_or(Kind::File)) {
+        } else if by_name.wants(&path.base_name(), call.kind(path).unwrap_or(Kind::File)) {
             found.push(call.item(path));
         }
     }

@@ -29,13 +29,24 @@ pub const TABLE: &[Cmdlet] = &[
 ];
 
 fn invoke_sqlcmd(call: &mut Call) -> Outcome {
+    let connection = call.text("connectionstring");
+    let setting = |names: &[&str]| connection.as_ref().and_then(|text| connection_setting(text, names));
     let options = [
-        ("-S", call.text("serverinstance")),
-        ("-d", call.text("database")),
+        ("-S", call.text("serverinstance").or_else(|| setting(&["server", "data source", "address", "addr"]))),
+        ("-d", call.text("database").or_else(|| setting(&["database", "initial catalog"]))),
         ("-Q", call.text("query")),
         ("-i", call.path("inputfile")),
     ];
     run(call, &["sqlcmd"], options)
+}
+
+/// One setting in a text such as `Server=db;Database=shop`. Where the text is not known, neither is the setting.
+fn connection_setting(text: &Value, names: &[&str]) -> Option<Value> {
+    let mut settings = text.rsplit(';').filter_map(|setting| setting.split_once('='));
+    match settings.find(|(name, _)| names.iter().any(|own| name.trim().eq_ignore_ascii_case(own))) {
+        Some((_, value)) => Some(text.derive(value.trim().trim_matches(['"', '\'']))),
+        None => text.unknown_spelling().map(Value::unknown),
+    }
 }
 
 fn remove_resource_group(call: &mut Call) -> Outcome {

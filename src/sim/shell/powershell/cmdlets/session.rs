@@ -3,7 +3,7 @@
 use super::call::{Call, Cmdlet, Outcome};
 use crate::model::effect::{Machine, Writing};
 use crate::model::value::Value;
-use crate::sim::programs::{Status, program_name, split_command_line};
+use crate::sim::programs::{Status, program_at, split_command_line};
 use crate::sim::shell::powershell::binding::Given;
 use crate::sim::shell::powershell::dates;
 use crate::sim::shell::powershell::object::Object;
@@ -72,6 +72,7 @@ pub const TABLE: &[Cmdlet] = &[
         &["depth"],
         &["ashashtable", "noenumerate"],
     ),
+    Cmdlet::new("ConvertFrom-StringData", &[], from_string_data).taking(&["stringdata", "delimiter"], &[], &[]),
     // A call sleeps to wait for something else to happen, such as a build that writes a file.
     Cmdlet::new("Start-Sleep", &["sleep"], |call| {
         call.shell.world.allow_for_unseen_changes();
@@ -119,6 +120,29 @@ fn from_json(call: &mut Call) -> Outcome {
     };
     let is_stale = call.shell.world.has_unseen_changes();
     call.emit(json_object(&if is_stale { text.estimated() } else { text }, json))
+}
+
+/// Each text of `name=value` lines becomes a table.
+fn from_string_data(call: &mut Call) -> Outcome {
+    let input = call.input_or("stringdata");
+    let delimiter = call.text("delimiter").unwrap_or_else(|| "=".into());
+    let table = |object: &Object| {
+        let text = object.text();
+        // A backslash starts an escape.
+        let lines = text.known().filter(|text| !text.contains('\\'))?.lines().map(str::trim);
+        let entries = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
+            let (name, value) = line.split_once(delimiter.known()?)?;
+            Some((text.derive(name.trim_end()), text.derive(value.trim_start()).into()))
+        });
+        entries.collect::<Option<Vec<_>>>().map(Object::table)
+    };
+    let objects = call.shell.spread(input.clone())?;
+    let tables = objects.iter().map(|object| if object.is_doubt() { Some(Object::Doubt) } else { table(object) });
+    let Some(tables) = tables.collect::<Option<Vec<_>>>() else {
+        call.input = Some(input);
+        return only_look(call);
+    };
+    call.emit_all(tables)
 }
 
 fn json_object(text: &Value, json: serde_json::Value) -> Object {
@@ -183,7 +207,11 @@ pub fn command_line(arguments: Option<&Object>) -> Vec<Value> {
 
 fn start_process(call: &mut Call) -> Outcome {
     let Some(program) = call.path("filepath") else { return Ok(Status::Failure) };
-    let words = [vec![program_name(&program)], command_line(call.bound.get("argumentlist"))].concat();
+    let words = [
+        vec![program_at(&call.shell.view(call.state), &call.state.cwd, &program)],
+        command_line(call.bound.get("argumentlist")),
+    ]
+    .concat();
     let (outer, file) = (call.state.cwd.clone(), call.path("redirectstandardoutput"));
     let stdin = call.path("redirectstandardinput").map(|file| call.shell.read_file(call.state, call.name, &file));
     if let Some(folder) = call.path("workingdirectory") {

@@ -77,6 +77,9 @@ impl Parser<'_> {
                 kind: attributes.iter().find(|name| matches!(name.as_str(), "string" | "int" | "bool")).cloned(),
                 is_switch: attributes.iter().any(|name| name == "switch" || name.ends_with("switchparameter")),
                 takes_input: attributes.iter().any(|name| name.contains("valuefrompipeline")),
+                position: setting(&attributes, "position").and_then(|number| number.parse().ok()),
+                takes_the_rest: setting(&attributes, "valuefromremainingarguments")
+                    .is_some_and(|value| value != "$false"),
                 default: if self.expect("=").is_ok() { Some(self.expression(Comma::Ends)?) } else { None },
             });
             _ = self.expect(",");
@@ -291,4 +294,14 @@ fn lines_of(file: Expr) -> Statement {
     let command =
         Command { name: Expr::Text("Get-Content".into()), is_dotted: false, arguments: vec![Argument::Plain(file)] };
     Statement::Chain(vec![Stage { source: Source::Command(command), redirects: Vec::new() }], Vec::new())
+}
+
+/// What `[Parameter(…)]` gives for one of its settings. One that is only named gives an empty text.
+fn setting<'a>(attributes: &'a [String], name: &str) -> Option<&'a str> {
+    let lists = attributes.iter().filter_map(|attribute| attribute.split_once('('));
+    let lists = lists.filter(|(kind, _)| kind.trim_end().ends_with("parameter"));
+    lists.flat_map(|(_, list)| list.split([',', ')'])).find_map(|item| {
+        let (own, value) = item.split_once('=').unwrap_or((item, ""));
+        (own.trim() == name).then_some(value.trim())
+    })
 }
