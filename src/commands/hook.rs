@@ -13,8 +13,8 @@ use crate::model::event::{Abilities, Event, Kind};
 use crate::model::limits::{self, Limit};
 use crate::model::message::Language;
 use crate::model::reply::{Objection, Reply};
-use crate::model::verdict::Verdict;
-use crate::platform::shell;
+use crate::model::verdict::{Finding, Verdict};
+use crate::platform::{shell, stall};
 
 pub fn examples() -> String {
     help::examples(&[(
@@ -49,13 +49,20 @@ pub fn client_parser() -> impl TypedValueParser<Value = &'static dyn Client> {
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let mut bytes = Vec::with_capacity(8192);
     io::stdin().lock().take(limits::EVENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    let answer =
-        if bytes.len() > limits::EVENT_BYTES { to_oversized(&bytes, options) } else { to_whole(&bytes, options)? };
-    if let Some(answer) = answer {
-        let answer = if cfg!(windows) { shell::ascii_json(&answer) } else { answer };
-        io::stdout().lock().write_all((answer + "\n").as_bytes())?;
-    }
+    let (bytes, agent): (&'static [u8], _) = (bytes.leak(), options.agent);
+    let answer = if bytes.len() > limits::EVENT_BYTES {
+        to_oversized(bytes, options)
+    } else {
+        let give_up = move || i32::from(to_stalled(bytes, agent).is_none_or(|answer| print(answer).is_err()));
+        stall::guarded(|| to_whole(bytes, options), give_up)?
+    };
+    answer.map_or(Ok(()), print)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn print(answer: String) -> io::Result<()> {
+    let answer = if cfg!(windows) { shell::ascii_json(&answer) } else { answer };
+    io::stdout().lock().write_all((answer + "\n").as_bytes())
 }
 
 fn to_whole(bytes: &[u8], options: &Options) -> anyhow::Result<Option<String>> {
@@ -90,7 +97,31 @@ fn to_oversized(start: &[u8], options: &Options) -> Option<String> {
     if exchange.moment != Moment::BeforeCall {
         return None;
     }
-    let verdict = Verdict { findings: vec![guards::past(Limit::EventBytes)] };
-    let reply = CallReply { verdict, language: Language::from_locale(), code: None };
-    exchange.answer(&wording::of_call(&reply, Abilities { asks: false, ..Abilities::ALL }))
+    unjudged(&exchange, guards::past(Limit::EventBytes), Abilities { asks: false, ..Abilities::ALL })
+}
+
+/// The client would wait until its timeout, and might then run the call.
+fn to_stalled(bytes: &[u8], agent: Option<&'static dyn Client>) -> Option<String> {
+    let (json, finding) = (String::from_utf8_lossy(bytes), guards::stalled(stall::PATIENCE.as_secs()));
+    let exchange = Exchange::open(&json, agent).ok()??;
+    if exchange.moment != Moment::BeforeCall {
+        let _ = writeln!(io::stderr(), "monban: {}", m::gave_up().text(Language::from_locale()));
+        return None;
+    }
+    unjudged(&exchange, finding, exchange.event().ok()?.abilities)
+}
+
+fn unjudged(exchange: &Exchange, finding: Finding, abilities: Abilities) -> Option<String> {
+    let reply =
+        CallReply { verdict: Verdict { findings: vec![finding] }, language: Language::from_locale(), code: None };
+    exchange.answer(&wording::of_call(&reply, abilities))
+}
+
+mod m {
+    crate::messages! {
+        gave_up() {
+            en: "one of git's files does not answer, so nothing was saved or masked for this event",
+            ja: "git のファイルが応答しないため、このイベントでは保存もマスクも行っていません",
+        }
+    }
 }

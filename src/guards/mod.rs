@@ -45,7 +45,7 @@ pub mod tamper;
 
 pub use allowed::policy_of_step;
 pub use context::GuardContext;
-pub use past_limit::past;
+pub use past_limit::{past, stalled};
 pub use spec::GuardSpec;
 
 use crate::model::verdict::Finding;

@@ -12,4 +12,5 @@ pub mod process;
 pub mod replace;
 pub mod repository;
 pub mod shell;
+pub mod stall;
 pub mod stamp;

@@ -3,12 +3,13 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use git2::{ObjectType, Oid, Reflog, Repository, RepositoryOpenFlags};
+use git2::{ObjectFormat, ObjectType, Odb, Oid, Reflog, Repository, RepositoryOpenFlags};
 
-use super::places;
+use super::{places, stall};
 
 /// Opens exactly this git folder, or the one that a `.git` file names.
 pub fn open(git_dir: &Path) -> Option<Repository> {
+    stall::watch();
     // libgit2 would wait for ever on a FIFO.
     let is_special = |name| git_dir.join(name).metadata().is_ok_and(|metadata| !metadata.is_file());
     if ["HEAD", "config", "index", "packed-refs"].into_iter().any(is_special) {
@@ -17,6 +18,17 @@ pub fn open(git_dir: &Path) -> Option<Repository> {
     let repository =
         Repository::open_ext(git_dir, RepositoryOpenFlags::NO_SEARCH, std::iter::empty::<&OsStr>()).ok()?;
     if has_special_file(&repository.commondir().join("objects")) { None } else { Some(repository) }
+}
+
+/// Opens a folder of objects alone, so that no setting or extension can make libgit2 refuse.
+pub fn open_objects(folder: &Path, format: ObjectFormat) -> Option<Repository> {
+    stall::watch();
+    if has_special_file(folder) {
+        return None;
+    }
+    let odb = Odb::new_ext(format).ok()?;
+    odb.add_disk_alternate(folder.to_str()?).ok()?;
+    Repository::from_odb(odb).ok()
 }
 
 /// The repository whose checkout has this path, and the path from its top.
@@ -42,7 +54,7 @@ pub fn blob_id(repository: &Repository, content: &[u8]) -> Option<Oid> {
 
 /// Whether libgit2, on opening a folder of objects and those that it borrows from, would meet something that is
 /// neither a file nor a folder. It would wait for ever on a FIFO.
-pub fn has_special_file(objects: &Path) -> bool {
+fn has_special_file(objects: &Path) -> bool {
     const MOST_FOLDERS: usize = 64;
     const LARGEST_LIST: usize = 1 << 20;
     let is_special = |entry: std::fs::DirEntry| {

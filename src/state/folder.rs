@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record;
-use crate::platform::{files, replace};
+use crate::platform::{files, replace, stall};
 
 /// Far above any record that monban writes.
 const RECORD_BYTES: usize = 256 << 20;
@@ -143,13 +143,15 @@ impl Folder {
 
     pub fn lock(&self) -> io::Result<Lock> {
         let file = self.open(LOCK, |options| options.write(true))?;
-        file.lock()?;
+        stall::expected(|| file.lock())?;
         Ok(Lock(file))
     }
 
     /// Returns once no process holds the lock. It creates nothing.
     pub fn wait_for_writer(&self) {
-        let _ = self.path(LOCK).and_then(|path| files::private_file().read(true).open(path)?.lock_shared());
+        if let Ok(file) = self.path(LOCK).and_then(|path| files::private_file().read(true).open(path)) {
+            let _ = stall::expected(|| file.lock_shared());
+        }
     }
 
     /// Removes what killed processes left half written. The caller holds the lock.

@@ -12,6 +12,7 @@ use super::call::{Call, Stamp};
 use super::digest;
 use super::folder::Folder;
 use super::record;
+use crate::platform::stall;
 
 const RUNS_KEPT: usize = 256;
 
@@ -68,7 +69,7 @@ impl Gates {
         let file = self.0.open(name, |options| options.read(true).write(true))?;
         match file.try_lock() {
             Ok(()) => Ok((file, false)),
-            Err(TryLockError::WouldBlock) => file.lock().map(|()| (file, true)),
+            Err(TryLockError::WouldBlock) => stall::expected(|| file.lock()).map(|()| (file, true)),
             Err(TryLockError::Error(error)) => Err(error),
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use git2::{Repository, Status, StatusOptions};
 
 use crate::model::limits;
-use crate::platform::{files, names};
+use crate::platform::{files, names, places, repository};
 use crate::state::digest;
 
 #[derive(PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct Content {
 impl Content {
     /// `None` where git cannot tell, so that nothing is remembered.
     pub fn of(folder: &Path) -> Option<Self> {
-        Self::within(&Repository::discover(folder).ok()?, 0)
+        Self::within(&repository::open(&places::checkout_top(folder)?.join(".git"))?, 0)
     }
 
     fn within(repository: &Repository, depth: usize) -> Option<Self> {
@@ -45,7 +45,7 @@ fn on_disk(path: &Path, depth: usize) -> Option<String> {
         format!("link {:?}", fs::read_link(path).ok()?)
     } else if metadata.is_dir() {
         // A submodule, or a folder in a file's place, whose own files are listed as untracked.
-        let Ok(nested) = Repository::open(path) else { return Some("folder".into()) };
+        let Some(nested) = repository::open(&path.join(".git")) else { return Some("folder".into()) };
         let content = (depth < limits::NESTING).then(|| Content::within(&nested, depth + 1))??;
         format!("repository {} {}", content.tracked, content.untracked)
     } else if let Ok(bytes) = files::read_regular(path, limits::FILE_BYTES) {

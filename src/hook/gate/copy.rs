@@ -8,12 +8,12 @@ use tempfile::TempDir;
 
 use super::lend::lend_ignored;
 use crate::model::effect::Repo;
-use crate::platform::{files, names};
+use crate::platform::{files, names, repository};
 use crate::sim::world::{Committed, Outgoing};
 
 pub fn check_out(repo: &Repo, outgoing: &Outgoing) -> anyhow::Result<TempDir> {
-    let (original, folder) =
-        (Repository::open(&repo.git_dir)?, tempfile::Builder::new().prefix("monban-gate-").tempdir()?);
+    let original = repository::open(&repo.git_dir).ok_or_else(|| m::unreadable(&repo.git_dir))?;
+    let folder = tempfile::Builder::new().prefix("monban-gate-").tempdir()?;
     Repository::init(folder.path())?;
     let objects = original.commondir().join("objects");
     fs::write(folder.path().join(".git/objects/info/alternates"), names::to_bytes(&objects))?;
@@ -51,4 +51,10 @@ pub fn check_out(repo: &Repo, outgoing: &Outgoing) -> anyhow::Result<TempDir> {
     }
     lend_ignored(&original, &repo.top, folder.path())?;
     Ok(folder)
+}
+
+mod m {
+    crate::messages! {
+        unreadable(path) { en: "{path} cannot be read", ja: "{path} を読み取れません" }
+    }
 }

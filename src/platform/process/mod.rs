@@ -13,6 +13,8 @@ use std::time::Duration;
 
 use group::Group;
 
+use super::stall;
+
 /// How long a program that ran out of time has to tidy up.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -36,7 +38,7 @@ pub fn run_contained(mut command: Command, timeout: Duration, kept_bytes: usize)
     let filling = Arc::clone(&tail);
     let drained = in_background(move || keep_tail(reader, &filling, kept_bytes))?;
     let exited = in_background(move || child.wait())?;
-    let status = exited.recv_timeout(timeout).ok().transpose()?;
+    let status = stall::expected(|| exited.recv_timeout(timeout)).ok().transpose()?;
     if status.is_none() {
         group.ask_to_end();
         let _ = exited.recv_timeout(GRACE);

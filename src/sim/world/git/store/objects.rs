@@ -1,13 +1,11 @@
 //! A repository's blobs, trees and commits.
-//!
-//! libgit2 is given the folder of objects alone, so that no setting or extension can make it refuse.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid, Repository};
+use git2::{ErrorCode, ObjectFormat, ObjectType, Oid, Repository};
 
 use super::entry::FOLDER_MODE;
 use super::tree;
@@ -61,14 +59,7 @@ impl Objects {
     }
 
     pub fn database(&self) -> Result<&Repository, Cause> {
-        let open = || {
-            if repository::has_special_file(&self.folder) {
-                return None;
-            }
-            let odb = Odb::new_ext(self.format).ok()?;
-            odb.add_disk_alternate(self.folder.to_str()?).ok()?;
-            Repository::from_odb(odb).ok()
-        };
+        let open = || repository::open_objects(&self.folder, self.format);
         self.database.get_or_init(open).as_ref().ok_or_else(|| self.fault())
     }
 

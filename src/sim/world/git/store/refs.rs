@@ -1,14 +1,13 @@
 //! A repository's refs and their logs, from files or from a reftable.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use git2::{ErrorCode, Oid, Repository, RepositoryOpenFlags};
+use git2::{ErrorCode, Oid, Repository};
 use walkdir::WalkDir;
 
 use super::objects::Objects;
@@ -25,6 +24,7 @@ const SYMBOLIC_DEPTH: usize = 5;
 /// What reading one commit costs of the allowance of entries.
 const ENTRIES_PER_COMMIT: usize = limits::GIT_ENTRIES / limits::GIT_COMMITS;
 
+#[derive(Clone)]
 pub enum Pointer {
     Object(Oid),
     /// Another ref, by its full name.
@@ -39,6 +39,8 @@ pub struct Refs {
     allowance: Rc<Allowance>,
     packed: OnceCell<Result<Packed, Cause>>,
     library: OnceCell<Option<Repository>>,
+    /// Deleting many branches asks for the same few refs again and again.
+    known: RefCell<BTreeMap<String, Option<Pointer>>>,
 }
 
 /// The file `packed-refs`, and where its lines are, sorted by the names of their refs.
@@ -65,23 +67,13 @@ impl Refs {
             allowance,
             packed: OnceCell::new(),
             library: OnceCell::new(),
+            known: RefCell::default(),
         }
     }
 
     /// The whole repository as libgit2 reads it.
     fn library(&self) -> Result<&Repository, Cause> {
-        let open = || {
-            // libgit2 would wait for ever on a FIFO.
-            let is_special = |name| self.common_dir.join(name).metadata().is_ok_and(|file| !file.is_file());
-            if ["HEAD", "config", "packed-refs"].into_iter().any(is_special)
-                || repository::has_special_file(&self.objects.folder)
-            {
-                return None;
-            }
-            let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::NO_DOTGIT;
-            Repository::open_ext(&self.git_dir, flags, std::iter::empty::<&OsStr>()).ok()
-        };
-        self.library.get_or_init(open).as_ref().ok_or_else(|| self.fault())
+        self.library.get_or_init(|| repository::open(&self.git_dir)).as_ref().ok_or_else(|| self.fault())
     }
 
     fn fault(&self) -> Cause {
@@ -99,6 +91,15 @@ impl Refs {
             return Ok(None);
         }
         self.allowance.spend(1)?;
+        if let Some(known) = self.known.borrow().get(name) {
+            return Ok(known.clone());
+        }
+        let pointer = self.read_pointer(name)?;
+        self.known.borrow_mut().insert(name.to_owned(), pointer.clone());
+        Ok(pointer)
+    }
+
+    fn read_pointer(&self, name: &str) -> Result<Option<Pointer>, Cause> {
         // These two are files in every repository.
         if self.uses_reftable && !matches!(name, "MERGE_HEAD" | "FETCH_HEAD") {
             return match self.library()?.find_reference(name) {
@@ -229,12 +230,13 @@ impl Refs {
 
     /// The object that a revision such as `main~2` or `stash@{1}` names.
     pub fn resolve(&self, revision: &str) -> Result<Option<Oid>, Cause> {
-        let (start, steps) = revision.split_at(revision.find(['~', '^', ':']).unwrap_or(revision.len()));
-        let by_library = || Some(self.library().ok()?.revparse_single(revision).ok()?.id());
-        if revision.contains('\0') || start.is_empty() {
+        let (start, steps) = split_revision(revision);
+        // A search for a commit's message may read the whole history, out of reach of the allowance.
+        if revision.contains('\0') || start.is_empty() || steps.contains("^{/") {
             return Ok(None);
         } else if start.contains("@{") {
-            return Ok(by_library());
+            let logged = self.library().ok().and_then(|library| library.revparse_single(start).ok());
+            return logged.map_or(Ok(None), |object| self.follow(&object.id().to_string(), steps));
         }
         let start = if start == "@" { "HEAD" } else { start };
         let prefixes = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
@@ -264,6 +266,16 @@ impl Refs {
     }
 }
 
+/// The name that a revision starts from, and the steps after it. A time, as in `main@{10:00}`, is part of the name.
+fn split_revision(revision: &str) -> (&str, &str) {
+    let mut is_in_braces = false;
+    let starts_steps = |c: char| {
+        is_in_braces = c == '{' || (is_in_braces && c != '}');
+        !is_in_braces && matches!(c, '~' | '^' | ':')
+    };
+    revision.split_at(revision.find(starts_steps).unwrap_or(revision.len()))
+}
+
 /// A folder in a ref's place holds other refs, so it counts as no file.
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
     match files::read_regular(path, LARGEST_FILE) {
@@ -275,5 +287,18 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, Cause> {
             Ok(None)
         }
         Err(error) => Err(Cause::of_git_file(path, &error)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_revision_is_split_before_its_first_step() {
+        for (start, steps) in [("main", ""), ("HEAD", "~2^"), ("main@{10:00}", "~1"), ("@{u}", ":a"), ("v1", "^{/a:b}")]
+        {
+            assert_eq!(split_revision(&format!("{start}{steps}")), (start, steps));
+        }
     }
 }
