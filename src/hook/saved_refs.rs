@@ -1,15 +1,18 @@
 //! The branches, tags and stashes that are saved before a call deletes them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
+
+use git2::{Oid, Repository};
 
 use super::net;
 use crate::guards::GuardContext;
 use crate::model::effect::Effect;
 use crate::platform::repository;
 use crate::sim::world::{History, LostRef, World};
-use crate::state::backups::{STASH, SavedRef, Writer};
+use crate::state::backups::checkpoint::HeldStash;
+use crate::state::backups::{STASH, SavedRef, Version, Writer};
 
 /// The refs that are saved before one call.
 pub const MOST: usize = 100;
@@ -58,22 +61,19 @@ impl<'a> SavedRefs<'a> {
     ) -> Vec<(&'a LostRef, SavedRef, io::Result<()>)> {
         // None of the refs that go can be relied on to keep a commit.
         let going: BTreeSet<_> = self.0.iter().map(|(lost, _)| lost.name.as_str()).chain([STASH]).collect();
-        let mut repositories = BTreeMap::new();
+        let mut sources = BTreeMap::new();
         let save = |&(lost, _): &(&'a LostRef, bool)| {
-            let opened = repositories.entry(&lost.repo.git_dir).or_insert_with(|| {
-                let opened = repository::open(&lost.repo.git_dir)?;
+            let source = sources.entry(&lost.repo.git_dir).or_insert_with(|| {
                 let here = self.0.iter().take(MOST).filter(|(other, _)| other.repo == lost.repo);
                 let tips: Vec<_> = here.filter_map(|(other, _)| repository::object_id(&other.commit)).collect();
                 let bases = world.bases(&lost.repo, &tips, |name| !going.contains(name)).unwrap_or_default();
-                Some((bases, net::stashes(&opened), opened))
+                Source::open(&lost.repo.git_dir, bases, writer, most_bytes)
             });
-            let pack = match (&*opened, repository::object_id(&lost.commit)) {
-                (Some((bases, _, opened)), Some(tip)) if let Some(bases) = bases.get(&tip) => {
-                    writer.save_commits(opened, tip, bases, most_bytes)
-                }
+            let pack = match (&*source, repository::object_id(&lost.commit)) {
+                (Some(source), Some(tip)) => source.pack_of(tip, writer, most_bytes),
                 _ => Err(io::ErrorKind::Unsupported.into()),
             };
-            let mut stashes = opened.iter().flat_map(|(_, stashes, _)| stashes);
+            let mut stashes = source.iter().flat_map(|source| &source.stashes);
             let stash = stashes.find(|stash| lost.name == STASH && stash.commit == lost.commit);
             let saved = SavedRef {
                 git_dir: lost.repo.git_dir.clone(),
@@ -86,5 +86,34 @@ impl<'a> SavedRefs<'a> {
             (lost, saved, pack.map(drop))
         };
         self.0.iter().take(MOST).map(save).collect()
+    }
+}
+
+/// A repository that loses some refs.
+struct Source {
+    repository: Repository,
+    /// For each ref's tip, the nearest commits behind it that stay.
+    bases: HashMap<Oid, Vec<Oid>>,
+    stashes: Vec<HeldStash>,
+    /// All their commits, unless that is too much. libgit2 reads every ref for each pack that it builds.
+    shared_pack: Option<Version>,
+}
+
+impl Source {
+    fn open(git_dir: &Path, bases: HashMap<Oid, Vec<Oid>>, writer: &mut Writer, most_bytes: u64) -> Option<Self> {
+        let repository = repository::open(git_dir)?;
+        let tips = Vec::from_iter(BTreeSet::from_iter(bases.keys().copied()));
+        let all_bases = Vec::from_iter(bases.values().flatten().copied());
+        let shared_pack = writer.save_commits(&repository, &tips, &all_bases, most_bytes).ok().flatten();
+        Some(Self { stashes: net::stashes(&repository), repository, bases, shared_pack })
+    }
+
+    fn pack_of(&self, tip: Oid, writer: &mut Writer, most_bytes: u64) -> io::Result<Option<Version>> {
+        match (self.bases.get(&tip), &self.shared_pack) {
+            (None, _) => Err(io::ErrorKind::Unsupported.into()),
+            (Some(bases), _) if *bases == [tip] => Ok(None),
+            (Some(_), Some(pack)) => Ok(Some(pack.clone())),
+            (Some(bases), None) => writer.save_commits(&self.repository, &[tip], bases, most_bytes),
+        }
     }
 }

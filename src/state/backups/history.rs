@@ -17,15 +17,16 @@ use crate::platform::{names, repository};
 const PACKED_OBJECTS: usize = 20_000;
 
 impl Writer<'_> {
-    /// Packs what `tip` holds and none of `others` does. `None` if that is nothing.
+    /// Packs what `tips` hold and none of `others` does. `None` if that is nothing.
     pub fn save_commits(
         &mut self,
         from: &Repository,
-        tip: Oid,
+        tips: &[Oid],
         others: &[Oid],
         most_bytes: u64,
     ) -> io::Result<Option<Version>> {
-        let pack = pack(from, tip, others, most_bytes).map_err(|error| io::Error::other(error.message().to_owned()))?;
+        let pack =
+            pack(from, tips, others, most_bytes).map_err(|error| io::Error::other(error.message().to_owned()))?;
         match pack.ok_or(io::ErrorKind::FileTooLarge)? {
             bytes if bytes.is_empty() => Ok(None),
             bytes => self.save_bytes(&bytes, 0o600, false).map(Some),
@@ -34,14 +35,14 @@ impl Writer<'_> {
 }
 
 /// `None` if the pack would be too large.
-fn pack(from: &Repository, tip: Oid, others: &[Oid], most_bytes: u64) -> Result<Option<Vec<u8>>, git2::Error> {
+fn pack(from: &Repository, tips: &[Oid], others: &[Oid], most_bytes: u64) -> Result<Option<Vec<u8>>, git2::Error> {
     let (mut walk, mut builder) = (from.revwalk()?, from.packbuilder()?);
-    walk.push(tip)?;
+    tips.iter().try_for_each(|&tip| walk.push(tip))?;
     // One that this repository lacks hides nothing.
     others.iter().for_each(|&other| _ = walk.hide(other));
     builder.insert_walk(&mut walk)?;
-    if from.find_tag(tip).is_ok() {
-        builder.insert_object(tip, None)?;
+    for &tag in tips.iter().filter(|&&tip| from.find_tag(tip).is_ok()) {
+        builder.insert_object(tag, None)?;
     }
     let mut bytes = Vec::new();
     match builder.object_count() {
