@@ -80,7 +80,11 @@ fn list(folder: &Path) -> impl Iterator<Item = OsString> + use<> {
 
 /// Finds the names under which the disk keeps files, and remembers what it learns of each folder.
 #[derive(Default)]
-pub struct StoredNames(RefCell<BTreeMap<OsString, Folder>>);
+pub struct StoredNames {
+    folders: RefCell<BTreeMap<OsString, Folder>>,
+    /// A folder that is known to be spelled as it is stored, and those above it.
+    exact: PathBuf,
+}
 
 #[derive(Default)]
 struct Folder {
@@ -90,9 +94,23 @@ struct Folder {
 }
 
 impl StoredNames {
+    /// Takes all the names in a real path to be as they are stored, if the disk tells the case of the last one.
+    /// A folder that does is hardly ever inside one that does not. False if nothing was learnt.
+    pub fn learn_from(&mut self, real: &Path) -> bool {
+        let other = real.file_name().and_then(OsStr::to_str).filter(|name| name.is_ascii()).and_then(in_other_case);
+        let is_exact = other.is_some_and(|other| real.with_file_name(other).symlink_metadata().is_err());
+        if is_exact {
+            self.exact = real.to_owned();
+        }
+        is_exact
+    }
+
     /// The name that the disk keeps for what it finds at `path`, if that is another spelling.
     pub fn other_spelling(&self, path: &Path) -> Option<OsString> {
         let (above, name) = (path.parent()?, path.file_name()?);
+        if self.exact.starts_with(path) {
+            return None;
+        }
         // These systems tell the name in one step. Windows also gives the long name for one such as `PROGRA~1`.
         if cfg!(any(windows, target_os = "macos"))
             && !path.is_symlink()
@@ -101,7 +119,7 @@ impl StoredNames {
         {
             return real.file_name().filter(|stored| *stored != name).map(OsStr::to_owned);
         }
-        let (text, mut folders) = (name.to_str()?, self.0.try_borrow_mut().ok()?);
+        let (text, mut folders) = (name.to_str()?, self.folders.try_borrow_mut().ok()?);
         let folder = folders.entry(above.into()).or_default();
         let is_found = |other: String| other != text && above.join(other).symlink_metadata().is_ok();
         if folder.ignores_case.is_none() {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::path::{Notation, Root, SpelledPath, System};
 
@@ -44,7 +45,14 @@ pub fn normal(path: PathBuf) -> PathBuf {
 
 /// An existing path with every link resolved. Unlike `canonicalize`, this gives no `\\?\` on Windows.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().map(normal)
+    if is_working_folder(path) { Ok(path.to_owned()) } else { path.canonicalize().map(normal) }
+}
+
+/// Whether this is, letter for letter, the folder that the process runs in. Linux names that one with no link in it, so
+/// one question takes the place of one for each name.
+pub fn is_working_folder(path: &Path) -> bool {
+    static WORKING_FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
+    cfg!(target_os = "linux") && WORKING_FOLDER.as_ref().is_some_and(|folder| folder.as_os_str() == path.as_os_str())
 }
 
 /// The name of the program that a word starts: `git` for `/usr/bin/git`, and for `git.exe`, which WSL runs too.

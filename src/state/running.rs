@@ -95,13 +95,18 @@ impl Running {
     /// The id finds the note though another hook has rewritten the input, and the input does where a client gives no id.
     pub fn finish(&self, call: &Call) -> Option<RunningCall> {
         let folder = self.of(call.agent);
-        let names = Some(folder.names()).filter(|names| !names.is_empty())?;
+        let take = |name: &String| {
+            let bytes = folder.bytes(name).ok()?;
+            std::fs::remove_file(folder.path(name).ok()?).ok()?;
+            Some(record::decode(&bytes).unwrap_or_else(|| RunningCall::unknown(call.agent)))
+        };
         let (input, id) = name_parts(call);
-        let by_input = || names.iter().filter(|name| name.starts_with(&input)).max_by_key(|name| folder.modified(name));
-        let name = names.iter().find(|name| name.ends_with(&id)).or_else(by_input)?;
-        let bytes = folder.bytes(name).ok()?;
-        std::fs::remove_file(folder.path(name).ok()?).ok()?;
-        Some(record::decode(&bytes).unwrap_or_else(|| RunningCall::unknown(call.agent)))
+        take(&format!("{input}-{id}")).or_else(|| {
+            let names = folder.names();
+            let by_input =
+                || names.iter().filter(|name| name.starts_with(&input)).max_by_key(|name| folder.modified(name));
+            take(names.iter().find(|name| name.ends_with(&id)).or_else(by_input)?)
+        })
     }
 
     /// The latest of the calls that have not finished.

@@ -12,9 +12,14 @@ pub use system::{create_private_folder, identity, is_executable, mode, private_f
 
 /// Opens a regular file. A FIFO or a device is refused, because reading one may never end.
 pub fn open_regular(path: &Path) -> io::Result<File> {
+    open_with_size(path).map(|(file, _)| file)
+}
+
+fn open_with_size(path: &Path) -> io::Result<(File, u64)> {
     let file = private_file().read(true).open(path)?;
-    if file.metadata()?.is_file() {
-        Ok(file)
+    let metadata = file.metadata()?;
+    if metadata.is_file() {
+        Ok((file, metadata.len()))
     } else {
         Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"))
     }
@@ -22,8 +27,7 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 
 /// Reads a regular file whole, or fails with `FileTooLarge` past `limit` bytes.
 pub fn read_regular(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let file = open_regular(path)?;
-    let size = file.metadata()?.len();
+    let (file, size) = open_with_size(path)?;
     if size > limit as u64 {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than {limit} bytes")));
     }

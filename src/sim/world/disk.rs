@@ -15,6 +15,7 @@ use crate::model::shared_messages as shared;
 use crate::model::truth::Cause;
 use crate::model::value::Value;
 use crate::platform::comparison::{Comparison, StoredNames};
+use crate::platform::names;
 use crate::sim::budget::Budget;
 
 /// The disk as it is before the call runs. Answers are kept for the length of one call.
@@ -72,6 +73,13 @@ impl World {
             has_cut_listing: Cell::new(false),
             disposable: DisposableCache::default(),
             checkouts: git::opened::Checkouts::default(),
+        }
+    }
+
+    /// Saves two looks at each folder on the way to the one that the hook runs in, which is where most calls start.
+    pub(super) fn learn_working_folder(&mut self, folder: &Path) {
+        if names::is_working_folder(folder) && self.stored_names.learn_from(folder) {
+            self.kinds.get_mut().extend(folder.ancestors().map(|folder| (folder.into(), Some(Kind::Folder))));
         }
     }
 

@@ -40,6 +40,7 @@ impl World {
     /// `workspace` is where the client was started, if it says so.
     pub fn new(cwd: &Path, workspace: Option<&Path>) -> Self {
         let mut world = Self::blank();
+        world.learn_working_folder(cwd);
         let cwd = world.real(cwd);
         let workspace = || workspace.map(|folder| world.real(folder)).filter(|folder| cwd.starts_with(folder));
         world.project = world.checkout_top(&cwd).map(Path::to_owned).or_else(workspace).unwrap_or(cwd);
