@@ -115,7 +115,7 @@ impl<'a> GuardContext<'a> {
     /// The secret values of the environment, and of the files that were secret when they were last looked for.
     pub fn known_secrets(&self) -> Vec<Secret> {
         let found = self.store.secret_files().shortlist(&self.world.project).map(|shortlist| shortlist.files);
-        let usual = || vec![SecretFile { path: self.world.project.join(".env"), template: None }];
+        let usual = || vec![SecretFile { path: self.world.project.join(".env"), templates: Vec::new() }];
         super::secret_values::known(&found.unwrap_or_else(usual))
     }
 

@@ -130,12 +130,8 @@ pub fn is_for_tests(path: &Path) -> bool {
     path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(".env.test"))
 }
 
-/// The file that `secret` is made from, such as `.env.example`.
-pub fn template_of(view: &View, secret: &Path) -> Option<PathBuf> {
-    templates_of(view, secret).next()
-}
-
-fn templates_of(view: &View, secret: &Path) -> impl Iterator<Item = PathBuf> {
+/// The files that `secret` is made from, such as `.env.example`.
+pub fn templates_of(view: &View, secret: &Path) -> impl Iterator<Item = PathBuf> {
     let name = secret.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let bases = [Some(name), name.starts_with(".env.").then_some(".env")].into_iter().flatten();
     let candidates = bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::context::GuardContext;
-use super::secret_names::{Named, named, template_of, template_text};
+use super::secret_names::{Named, named, template_text, templates_of};
 use super::secret_values::text_of;
 use crate::model::credentials::{pieces, secrets};
 use crate::model::effect::{Effect, Reading};
@@ -114,7 +114,7 @@ pub fn is_printed(context: &GuardContext, step: &Step, path: &Path) -> bool {
 /// How to learn what settings one of these files has.
 pub fn way_to_the_names(context: &GuardContext, path: &Path) -> Option<SafeWay> {
     let view = context.world.untouched();
-    let template = template_of(&view, path).map(|template| m::read_template(context.world.shown(&template)));
+    let template = templates_of(&view, path).next().map(|template| m::read_template(context.world.shown(&template)));
     let has_names = matches!(named(context.policies, &view, path), Named::EnvFile | Named::LocalSettings);
     // The view hides a secret file's text once a call is known to be stopped.
     let text = if has_names { text_of(path) } else { None };

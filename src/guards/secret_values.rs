@@ -17,7 +17,8 @@ pub fn known(files: &[SecretFile]) -> Vec<Secret> {
 
 /// Those that a file holds, or held, with this text.
 pub fn in_text(file: &SecretFile, text: &str) -> Vec<Secret> {
-    secrets::in_file(&file.path, text, &file.template.as_deref().and_then(text_of).unwrap_or_default())
+    let public: String = file.templates.iter().filter_map(|template| Some(text_of(template)? + "\n")).collect();
+    secrets::in_file(&file.path, text, &public)
 }
 
 /// `None` for a database or a keystore, whose bytes would only be taken for values by mistake.

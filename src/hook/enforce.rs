@@ -17,8 +17,7 @@ const LOGGED_CHARS: usize = 2000;
 
 pub fn enforce(context: &GuardContext, event: &Event, tool_call: &ToolCall, findings: Vec<Finding>) -> CallReply {
     let known_secrets = || context.known_secrets();
-    let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
-        .hiding(&known_secrets);
+    let call = Call::of(event, tool_call).hiding(&known_secrets);
     let (language, approvals) = (context.policies.here().language, context.store.approvals());
     let can_ask = event.abilities.asks;
 

@@ -15,7 +15,7 @@ pub fn before_call(event: &Event, call: &ToolCall, mut reply: Reply) -> Reply {
         (Some(context), Some(Objection::Ask(reason) | Objection::Deny(reason))) => {
             *reason = format!("{reason}\n{context}")
         }
-        (Some(context), None) => drop(Store::locate().sessions().hold(&stored(event, call), &context)),
+        (Some(context), None) => drop(Store::locate().sessions().hold(&Call::of(event, call), &context)),
     }
     reply
 }
@@ -24,9 +24,5 @@ pub fn after_call(event: &Event, call: &ToolCall) -> Reply {
     if event.abilities.adds_context {
         return Reply::default();
     }
-    Reply { context: Store::locate().sessions().take_held(&stored(event, call)), ..Reply::default() }
-}
-
-fn stored<'a>(event: &'a Event, call: &'a ToolCall) -> Call<'a> {
-    Call::new(&event.agent, &call.id, event.call_folder(), &call.tool, &call.input)
+    Reply { context: Store::locate().sessions().take_held(&Call::of(event, call)), ..Reply::default() }
 }

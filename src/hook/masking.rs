@@ -119,9 +119,8 @@ fn log(
     names: BTreeSet<String>,
     policy: &Policy,
 ) {
-    let (tool_call, known_secrets) = (&finished.call, || secrets.to_vec());
-    let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
-        .hiding(&known_secrets);
+    let known_secrets = || secrets.to_vec();
+    let call = Call::of(event, &finished.call).hiding(&known_secrets);
     if store.firings().is_first(&call, "masked") {
         let reason = m::logged(Message::list(names.iter().take(NAMES_SHOWN).map(String::as_str)));
         let noticed = Noticed::Masked { names: names.into_iter().collect() };

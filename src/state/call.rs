@@ -6,8 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::model::agent::{Agent, CallId};
+use crate::model::call::ToolCall;
 use crate::model::credentials::{self, Masker, Secret};
 use crate::model::digest::digest;
+use crate::model::event::Event;
 use crate::platform::names;
 
 /// A tool call, as far as the store must know it.
@@ -33,6 +35,10 @@ pub(super) struct Stamp {
 impl<'a> Call<'a> {
     pub fn new(agent: &'a Agent, id: &'a CallId, folder: &'a Path, tool: &'a str, input: &'a str) -> Self {
         Self { agent, id, folder, tool, input, known_secrets: &Vec::new, digest: OnceCell::new() }
+    }
+
+    pub fn of(event: &'a Event, call: &'a ToolCall) -> Self {
+        Self::new(&event.agent, &call.id, event.call_folder(), &call.tool, &call.input)
     }
 
     /// Keeps these values out of every record of the call. They are asked for only when one is made.

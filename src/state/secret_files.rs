@@ -31,8 +31,9 @@ pub struct Shortlist {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SecretFile {
     pub path: PathBuf,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub template: Option<PathBuf>,
+    /// The files that it is made from, whose values are public.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub templates: Vec<PathBuf>,
 }
 
 /// Every folder of a project, so that only those that have changed are listed again.

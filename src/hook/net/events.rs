@@ -58,10 +58,9 @@ fn project_of(event: &Event) -> std::path::PathBuf {
 /// Saves what a call has written, and tells the model and the user what it has destroyed.
 /// Adds to `former` the values of the secret files that it has changed.
 pub fn after_call(event: &Event, finished: &FinishedCall, former: &mut Vec<Secret>) -> Reply {
-    let (store, tool_call) = (Store::locate(), &finished.call);
+    let store = Store::locate();
     let known_secrets = || secret_values::known(&secret_survey::files(event, &store));
-    let call = Call::new(&event.agent, &tool_call.id, event.call_folder(), &tool_call.tool, &tool_call.input)
-        .hiding(&known_secrets);
+    let call = Call::of(event, &finished.call).hiding(&known_secrets);
     let Some(note) = store.running().finish(&call) else { return Reply::default() };
     let mut projects: Vec<_> = note.projects.iter().map(|project| project.0.clone()).collect();
     if projects.is_empty() {

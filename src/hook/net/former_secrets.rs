@@ -24,7 +24,8 @@ pub fn read(site: &Site, watch: &Watch, writer: &Writer) -> Vec<Secret> {
     let secrets_of = |file: &HeldFile| {
         let version = file.saved.as_ref().filter(|saved| saved.size() <= secret_values::LARGEST_FILE as u64)?;
         let text = secret_values::as_text(&site.store.objects().read(version).ok()?)?;
-        let file = SecretFile { path: file.path.clone(), template: secret_names::template_of(&view, &file.path) };
+        let file =
+            SecretFile { path: file.path.clone(), templates: secret_names::templates_of(&view, &file.path).collect() };
         Some(secret_values::in_text(&file, &text))
     };
     let held = writer.checkpoint().map(|checkpoint| checkpoint.held.files).unwrap_or_default();

@@ -131,6 +131,8 @@ fn secret_files_are_found_below_the_top_at_home_and_when_they_are_new() {
     ground.write(".env.example", "DEMO_TOKEN=shared-5514\n");
     ground.write(".env", "DEMO_TOKEN=shared-5514\nNEXT_PUBLIC_API_KEY=public-4405\nOTHER_TOKEN=four-3396\n");
     assert_eq!(shown(&ground, "shared-5514 public-4405 four-3396"), "shared-5514 public-4405 [masked:OTHER_TOKEN]");
+    ground.write(".env.sample", "OTHER_TOKEN=four-3396\n");
+    assert_eq!(shown(&ground, "shared-5514 four-3396"), "shared-5514 four-3396");
 }
 
 #[test]
