@@ -76,6 +76,19 @@ fn the_npm_packages_guard_claude_code_even_after_they_are_removed() {
 
 #[test]
 #[ignore = "needs the packages and Claude Code"]
+fn a_projects_registration_from_npm_does_not_start_node() {
+    let ground = without_rust();
+    run(
+        &ground,
+        r#"npm install --global --ignore-scripts "$PACKAGES"/monban-{,linux-x64-}"$VERSION".tgz
+        monban install claude --project && monban doctor
+        rm ../../tools/node"#,
+    );
+    assert_claude_is_denied_the_secret(&ground);
+}
+
+#[test]
+#[ignore = "needs the packages and Claude Code"]
 fn a_registration_by_npx_or_uvx_outlasts_the_cache() {
     for start in [
         r#"npx --yes -p "$PACKAGES/monban-$VERSION.tgz" -p "$PACKAGES/monban-linux-x64-$VERSION.tgz" monban"#,

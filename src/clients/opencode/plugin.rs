@@ -10,7 +10,7 @@ use crate::clients::registration::absence;
 use crate::clients::registration::interface::{
     Change, Definition, Examination, Handler, Original, Purpose, Registration, Scope, reinstall,
 };
-use crate::clients::registration::launch::{self, Launch, USUAL_PLACES};
+use crate::clients::registration::launch::{self, Launch, Search};
 use crate::clients::registration::settings::read_optional;
 use crate::clients::registration::sources;
 use crate::model::check::Check;
@@ -38,9 +38,7 @@ impl Settings {
             Definition::Personal { program, .. } => {
                 (vec![program.to_string_lossy().into_owned()], absence::in_both_languages(&m::missing(program)))
             }
-            Definition::Shared { .. } => {
-                (["monban"].into_iter().chain(USUAL_PLACES).map(Into::into).collect(), absence::notice())
-            }
+            Definition::Shared { search, .. } => (search.programs().map(Into::into).collect(), absence::notice()),
         };
         Self { programs, blocks: definition.blocks(), absent }
     }
@@ -54,15 +52,16 @@ impl Settings {
         SOURCE.replacen(&format!("{SETTINGS_START}{{}}"), &line, 1)
     }
 
+    fn search(&self) -> Option<Search> {
+        Search::ALL.into_iter().find(|search| search.programs().eq(&self.programs))
+    }
+
     /// The shell command that does what the plugin does.
     fn launch(&self) -> Option<Launch> {
         let arguments = launch::arguments(&PROFILE, false);
         let command = match &*self.programs {
             [program] => launch::direct(Path::new(program), &arguments),
-            programs if *programs == Self::of(&Definition::Shared { required: false }).programs => {
-                launch::portable(&arguments, None)
-            }
-            _ => return None,
+            _ => launch::portable(self.search()?, &arguments, None),
         };
         Launch::of_command(command, true)
     }
@@ -85,7 +84,14 @@ impl Registration for Plugin {
         if before.as_ref().is_some_and(|text| !is_ours(text)) {
             return Err(sources::left_untouched(m::not_ours(shown(&path))));
         }
-        let plugin = Settings::of(definition).plugin();
+        // Teammates install in different ways, and must not rewrite the file in turns.
+        let plugin = match (definition, before.as_deref().and_then(Settings::in_plugin).and_then(|old| old.search())) {
+            (&Definition::Shared { required, .. }, Some(search)) => {
+                Settings::of(&Definition::Shared { required, search })
+            }
+            _ => Settings::of(definition),
+        };
+        let plugin = plugin.plugin();
         let after =
             if before.as_ref().is_some_and(|text| is_same(text, &plugin)) { before.clone() } else { Some(plugin) };
         Ok(Change { path, is_update: before.is_some(), is_reversible: true, before, after, ..Change::default() })

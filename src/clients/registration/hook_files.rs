@@ -109,8 +109,8 @@ fn handler(format: &impl HookFormat, definition: &Definition, slot: &Slot, notic
     let arguments = launch::arguments(format.profile(), slot.role == Role::Checkpoint);
     let command = match definition {
         Definition::Personal { program, .. } => launch::direct(program, &arguments),
-        Definition::Shared { .. } => {
-            launch::shared(format.profile(), &arguments, when_absent(format, slot, blocks, notice).as_deref())
+        Definition::Shared { search, .. } => {
+            launch::shared(format.profile(), *search, &arguments, when_absent(format, slot, blocks, notice).as_deref())
         }
     };
     let command = if format.layout().failure_objects && !blocks { launch::never_failing(&command) } else { command };
@@ -146,16 +146,22 @@ fn as_registered(format: &impl HookFormat, definition: &Definition, settings: &S
     if let Definition::Personal { program, .. } = &mut definition {
         let mut registered = settings.monban_hooks().filter_map(|(_, launch)| match launch.form {
             Form::Direct { program } => Some(PathBuf::from(program)),
-            Form::Portable | Form::Custom => None,
+            Form::Portable(_) | Form::Custom => None,
         });
         if let Some(same) = registered.find(|path| path.is_absolute() && same_file(path, program)) {
             *program = same;
         }
     }
+    if let Definition::Shared { search, .. } = &mut definition
+        && let Some(Form::Portable(registered)) =
+            settings.monban_hooks().map(|(_, launch)| launch.form).find(|form| matches!(form, Form::Portable(_)))
+    {
+        *search = registered;
+    }
     // Adding events to an older registration keeps the option that it was made with.
     let with_option = match definition.clone() {
         Definition::Personal { program, .. } => Definition::Personal { program, fail_open: true },
-        Definition::Shared { .. } => Definition::Shared { required: true },
+        Definition::Shared { search, .. } => Definition::Shared { required: true, search },
     };
     let edits = plan::register(settings, &wanted(format, &with_option, settings));
     if settings.is_registered() && !edits.is_empty() && edits.iter().all(|edit| edit.appends_to_the_net()) {

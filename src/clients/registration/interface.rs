@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::launch::Launch;
+use super::launch::{Launch, Search};
 use crate::clients::profile::{Moment, Profile};
 use crate::model::check::Check;
 use crate::model::message::Message;
@@ -45,7 +45,7 @@ pub enum Definition {
     /// By this path, for one user.
     Personal { program: PathBuf, fail_open: bool },
     /// Wherever each member of a team has it.
-    Shared { required: bool },
+    Shared { required: bool, search: Search },
 }
 
 impl Definition {
@@ -58,7 +58,7 @@ impl Definition {
 
     /// Whether a call is stopped when monban is missing or fails.
     pub fn blocks(&self) -> bool {
-        matches!(self, Self::Personal { fail_open: false, .. } | Self::Shared { required: true })
+        matches!(self, Self::Personal { fail_open: false, .. } | Self::Shared { required: true, .. })
     }
 }
 

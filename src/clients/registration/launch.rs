@@ -14,11 +14,39 @@ use crate::platform::shell::{self, WindowsShell};
 
 const NAME: &str = "monban";
 /// Where installers put a program, and a client started from a desktop does not look.
-pub const USUAL_PLACES: [&str; 2] = ["~/.cargo/bin/monban", "~/.local/bin/monban"];
+const USUAL_PLACES: [&str; 2] = ["~/.cargo/bin/monban", "~/.local/bin/monban"];
+/// Where `install` keeps a copy of a packaged binary, on Unix and on Windows.
+const KEPT_COPIES: [&str; 2] = ["~/.local/share/monban/bin/monban", "~/AppData/Local/monban/bin/monban.exe"];
 
 const CHECKPOINT: &str = "--checkpoint";
 /// Windows PowerShell has no `||`. A POSIX shell reads this too, and the space tells it from the end of [`portable`].
 const WHATEVER_HAPPENS_IN_POWERSHELL: &str = " ; exit 0";
+
+/// The order in which a project's command looks for monban.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    PathFirst,
+    /// For a team that installs from a package. What npm puts on `PATH` starts Node, and `npx` puts nothing there.
+    KeptCopyFirst,
+}
+
+impl Search {
+    pub const ALL: [Self; 2] = [Self::PathFirst, Self::KeptCopyFirst];
+
+    pub fn programs(self) -> impl Iterator<Item = &'static str> {
+        let first: &[&str] = if self == Self::KeptCopyFirst { &KEPT_COPIES } else { &[] };
+        first.iter().copied().chain([NAME]).chain(USUAL_PLACES)
+    }
+
+    /// Shell text that becomes the first program that is found.
+    fn command(self, arguments: &str) -> String {
+        let attempt = |program| match program {
+            NAME => format!("command -v {NAME} >/dev/null && exec {NAME} {arguments}"),
+            path => format!("test -x {path} && exec {path} {arguments}"),
+        };
+        Vec::from_iter(self.programs().map(attempt)).join("; ")
+    }
+}
 
 /// This program's path as the user named it. A package manager's symlink outlives the version behind it.
 pub fn own_path() -> io::Result<PathBuf> {
@@ -43,26 +71,26 @@ pub fn direct(program: &Path, arguments: &str) -> String {
 }
 
 /// The command for a project's settings. PowerShell cannot read [`portable`], and every shell can read a bare name.
-pub fn shared(client: &Profile, arguments: &str, when_absent: Option<&str>) -> String {
+pub fn shared(client: &Profile, search: Search, arguments: &str, when_absent: Option<&str>) -> String {
     if cfg!(windows) && client.windows_shell == WindowsShell::PowerShell {
         format!("{NAME} {arguments}")
     } else {
-        portable(arguments, when_absent)
+        portable(search, arguments, when_absent)
     }
 }
 
 /// A command with no personal path, which prints `when_absent` on a machine without monban.
 /// A client may give it to the account's own shell, so it is valid in fish too.
-pub fn portable(arguments: &str, when_absent: Option<&str>) -> String {
+pub fn portable(search: Search, arguments: &str, when_absent: Option<&str>) -> String {
     match when_absent {
-        Some(answer) => format!("{}; echo {}", search(arguments), shell_words::quote(answer)),
-        None => format!("{}; exit 0", search(arguments)),
+        Some(answer) => format!("{}; echo {}", search.command(arguments), shell_words::quote(answer)),
+        None => format!("{}; exit 0", search.command(arguments)),
     }
 }
 
 /// The same command, which exits with 0 whatever happens.
 pub fn never_failing(command: &str) -> String {
-    if command.starts_with("command -v") {
+    if command.starts_with("command -v") || command.starts_with("test -x") {
         format!("({command}) || true")
     } else if cfg!(windows) {
         format!("{command}{WHATEVER_HAPPENS_IN_POWERSHELL}")
@@ -73,11 +101,6 @@ pub fn never_failing(command: &str) -> String {
 
 pub fn own_command_remains(file: &Path) -> Message {
     m::own_command_remains(shown(file))
-}
-
-fn search(arguments: &str) -> String {
-    let elsewhere = USUAL_PLACES.map(|path| format!("; test -x {path} && exec {path} {arguments}"));
-    format!("command -v {NAME} >/dev/null && exec {NAME} {arguments}{}", elsewhere.concat())
 }
 
 /// A registered command that starts monban.
@@ -97,7 +120,7 @@ pub enum Form {
     /// The program and its arguments, and nothing else. The program is unquoted, but not expanded.
     Direct { program: String },
     /// Exactly what [`portable`] writes.
-    Portable,
+    Portable(Search),
     /// Somebody's own command line with `monban hook` in it, which is theirs to change.
     Custom,
 }
@@ -130,7 +153,7 @@ impl Launch {
             .map(|name| name.trim_end_matches(';').to_owned());
         let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
         let form = match words[..] {
-            _ if is_portable(inner) => Form::Portable,
+            _ if let Some(search) = search_in(inner) => Form::Portable(search),
             [program, "hook", "--agent", name] if is_name(name) && (is_labelled || is_monban(program)) => {
                 Form::Direct { program: program.into() }
             }
@@ -152,7 +175,7 @@ impl Launch {
     /// Whether running it can start nothing but the monban that this user installed.
     pub fn is_self_evident(&self) -> bool {
         match &self.form {
-            Form::Portable => true,
+            Form::Portable(_) => true,
             Form::Direct { program } => {
                 program == NAME || env::current_exe().is_ok_and(|own| same_file(Path::new(program), &own))
             }
@@ -163,7 +186,7 @@ impl Launch {
     /// The same command, asking for the version.
     pub fn version_command(&self) -> Option<String> {
         match &self.form {
-            Form::Portable => Some(format!("{}; exit 127", search("--version"))),
+            Form::Portable(search) => Some(format!("{}; exit 127", search.command("--version"))),
             Form::Direct { program } => {
                 let bare = shell_words::split(&self.command).is_ok_and(|words| words == [program.as_str()]);
                 let start = match self.command.rsplit_once(" hook") {
@@ -182,14 +205,16 @@ fn is_monban(program: &str) -> bool {
     name == NAME || name.eq_ignore_ascii_case("monban.exe")
 }
 
+/// `None` unless [`portable`] wrote the command.
 /// The parts that vary are taken out and put through [`portable`] again, so that nothing else can hide in them.
-fn is_portable(command: &str) -> bool {
-    let arguments = command.split_once(&format!("exec {NAME} ")).and_then(|(_, rest)| rest.split_once(';'));
-    let Some((arguments, _)) = arguments else { return false };
+fn search_in(command: &str) -> Option<Search> {
+    let (arguments, _) = command.split_once(&format!("exec {NAME} "))?.1.split_once(';')?;
     let answer = shell_words::split(command).unwrap_or_default().pop();
-    arguments.starts_with("hook --agent ")
-        && arguments.bytes().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b' ' | b'-'))
-        && [None, answer.as_deref()].into_iter().any(|answer| portable(arguments, answer) == command)
+    let is_plain = arguments.starts_with("hook --agent ")
+        && arguments.bytes().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b' ' | b'-'));
+    let is_written_by =
+        |search| [None, answer.as_deref()].into_iter().any(|answer| portable(search, arguments, answer) == command);
+    Search::ALL.into_iter().find(|&search| is_plain && is_written_by(search))
 }
 
 mod m {
@@ -205,6 +230,7 @@ mod m {
 mod tests {
     use serde_json::json;
 
+    use super::Search::{KeptCopyFirst, PathFirst};
     use super::*;
 
     fn form(handler: Value) -> Option<Form> {
@@ -222,8 +248,9 @@ mod tests {
             ("monban hook --agent=codex", direct("monban")),
             ("'/a b/monban' hook --agent claude", direct("/a b/monban")),
             ("\"$HOME/bin/monban\" hook", direct("$HOME/bin/monban")),
-            (&never_failing(&portable("hook --agent any", Some("{}"))), Some(Form::Portable)),
-            (&format!("{}; true", portable("hook --agent any", None)), Some(Form::Custom)),
+            (&never_failing(&portable(PathFirst, "hook --agent any", Some("{}"))), Some(Form::Portable(PathFirst))),
+            (&never_failing(&portable(KeptCopyFirst, "hook --agent any", None)), Some(Form::Portable(KeptCopyFirst))),
+            (&format!("{}; true", portable(PathFirst, "hook --agent any", None)), Some(Form::Custom)),
             ("monban hook --agent any --checkpoint || true", direct("monban")),
             ("C:/\"a b\"/monban.exe hook --agent any ; exit 0", direct("C:/a b/monban.exe")),
             ("LANG=ja_JP monban hook", Some(Form::Custom)),

@@ -112,6 +112,26 @@ fn a_project_registration_serves_teammates_with_and_without_monban() {
 }
 
 #[test]
+fn a_project_registration_from_a_package_starts_the_kept_copy_and_stays_as_it_is() {
+    let (ground, files) = (Ground::new(), [".claude/settings.json", ".opencode/plugins/monban.js"]);
+    ground.sh(&format!(
+        "mkdir ../node_modules ../launchers; cp '{MONBAN}' ../node_modules/monban; ln -s /bin/false ../launchers/monban
+        for client in claude opencode; do ../node_modules/monban install $client --project; done
+        rm -r ../node_modules"
+    ));
+    assert_eq!(run(&ground, files[0], ground.home.join("launchers").to_str().unwrap()).decision(), "deny");
+    ground.prints(&["doctor", "claude"]);
+
+    let committed = files.map(|file| ground.read(file));
+    ground.sh("rm -r ../.local/share");
+    for client in ["claude", "opencode"] {
+        ground.prints(&["install", client, "--project"]);
+    }
+    assert_eq!(files.map(|file| ground.read(file)), committed);
+    assert_eq!(run(&ground, files[0], MONBAN.trim_end_matches("/monban")).decision(), "deny");
+}
+
+#[test]
 fn a_project_registration_of_the_first_release_keeps_each_entry() {
     for (client, file) in [("claude", ".claude/settings.json"), ("codex", ".codex/hooks.json")] {
         let ground = Ground::new();

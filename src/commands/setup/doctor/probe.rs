@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::net;
 use super::runner::Runner;
 use crate::clients::registration::interface::{Handler, Scope};
-use crate::clients::registration::launch::Form;
+use crate::clients::registration::launch::{Form, Search};
 use crate::clients::{Client, Exchange, Moment, Sample};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::guards;
@@ -79,11 +79,14 @@ fn version_fault(client: &'static dyn Client, one: &Handler, folder: &Path) -> O
     if outcome.status.code().is_some_and(|code| NOT_STARTED.contains(&code) || (cfg!(windows) && code != 0)) {
         return Some(match &one.launch.form {
             Form::Direct { program } => Check::failure("dead_path", m::dead_path(path, program), one.reinstall.clone()),
-            Form::Portable | Form::Custom => Check::failure("dead_path", shared::not_on_path(path), m::put_on_path()),
+            Form::Portable(_) | Form::Custom => {
+                Check::failure("dead_path", shared::not_on_path(path), m::put_on_path())
+            }
         });
     }
     let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
-    let fix = if one.launch.form == Form::Portable { m::put_on_path() } else { one.reinstall.clone() };
+    let fix =
+        if one.launch.form == Form::Portable(Search::PathFirst) { m::put_on_path() } else { one.reinstall.clone() };
     (theirs != ours).then(|| Check::failure("other_version", m::other_version(path, theirs, ours), fix))
 }
 

@@ -15,13 +15,14 @@ use anyhow::{Context, bail};
 
 use super::target::{Target, is_found, owns_its_files};
 use crate::clients::registration::interface::{Definition, Purpose, Scope};
-use crate::clients::registration::launch;
+use crate::clients::registration::launch::{self, Search};
 use crate::clients::{ALL, Client, USUAL};
 use crate::commands::folder::working_folder;
 use crate::commands::help;
 use crate::commands::setup::install::shared_messages as shared;
 use crate::guards;
 use crate::model::message::Message;
+use crate::platform::places;
 use crate::policy::Policy;
 use report::Report;
 
@@ -103,9 +104,7 @@ impl Install {
         let folder = working_folder()?;
         let program = launch::own_path().with_context(m::no_own_path)?;
         let mut report = Report::new(self.place.dry_run, Policy::load(&folder, guards::tables).language);
-        let is_named = !self.place.project || matches!(self.place.target, Some(Target::Git));
-        let program =
-            if is_named { lasting::path(&program, &mut report).map_err(anyhow::Error::msg)? } else { program };
+        let program = lasting::path(&program, &mut report).map_err(anyhow::Error::msg)?;
         if program.to_str().is_none() {
             bail!(m::path_not_utf8(&program));
         }
@@ -140,9 +139,11 @@ impl Install {
     }
 
     fn register(&self, clients: &[&'static dyn Client], folder: &Path, program: &Path, report: &mut Report) {
+        let is_kept_copy = places::kept_program().is_some_and(|copy| copy == program);
+        let search = if is_kept_copy { Search::KeptCopyFirst } else { Search::PathFirst };
         let definition = match self.place.scope() {
             Scope::User => Definition::Personal { program: program.to_owned(), fail_open: self.fail_open },
-            Scope::Project => Definition::Shared { required: self.require },
+            Scope::Project => Definition::Shared { required: self.require, search },
         };
         for &client in clients {
             report.attempt(|report| clients::install(client, folder, &definition, report));
