@@ -23,6 +23,8 @@ HEAD = [
     "SECTIONS { .text.hot : {",
     # What every process runs at its start, where the maths library chooses its versions too.
     "*crt*.o(.text .text.*) *libm*.a:*(.text .text.*)",
+    # What does not run under valgrind, which hides the kernel's shared page and the instructions for SHA.
+    "*libc.a:dl-object.o(.text) *(.text._ZN4sha26sha2567x86_sha*)",
 ]
 PROJECT = """
     git init -qb feature; git init -q --bare ../origin.git; git remote add origin ../origin.git
@@ -95,7 +97,8 @@ def functions_run(binary: Path, home: Path) -> list[str]:
             (project / ".monban.toml").write_text(event)
             continue
         # What only a session's first call does is not everyday work.
-        send({"hook_event_name": "UserPromptSubmit"}, number, [])
+        # A listing that seems slow is not repeated in the call after it.
+        send({"hook_event_name": "UserPromptSubmit"}, number, ["valgrind", "--tool=none"])
         send(call("Bash", command="true"), number, [])
         if event["hook_event_name"] == "PostToolUse":
             send(event | {"hook_event_name": "PreToolUse"}, number, [])
@@ -117,6 +120,11 @@ def c_library_members() -> dict[str, str]:
     return members
 
 
+def sections(function: str) -> str:
+    """The compiler takes a function that runs only once for unlikely."""
+    return f"*(.text.{function} .text.unlikely.{function})"
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -133,9 +141,8 @@ def main() -> None:
         """A hash changes with the toolchain and the version, so it is kept only where many functions share a name."""
         return HASH.sub("17h*", symbol) if namesakes[HASH.sub("", symbol)] <= 2 else symbol
 
-    # The star also stands for `unlikely.`, which the compiler puts before a function that runs only once.
     members, ours = c_library_members(), (symbol for symbol in found if HASH.sub("", symbol) in namesakes)
-    lines = dict.fromkeys(members.get(symbol) or f"*(.text*.{pattern(symbol)})" for symbol in ours)
+    lines = dict.fromkeys(members.get(symbol) or sections(pattern(symbol)) for symbol in ours)
     SCRIPT.write_text("\n".join([*HEAD, *lines, "} } INSERT BEFORE .text;\n"]))
 
 

@@ -145,9 +145,13 @@ impl Guarded<'_> {
     }
 
     fn is_users(&self, path: &Path, named: &Path) -> bool {
+        // Few paths have the name of one of these files in them, and only those are worth comparing.
+        let (parts, named_parts) = (Vec::from_iter(path), Vec::from_iter(named));
         self.users().iter().any(|own| {
-            named.starts_with(own)
-                || (path.iter().any(|part| Some(part) == own.file_name()) && path.starts_with(self.world.real(own)))
+            own.file_name().is_some_and(|name| {
+                (named_parts.contains(&name) && named.starts_with(own))
+                    || (parts.contains(&name) && path.starts_with(self.world.real(own)))
+            })
         })
     }
 

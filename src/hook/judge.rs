@@ -34,8 +34,8 @@ pub fn call(event: &Event, call: &ToolCall) -> CallReply {
         let (walked, mut findings) = case.examine();
         trust_notice::mark_stops(&mut findings, &policies, |trusted| try_call(event, call, trusted).verdict);
         let reply = enforce::enforce(&case.context(&walked), event, call, findings);
-        // The process is about to end, and freeing a long trace piece by piece takes a while.
-        std::mem::forget(walked);
+        // The process is about to end, and freeing a long trace or policy piece by piece takes a while.
+        std::mem::forget((walked, policies));
         reply
     };
     unless_it_panics(judge).unwrap_or_else(|verdict| CallReply {

@@ -108,7 +108,7 @@ impl StoredNames {
     /// The name that the disk keeps for what it finds at `path`, if that is another spelling.
     pub fn other_spelling(&self, path: &Path) -> Option<OsString> {
         let (above, name) = (path.parent()?, path.file_name()?);
-        if self.exact.starts_with(path) {
+        if names::is_within(&self.exact, path) {
             return None;
         }
         // These systems tell the name in one step. Windows also gives the long name for one such as `PROGRA~1`.

@@ -55,6 +55,12 @@ pub fn is_working_folder(path: &Path) -> bool {
     cfg!(target_os = "linux") && WORKING_FOLDER.as_ref().is_some_and(|folder| folder.as_os_str() == path.as_os_str())
 }
 
+/// `starts_with` for two resolved paths, at a fraction of its cost.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (to_bytes(path), to_bytes(folder));
+    path.strip_prefix(&*folder).is_some_and(|rest| matches!(rest, [] | [b'/', ..]) || folder.ends_with(b"/"))
+}
+
 /// The name of the program that a word starts: `git` for `/usr/bin/git`, and for `git.exe`, which WSL runs too.
 pub fn of_program(word: &str) -> Cow<'_, str> {
     let name = word.rsplit(Notation::HERE.separators()).find(|name| !name.is_empty()).unwrap_or(word);
