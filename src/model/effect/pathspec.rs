@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::model::pattern;
 use crate::model::value::Value;
 
@@ -12,6 +14,8 @@ use crate::model::value::Value;
 pub struct Pathspec {
     included: Rc<Patterns>,
     excluded: Rc<Patterns>,
+    /// Names are compared in their composed form.
+    composes: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -42,7 +46,13 @@ fn has_wildcard(spec: &str) -> bool {
 
 impl Pathspec {
     pub fn new(included: Vec<String>, excluded: Vec<String>) -> Self {
-        Self { included: Rc::new(Patterns::new(included)), excluded: Rc::new(Patterns::new(excluded)) }
+        Self { included: Rc::new(Patterns::new(included)), excluded: Rc::new(Patterns::new(excluded)), composes: false }
+    }
+
+    /// As git reads it on macOS, where the disk may keep `ガ` as two characters and the index has it as one.
+    pub fn composed(included: Vec<String>, excluded: Vec<String>) -> Self {
+        let compose = |specs: Vec<String>| specs.iter().map(|spec| spec.nfc().collect()).collect();
+        Self { composes: true, ..Self::new(compose(included), compose(excluded)) }
     }
 
     /// Selects these very paths, and nothing if there are none.
@@ -52,7 +62,7 @@ impl Pathspec {
             all.push(Self::NOTHING.to_owned());
         }
         let included = Patterns { names: all.iter().cloned().collect(), wildcards: Vec::new(), all };
-        Self { included: Rc::new(included), excluded: Rc::default() }
+        Self { included: Rc::new(included), ..Self::default() }
     }
 
     /// A name that no path in a checkout has.
@@ -68,7 +78,8 @@ impl Pathspec {
 
     pub fn selects(&self, relative: &Path) -> bool {
         self.selects_all() || {
-            let path = Value::from_path(relative);
+            let path = Value::from_path(relative).into_string();
+            let path = if self.composes { path.nfc().collect() } else { path };
             (self.included.all.is_empty() || self.included.name(&path)) && !self.excluded.name(&path)
         }
     }
@@ -93,5 +104,22 @@ impl Pathspec {
     pub fn literal_paths(&self) -> impl Iterator<Item = PathBuf> {
         let is_literal = |spec: &&String| !spec.is_empty() && *spec != Self::NOTHING && !has_wildcard(spec);
         self.included.all.iter().filter(is_literal).map(|spec| Value::from(spec.as_str()).to_path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_composed_pathspec_selects_either_spelling_and_starts_from_that_of_the_index() {
+        let spellings = ["データ", "テ\u{3099}ータ"];
+        for (typed, stored) in spellings.into_iter().flat_map(|typed| spellings.map(|stored| (typed, stored))) {
+            let (specs, file) = (vec![typed.to_owned()], Path::new(stored).join("a.md"));
+            assert_eq!(Pathspec::new(specs.clone(), Vec::new()).selects(&file), typed == stored);
+            let composed = Pathspec::composed(specs.clone(), Vec::new());
+            assert!(composed.selects(&file) && composed.roots() == [Path::new("データ")]);
+            assert!(!Pathspec::composed(Vec::new(), specs).selects(&file));
+        }
     }
 }

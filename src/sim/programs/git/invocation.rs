@@ -188,7 +188,10 @@ impl Git<'_, '_, '_> {
             }
             specs.push(spec);
         }
-        Pathspec::new(included, excluded)
+        let composes = included.iter().chain(&excluded).any(|spec| !spec.is_ascii())
+            && self.process.view.world.comparison().ignores_composition
+            && self.settings("core.precomposeunicode").last().is_some_and(|value| is_true(value));
+        if composes { Pathspec::composed(included, excluded) } else { Pathspec::new(included, excluded) }
     }
 
     /// The answer to a question on which it depends what the command destroys in `repo`.
