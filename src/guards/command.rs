@@ -53,7 +53,7 @@ struct Rule {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("required" = ["match"]))]
-struct Given {
+struct AsWritten {
     /// Each is a program, then words that must follow in this order. `*` is a wildcard.
     #[serde(rename = "match")]
     patterns: Vec<String>,
@@ -66,10 +66,13 @@ struct Given {
 }
 
 impl Entry for Rule {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = GUARD.name();
 
-    fn new(Given { patterns, except, action, reason }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(
+        AsWritten { patterns, except, action, reason }: AsWritten,
+        layer: &mut Layer,
+    ) -> Result<Option<Self>, Message> {
         if patterns.is_empty() {
             return Err(RULES.needs("match"));
         }

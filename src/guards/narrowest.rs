@@ -14,7 +14,7 @@ use crate::model::pattern;
 use crate::model::value::Value;
 use crate::model::verdict::Action;
 use crate::platform::names;
-use crate::policy::allow::{Access, Allow, Given};
+use crate::policy::allow::{Access, Allow, AsWritten};
 
 /// How often a guard is asked again, to find what its stop is about.
 const QUESTIONS: usize = 48;
@@ -29,7 +29,7 @@ type Part = Vec<usize>;
 pub struct Culprit {
     pub steps: Vec<usize>,
     /// The project's folder, and the entry to write for it.
-    pub exception: Option<(PathBuf, Given)>,
+    pub exception: Option<(PathBuf, AsWritten)>,
 }
 
 pub struct Inquiry<'i, 'a> {
@@ -82,7 +82,7 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    fn exception(&self, part: &Part) -> Option<(PathBuf, Given)> {
+    fn exception(&self, part: &Part) -> Option<(PathBuf, AsWritten)> {
         // An agent that may always write a policy file can lift any stop.
         if self.spec.guard == tamper::GUARD {
             return None;
@@ -101,11 +101,11 @@ impl Inquiry<'_, '_> {
         let base = root.clone().unwrap_or_else(|| context.world.real(context.cwd));
 
         let effects = || part.iter().filter_map(|&index| context.trace.steps.get(index)).map(|step| &step.effect);
-        let common = Given {
+        let common = AsWritten {
             guards: Some(vec![self.spec.guard.name().to_owned()]),
             branches: self.branches(effects()),
             paths: self.paths(part, &base),
-            ..Given::default()
+            ..AsWritten::default()
         };
         // What these commands touch depends on the day, so their words alone would allow far more than this call.
         let needs_paths = effects()
@@ -113,15 +113,16 @@ impl Inquiry<'_, '_> {
             && self.spec.guard.name().starts_with("secret");
         let mut candidates = Vec::new();
         for text in context.trace.commands_behind(first).filter_map(|command| self.pattern(command.words)) {
-            let with_paths = Given { patterns: Some(vec![text]), ..common.clone() };
-            let alone = Given { paths: None, ..with_paths.clone() };
+            let with_paths = AsWritten { patterns: Some(vec![text]), ..common.clone() };
+            let alone = AsWritten { paths: None, ..with_paths.clone() };
             candidates.extend(
                 common.paths.is_some().then_some(with_paths).into_iter().chain((!needs_paths).then_some(alone)),
             );
         }
         if common.paths.is_some() {
-            candidates
-                .extend([Access::Read, Access::Write].map(|access| Given { access: Some(access), ..common.clone() }));
+            candidates.extend(
+                [Access::Read, Access::Write].map(|access| AsWritten { access: Some(access), ..common.clone() }),
+            );
         }
         let entry = candidates.into_iter().find(|entry| !self.stops(part, Some(&Allow::trial(entry, &base))))?;
         Some((policy.repository.clone().unwrap_or(base), entry))

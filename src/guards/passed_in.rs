@@ -10,7 +10,7 @@ const MOST_WORDS: usize = 256;
 const MOST_STEPS_BACK: usize = 64;
 
 /// An argument of a script, or the value of a variable on its command line.
-struct Given {
+struct PassedIn {
     text: Value,
     /// It cannot be the name of the task, which is often that of a file or a program too.
     is_data: bool,
@@ -39,17 +39,17 @@ fn words_of(step: &Step) -> Option<&[Value]> {
     if let Effect::Run { words, .. } = &step.effect { Some(words) } else { None }
 }
 
-fn given_by(words: &[Value]) -> Vec<Given> {
+fn given_by(words: &[Value]) -> Vec<PassedIn> {
     let is_make = words.first().is_some_and(|program| program.ends_with("make"));
     let given = |word: &Value| match word.split_once('=') {
-        Some((name, value)) if !name.contains(' ') => Given { text: word.derive(value), is_data: true },
-        _ => Given { text: word.clone(), is_data: !is_make && (word.contains(['.', '/', ' ']) || !word.is_known()) },
+        Some((name, value)) if !name.contains(' ') => PassedIn { text: word.derive(value), is_data: true },
+        _ => PassedIn { text: word.clone(), is_data: !is_make && (word.contains(['.', '/', ' ']) || !word.is_known()) },
     };
     words.iter().skip(1).take(MOST_WORDS).map(given).collect()
 }
 
 /// Whether the given words hold the start of this command.
-fn spell(given: &[Given], command: &[Value]) -> bool {
+fn spell(given: &[PassedIn], command: &[Value]) -> bool {
     match command {
         [] => false,
         [program] => given.iter().any(|given| given.is_data && pieces(&given.text).any(|piece| *program == piece)),
@@ -67,7 +67,7 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '\t', '\n', '"', '\'', '|', '&', ';', '<', '>']).filter(|piece| !piece.is_empty()).take(MOST_WORDS)
 }
 
-impl Given {
+impl PassedIn {
     fn names(&self, target: &Target) -> bool {
         let is_open = || self.text.certain().is_none() || self.text.contains('$') || self.text.on_any_date().is_some();
         let is_its_end = |piece: &str| target.named.ends_with(piece.trim_start_matches("./")) && piece != "./";

@@ -51,7 +51,7 @@ struct Rule {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("required" = ["paths"]))]
-struct Given {
+struct AsWritten {
     /// The paths, as `.gitignore` lines.
     paths: Vec<String>,
     /// Guards only the files that are "existing" before the call, or only the "committed" ones. New files may then be added.
@@ -72,10 +72,10 @@ enum Only {
 }
 
 impl Entry for Rule {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = GUARD.name();
 
-    fn new(Given { paths, only, action, reason }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(AsWritten { paths, only, action, reason }: AsWritten, layer: &mut Layer) -> Result<Option<Self>, Message> {
         if paths.is_empty() {
             return Err(RULES.needs("paths"));
         }

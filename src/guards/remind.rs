@@ -47,7 +47,7 @@ struct Remind {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-struct Given {
+struct AsWritten {
     /// Remind when one of these paths is written, as `.gitignore` lines.
     paths: Vec<String>,
     /// Remind when one of these commands runs: a program, then words that must follow in this order.
@@ -62,10 +62,13 @@ struct Given {
 }
 
 impl Entry for Remind {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = GUARD.name();
 
-    fn new(Given { paths, patterns, message, file, once }: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(
+        AsWritten { paths, patterns, message, file, once }: AsWritten,
+        layer: &mut Layer,
+    ) -> Result<Option<Self>, Message> {
         let stays_inside = |file: &str| {
             !file.starts_with("~/")
                 && Path::new(file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

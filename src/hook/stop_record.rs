@@ -13,7 +13,7 @@ use crate::model::credentials::redact;
 use crate::model::effect::Effect;
 use crate::model::message::{Language, Message, shortened};
 use crate::model::verdict::{Action, Finding, Guard, Verdict};
-use crate::policy::allow::Given;
+use crate::policy::allow::AsWritten;
 use crate::state::stops::{Exception, Objection, Stop};
 use crate::state::{self, Call};
 
@@ -142,7 +142,7 @@ fn effects(context: &GuardContext, culprits: &[Culprit]) -> Vec<String> {
     distinct(culprits.iter().flat_map(of).take(SHOWN).collect())
 }
 
-fn exception(context: &GuardContext, (project, entry): &(std::path::PathBuf, Given)) -> Option<Exception> {
+fn exception(context: &GuardContext, (project, entry): &(std::path::PathBuf, AsWritten)) -> Option<Exception> {
     let in_home = context.world.home.as_ref().and_then(|home| project.strip_prefix(home).ok());
     let project = in_home.map_or(project.clone(), |rest| Path::new("~").join(rest));
     Some(Exception { project: project.to_str()?.to_owned(), keys: toml::to_string(entry).ok()? })

@@ -3,8 +3,8 @@
 pub mod age;
 pub mod agent;
 pub mod call;
-pub mod check;
 pub mod credentials;
+pub mod diagnosis;
 pub mod dialect;
 pub mod digest;
 pub mod effect;

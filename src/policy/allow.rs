@@ -37,7 +37,7 @@ pub struct Allow {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Given {
+pub struct AsWritten {
     /// Whole commands, word for word. `*` is a wildcard, and as the last word it stands for any further words.
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     pub patterns: Option<Vec<String>>,
@@ -69,7 +69,7 @@ pub enum Access {
 
 impl Allow {
     /// What `given` would be in a file whose paths start at `base`.
-    pub fn trial(given: &Given, base: &std::path::Path) -> Self {
+    pub fn trial(given: &AsWritten, base: &std::path::Path) -> Self {
         let given = given.clone();
         Self {
             commands: CommandPatterns(given.patterns.unwrap_or_default()),
@@ -84,14 +84,14 @@ impl Allow {
 }
 
 impl Entry for Allow {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = "allow";
     const ALL_OR_NOTHING: bool = true;
 
-    fn new(given: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(given: AsWritten, layer: &mut Layer) -> Result<Option<Self>, Message> {
         // Rewording the reason keeps the trust.
-        let trusted_as = Given { reason: None, ..given.clone() };
-        let Given { patterns, paths, access, branches, guards, reason } = given;
+        let trusted_as = AsWritten { reason: None, ..given.clone() };
+        let AsWritten { patterns, paths, access, branches, guards, reason } = given;
         if patterns.is_none() && paths.is_none() && branches.is_none() {
             return Err(ALLOWED.needs_either("match", "paths"));
         }
@@ -106,7 +106,7 @@ impl Entry for Allow {
         patterns.iter().filter_map(|pattern| as_meant::commands::doubt(pattern)).for_each(|doubt| layer.report(doubt));
         let mut commands = CommandPatterns::new(patterns)?;
         // Each command is trusted by itself, so that a new one does not take the others away.
-        let mut admits = |patterns| layer.admits(Self::TABLE, &Given { patterns, ..trusted_as.clone() }, true);
+        let mut admits = |patterns| layer.admits(Self::TABLE, &AsWritten { patterns, ..trusted_as.clone() }, true);
         let is_admitted = if commands.0.is_empty() {
             admits(None)
         } else {

@@ -16,13 +16,13 @@ use crate::model::message::Message;
 /// One rule in force.
 pub trait Entry: Sized + 'static {
     /// What a file says. Each key must be optional, and the doc comments become the schema.
-    type Given: DeserializeOwned + JsonSchema;
+    type AsWritten: DeserializeOwned + JsonSchema;
     const TABLE: &'static str;
     /// A fault in any key drops the whole entry. This is for an entry that would reach further without that key.
     const ALL_OR_NOTHING: bool = false;
 
     /// `Err` says why the entry makes no sense, and `None` leaves it out in silence.
-    fn new(given: Self::Given, layer: &mut Layer) -> Result<Option<Self>, Message>;
+    fn new(given: Self::AsWritten, layer: &mut Layer) -> Result<Option<Self>, Message>;
     fn show(&self) -> Option<Shown<'_>>;
 }
 
@@ -47,7 +47,7 @@ impl<E: Entry> Entries<E> {
 
 impl<E: Entry> Rules for Entries<E> {
     fn schema(&self) -> Value {
-        schema::of::<Vec<E::Given>>()
+        schema::of::<Vec<E::AsWritten>>()
     }
 
     fn apply(&self, written: &Written, layer: &mut Layer) {

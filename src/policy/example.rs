@@ -24,7 +24,7 @@ pub static EXAMPLES: Entries<Example> = Entries::ALL;
 
 #[derive(Debug)]
 pub struct Example {
-    pub entry: Given,
+    pub entry: AsWritten,
     /// Where it is judged.
     pub folder: Rc<Path>,
 }
@@ -32,7 +32,7 @@ pub struct Example {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("required" = ["expect"]))]
-pub struct Given {
+pub struct AsWritten {
     /// A shell command. It is judged beside the policy file, and never run.
     pub command: Option<String>,
     /// Or a path that a file tool writes.
@@ -84,7 +84,7 @@ impl From<Expected> for Decision {
     }
 }
 
-impl Given {
+impl AsWritten {
     fn stated_paths(&self) -> impl Iterator<Item = &String> {
         self.files.iter().chain(&self.edited).chain(&self.untracked).chain(self.contents.keys())
     }
@@ -95,11 +95,11 @@ impl Given {
 }
 
 impl Entry for Example {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = "example";
     const ALL_OR_NOTHING: bool = true;
 
-    fn new(entry: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
+    fn new(entry: AsWritten, layer: &mut Layer) -> Result<Option<Self>, Message> {
         // These files are really written, from a file that anybody may have committed.
         let is_plain = |part: Component| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
         let stays_inside =

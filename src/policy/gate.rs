@@ -42,7 +42,7 @@ pub struct Gate {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(extend("required" = ["before", "run"]))]
-pub struct Given {
+pub struct AsWritten {
     /// What the check guards.
     before: Option<Moment>,
     /// A shell command, run beside the policy file. It passes when it exits with 0.
@@ -75,11 +75,11 @@ impl Gate {
 }
 
 impl Entry for Gate {
-    type Given = Given;
+    type AsWritten = AsWritten;
     const TABLE: &'static str = "gate";
 
-    fn new(given: Given, layer: &mut Layer) -> Result<Option<Self>, Message> {
-        let Given { before, run, paths, timeout, action, reason } = given;
+    fn new(given: AsWritten, layer: &mut Layer) -> Result<Option<Self>, Message> {
+        let AsWritten { before, run, paths, timeout, action, reason } = given;
         let before = before.ok_or_else(|| GATES.needs("before"))?;
         if run.trim().is_empty() {
             return Err(GATES.needs("run"));

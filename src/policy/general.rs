@@ -60,7 +60,7 @@ static MIN_VERSION: Key<MinVersionKind> = Key {
 struct MinVersionKind;
 
 impl Kind for MinVersionKind {
-    type Given = String;
+    type AsWritten = String;
     type Merged = ();
 
     fn built_in(&self) {}
@@ -96,7 +96,7 @@ static LANGUAGE: Key<LanguageKind> = Key {
 struct LanguageKind;
 
 impl Kind for LanguageKind {
-    type Given = Language;
+    type AsWritten = Language;
     type Merged = ();
 
     fn built_in(&self) {}
@@ -122,7 +122,7 @@ static WRAPPERS: Key<WrappersKind> = Key {
 struct WrappersKind;
 
 impl Kind for WrappersKind {
-    type Given = Vec<String>;
+    type AsWritten = Vec<String>;
     type Merged = ();
 
     fn built_in(&self) {}

@@ -22,12 +22,12 @@ pub struct Key<K> {
 /// The type of a key, and how the layers' values merge.
 pub trait Kind: Sync {
     /// What a file says.
-    type Given: DeserializeOwned + JsonSchema;
+    type AsWritten: DeserializeOwned + JsonSchema;
     /// What the layers add up to.
     type Merged: Clone + 'static;
 
     fn built_in(&self) -> Self::Merged;
-    fn merge(&self, key: &str, merged: &mut Self::Merged, given: Self::Given, layer: &mut Layer);
+    fn merge(&self, key: &str, merged: &mut Self::Merged, given: Self::AsWritten, layer: &mut Layer);
     /// For `monban rules`, which leaves out a null.
     fn show(&self, merged: Self::Merged, policy: &Policy) -> Value;
 }
@@ -53,7 +53,7 @@ impl<K: Kind> AnyKey for Key<K> {
     }
 
     fn schema(&self) -> Value {
-        schema::described(self.doc, schema::of::<K::Given>())
+        schema::described(self.doc, schema::of::<K::AsWritten>())
     }
 
     fn apply(&self, written: &Written, layer: &mut Layer) {

@@ -57,7 +57,7 @@ pub struct Single<T> {
 }
 
 impl<T: Copy + Ord + Sync + Serialize + DeserializeOwned + JsonSchema + 'static> Kind for Single<T> {
-    type Given = T;
+    type AsWritten = T;
     type Merged = T;
 
     fn built_in(&self) -> T {
@@ -91,7 +91,7 @@ impl MilderCase {
 }
 
 impl Kind for MilderCase {
-    type Given = PlainAction;
+    type AsWritten = PlainAction;
     type Merged = Option<Action>;
 
     fn built_in(&self) -> Option<Action> {
@@ -124,7 +124,7 @@ pub enum Names {
 }
 
 impl Kind for Names {
-    type Given = Vec<String>;
+    type AsWritten = Vec<String>;
     type Merged = Vec<String>;
 
     fn built_in(&self) -> Vec<String> {
@@ -197,7 +197,7 @@ impl PathLists {
 }
 
 impl Kind for Paths {
-    type Given = Vec<String>;
+    type AsWritten = Vec<String>;
     type Merged = PathLists;
 
     fn built_in(&self) -> PathLists {

@@ -13,7 +13,7 @@ use crate::clients::registration::interface::{Purpose, Scope};
 use crate::clients::registration::layout::{LABEL, Layout, Nesting, Role, Slot};
 use crate::clients::registration::settings::consult;
 use crate::clients::registration::sources::{self, Sources, hooks_off};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 

@@ -15,7 +15,7 @@ use crate::clients::registration::launch::same_file;
 use crate::clients::registration::layout::{LABEL, Layout, Nesting, Role, Slot};
 use crate::clients::registration::settings::{BYTE_ORDER_MARK, Settings, consult, is_toml, mistyped_key};
 use crate::clients::registration::sources::{self, Registered, Sources, hooks_off, mend_settings};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 use crate::platform::places::shown;

@@ -10,7 +10,7 @@ use crate::clients::registration::format::HookFormat;
 use crate::clients::registration::interface::{Purpose, Scope};
 use crate::clients::registration::layout::{Layout, Nesting, Slot};
 use crate::clients::registration::sources::Sources;
-use crate::model::check::{Check, Status};
+use crate::model::diagnosis::{Check, Status};
 use crate::model::reply::Reply;
 
 static LAYOUT: Layout = Layout {

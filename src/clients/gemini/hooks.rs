@@ -15,7 +15,7 @@ use crate::clients::registration::launch::same_file;
 use crate::clients::registration::layout::{LABEL, Layout, Nesting, Slot};
 use crate::clients::registration::settings::consult;
 use crate::clients::registration::sources::{self, Sources, hooks_off};
-use crate::model::check::{Check, Status};
+use crate::model::diagnosis::{Check, Status};
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 use crate::platform::places::shown;

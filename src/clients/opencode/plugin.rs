@@ -13,7 +13,7 @@ use crate::clients::registration::interface::{
 use crate::clients::registration::launch::{self, Launch, Search};
 use crate::clients::registration::settings::read_optional;
 use crate::clients::registration::sources;
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::platform::places::shown;
 

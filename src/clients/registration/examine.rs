@@ -9,7 +9,7 @@ use super::matcher;
 use super::settings::mistyped_key;
 use super::sources::{self, Registered, Sources};
 use crate::clients::profile::Moment;
-use crate::model::check::{Check, Status, distinct};
+use crate::model::diagnosis::{Check, Status, distinct};
 use crate::model::message::Message;
 use crate::platform::places::shown;
 

@@ -9,7 +9,7 @@ use super::layout::{Layout, Slot};
 use super::settings::Settings;
 use super::sources::Sources;
 use crate::clients::profile::{Moment, Profile};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::model::reply::Reply;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::launch::{Launch, Search};
 use crate::clients::profile::{Moment, Profile};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 
 pub trait Registration: Sync {

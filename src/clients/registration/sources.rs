@@ -6,7 +6,7 @@ use super::interface::Scope;
 use super::launch::{Launch, same_file};
 use super::layout::Layout;
 use super::settings::{Hook, Settings};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::platform::places::{self, shown};
 

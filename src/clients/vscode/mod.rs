@@ -17,7 +17,7 @@ use super::protocol::output::Output;
 use super::registration::interface::Registration;
 use super::registration::settings::consult;
 use super::registration::sources::{Sources, hooks_off};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::event::{Abilities, Event};
 use crate::model::reply::Reply;
 use crate::platform::places;

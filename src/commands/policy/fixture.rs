@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::platform::names;
 use crate::platform::{files, places};
 use crate::policy::Policy;
-use crate::policy::example::Given;
+use crate::policy::example::AsWritten;
 
 const DEFAULT_BRANCH: &str = "main";
 const COPIED_BYTES: usize = 1 << 20;
@@ -24,7 +24,7 @@ pub struct Fixture {
 impl Fixture {
     /// It holds the project's policy files and `.gitignore`, and otherwise only what the example states.
     /// `folder` is where the example's own policy file is.
-    pub fn new(example: &Given, folder: &Path, policy: &Policy) -> anyhow::Result<Self> {
+    pub fn new(example: &AsWritten, folder: &Path, policy: &Policy) -> anyhow::Result<Self> {
         let temporary = tempfile::tempdir()?;
         let (root, top) = (policy.root.as_deref().unwrap_or(folder), names::real(temporary.path())?.join("project"));
         let here = top.join(folder.strip_prefix(root).unwrap_or(Path::new("")));

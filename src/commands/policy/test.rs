@@ -16,7 +16,7 @@ use crate::model::call::ToolCall;
 use crate::model::event::Event;
 use crate::model::message::{Message, printable};
 use crate::model::verdict::{Decision, Guard, Verdict};
-use crate::policy::example::{EXAMPLES, Example, Given};
+use crate::policy::example::{AsWritten, EXAMPLES, Example};
 use crate::policy::{Policies, Policy};
 
 type Load = fn(&Path) -> Policy;
@@ -72,7 +72,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(failed + problems > 0_usize)))
 }
 
-fn call_of(example: &Given) -> Option<(ToolCall, String)> {
+fn call_of(example: &AsWritten) -> Option<(ToolCall, String)> {
     Some(match (&example.command, &example.write, &example.read, &example.search) {
         (Some(command), ..) => (ToolCall::shell(command), command.clone()),
         (_, Some(path), ..) => {
@@ -95,7 +95,7 @@ fn judge(example: &Example, call: &ToolCall, policy: &Policy, load: Load) -> any
 }
 
 /// The lines that say what is wrong. There are none if the example holds.
-fn fault_of(example: &Given, verdict: &Verdict) -> Vec<Message> {
+fn fault_of(example: &AsWritten, verdict: &Verdict) -> Vec<Message> {
     let expected = example.expect.map_or(Decision::Allow, Decision::from);
     if verdict.decision() == expected
         && example.guard.as_ref().is_none_or(|guard| verdict.guard_names().contains(guard))

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::clients::git::{GitHook, Occupant};
 use crate::commands::setup::doctor::shared_messages as shared_doctor;
 use crate::commands::setup::shared_messages as shared_setup;
-use crate::model::check::{Check, Status};
+use crate::model::diagnosis::{Check, Status};
 use crate::platform::places::shown;
 
 /// The backstop is optional, so its absence is a fault only where it was `asked_for`.

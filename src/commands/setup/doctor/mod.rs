@@ -21,7 +21,7 @@ use crate::commands::help;
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::commands::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD};
 use crate::guards;
-use crate::model::check::{Check, Status};
+use crate::model::diagnosis::{Check, Status};
 use crate::model::message::{Language, Message};
 use crate::platform::places;
 use crate::platform::places::shown;

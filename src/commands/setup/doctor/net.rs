@@ -6,7 +6,7 @@ use std::path::Path;
 use super::runner::Runner;
 use crate::clients::registration::interface::Handler;
 use crate::clients::{Client, Moment, Sample};
-use crate::model::check::Check;
+use crate::model::diagnosis::Check;
 use crate::model::message::Message;
 use crate::platform::names;
 

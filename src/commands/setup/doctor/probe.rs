@@ -11,7 +11,7 @@ use crate::clients::registration::launch::{Form, Search};
 use crate::clients::{Client, Exchange, Moment, Sample};
 use crate::commands::setup::doctor::shared_messages as shared;
 use crate::guards;
-use crate::model::check::{Check, Status, distinct};
+use crate::model::diagnosis::{Check, Status, distinct};
 use crate::model::message::Message;
 use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::{Action, Guard};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::check::{Check, Status};
+use crate::model::diagnosis::{Check, Status};
 use crate::model::truth::Cause;
 use crate::platform::places::shown;
 use crate::sim::world::World;
