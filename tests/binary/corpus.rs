@@ -193,6 +193,21 @@ fn a_safe_way_is_spelled_for_powershell_and_passes_there() {
 }
 
 #[test]
+fn going_into_folders_counts_against_the_entries_that_a_call_may_list() {
+    let ground = Ground::empty();
+    ground.sh("mkdir tree; cd tree; mkdir $(seq 1000)");
+    // Each listing has 1,000 entries, and opens 1,000 folders that are empty.
+    for (shell, turn) in [
+        ("cmd /c", "for /l %n in (1,1,TURNS) do for /r tree %f in (none*) do del %f"),
+        ("pwsh -c", "1..TURNS | % { gci tree -r -Filter none* | ri }"),
+    ] {
+        let command = |turns| format!("{shell} '{}'", turn.replace("TURNS", turns));
+        ground.expect("allow", &[&command("5")]);
+        ground.expect("ask limit", &[&command("40")]);
+    }
+}
+
+#[test]
 fn the_caches_of_windows_are_disposable() {
     let ground = home_of_the_cases();
     for (folder, is_stopped) in [

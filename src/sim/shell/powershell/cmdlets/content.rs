@@ -160,13 +160,11 @@ fn select_string(call: &mut Call) -> Outcome {
             continue;
         }
         let content = call.shell.read_file(call.state, call.name, file);
-        if keeps_files {
+        if keeps_files || (call.has("list") && !call.has("raw")) {
             let found = selected(call, content, needle.clone());
-            let lines = call.shell.spread(vec![found.clone()])?;
-            if lines.iter().all(Object::is_doubt) {
-                call.shell.only_examine(&found)?;
-            }
-            for line in lines {
+            // Only the file's name may be taken from a match, so the lines need not arrive anywhere else.
+            call.shell.only_examine(&found)?;
+            for line in call.shell.spread(vec![found])? {
                 call.emit(if line.is_doubt() { line } else { found_in(call, file, line) })?;
             }
         } else {

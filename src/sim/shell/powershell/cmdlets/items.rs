@@ -55,6 +55,9 @@ fn remove_item(call: &mut Call) -> Outcome {
         }
     }
     for (typed, has_wildcards) in call.typed_paths()? {
+        if call.shell.context.trace.is_full() {
+            return Ok(Status::Unknown);
+        }
         if let Some((drive, name)) = other_drive(&typed) {
             set_on_drive(call, &drive, &name, Object::Null);
             continue;

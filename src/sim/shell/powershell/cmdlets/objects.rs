@@ -55,7 +55,11 @@ pub const TABLE: &[Cmdlet] = &[
         &["inputobject", "minimum", "count", "setseed"],
         &["shuffle"],
     ),
-    Cmdlet::new("Measure-Object", &["measure"], measure_object),
+    Cmdlet::new("Measure-Object", &["measure"], measure_object).taking(
+        &["property"],
+        &[],
+        &["maximum", "minimum", "allstats"],
+    ),
     Cmdlet::new("Write-Output", &["echo", "write"], write_output).taking(INPUT, &[], &["noenumerate"]),
     Cmdlet::new(
         "Write-Host",
@@ -241,7 +245,8 @@ fn group_object(call: &mut Call) -> Outcome {
     let groups: Vec<_> = if is_sure {
         groups.into_values().map(|(name, members)| (name, Object::list(members))).collect()
     } else {
-        vec![(Object::made_of(&items, call.name).text(), Object::list(items).estimated())]
+        let names: Vec<Object> = groups.into_values().map(|(name, _)| name.into()).collect();
+        vec![(Object::made_of(&names, call.name).text(), Object::list(items).estimated())]
     };
     if call.has("ashashtable") {
         return call.emit(if is_sure {
@@ -271,8 +276,14 @@ fn measure_object(call: &mut Call) -> Outcome {
     let items = call.input.clone().unwrap_or_default();
     let is_countable = items.iter().all(|item| !matches!(item, Object::Lines(_) | Object::Doubt) && !item.is_unknown());
     let count = if is_countable && !call.is_only_shown { i64::try_from(items.len()).ok() } else { None };
+    // The greatest or least of several lines is one of them.
+    let gives_a_member = ["maximum", "minimum", "allstats"].iter().any(|switch| call.has(switch))
+        && call.text("property").is_none_or(|name| name.eq_ignore_ascii_case("line"));
+    let names: &[&str] = if gives_a_member { &["Maximum", "Minimum"] } else { &[] };
+    let members = names.iter().map(|&name| (name.into(), Object::made_of(&items, name)));
+    let measures = Object::table([("Count".into(), count.into())].into_iter().chain(members));
     out_null(call)?;
-    call.emit(Object::table([("Count".into(), count.into())]))
+    call.emit(measures)
 }
 
 fn write_output(call: &mut Call) -> Outcome {
