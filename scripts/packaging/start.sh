@@ -1,6 +1,6 @@
 #!/bin/sh
 # Starts the monban that this user has. The copy that `monban install` keeps comes first, because npm's needs Node.
-for program in "${XDG_DATA_HOME:-$HOME/.local/share}/monban/bin/monban" "${LOCALAPPDATA:-$HOME}/monban/bin/monban.exe" \
+for program in "$HOME/.local/share/monban/bin/monban" "${LOCALAPPDATA:-$HOME}/monban/bin/monban.exe" \
     monban "$HOME/.cargo/bin/monban" "$HOME/.local/bin/monban" /opt/homebrew/bin/monban; do
     command -v "$program" >/dev/null && exec "$program" "$@"
 done

@@ -40,12 +40,13 @@ pub fn state() -> Option<PathBuf> {
     Some(folder("XDG_STATE_HOME", ".local/state")?.join("monban"))
 }
 
-/// Where `install` keeps a copy of a binary that came in a package.
+/// Where `install` keeps a copy of a binary that came in a package. A project's committed command names this place, so no
+/// variable moves it.
 pub fn kept_program() -> Option<PathBuf> {
     if cfg!(windows) {
         return Some(local_to_windows()?.join("bin/monban.exe"));
     }
-    Some(folder("XDG_DATA_HOME", ".local/share")?.join("monban/bin/monban"))
+    Some(home()?.join(".local/share/monban/bin/monban"))
 }
 
 /// What is made here inherits the profile's access list, which keeps other users out, and does not roam.

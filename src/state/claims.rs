@@ -12,7 +12,7 @@ use super::folder::Folder;
 use super::record;
 use crate::model::agent::Agent;
 use crate::model::digest::digest;
-use crate::platform::names;
+use crate::platform::{names, stall};
 
 const LASTS: SignedDuration = SignedDuration::from_mins(10);
 /// Long after its last claim, so that nobody has the record open as it is removed.
@@ -65,7 +65,7 @@ impl Claims {
         const LONGEST: u64 = 1 << 20;
         let (mut file, mut before) =
             (self.0.open(name, |options| options.read(true).write(true))?, Vec::with_capacity(1024));
-        file.lock()?;
+        stall::expected(|| file.lock())?;
         (&file).take(LONGEST).read_to_end(&mut before)?;
         let mut claims = current(&before);
         change(&mut claims);

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use git2::{IndexEntry, IndexTime, Oid, Repository, Signature};
 
@@ -76,16 +76,19 @@ impl SavedRef {
         format!("{}-restored-{}", self.name, self.commit.get(..7).unwrap_or_default())
     }
 
-    /// Gives the full name under which it is back.
-    pub(super) fn restore(&self, objects: &Objects) -> anyhow::Result<String> {
+    /// Gives the full name under which it is back. Refs may share a pack, so `unpacked` has those that are back already.
+    pub(super) fn restore(&self, objects: &Objects, unpacked: &mut Vec<(PathBuf, Version)>) -> anyhow::Result<String> {
         let repository = repository::open(&self.git_dir).ok_or_else(|| m::no_repository(&self.git_dir))?;
         let commit = repository::object_id(&self.commit).ok_or_else(|| m::commit_is_gone(&self.commit))?;
         let database = repository.odb()?;
         // `git gc` may have taken some of the objects and left others.
-        if let Some(pack) = &self.pack {
+        if let Some(pack) = &self.pack
+            && !unpacked.iter().any(|(git_dir, other)| *git_dir == self.git_dir && other == pack)
+        {
             let mut writer = database.packwriter()?;
             writer.write_all(&objects.read(pack)?)?;
             writer.commit()?;
+            unpacked.push((self.git_dir.clone(), pack.clone()));
         }
         if !database.exists(commit) {
             return Err(m::commit_is_gone(&self.commit).into());

@@ -95,7 +95,8 @@ impl Backups {
         }
         let saved: std::collections::BTreeSet<_> = replaced.files.iter().map(|file| &file.path).collect();
         let aside = format!("before-undo-{}", replaced.id);
-        let restore = |item: &Item| -> anyhow::Result<Restored> {
+        let mut unpacked = Vec::new();
+        let mut restore = |item: &Item| -> anyhow::Result<Restored> {
             let (objects, project) = (self.objects(item.backup), &item.backup.project);
             match item.part {
                 Part::File(file) => {
@@ -105,7 +106,7 @@ impl Backups {
                     Ok(moved.map_or(restored, Restored::SettingAside))
                 }
                 Part::Staged(file) => history::stage(file, &objects).map(|()| Restored::InPlace),
-                Part::Ref(saved) => saved.restore(&objects).map(Restored::Named),
+                Part::Ref(saved) => saved.restore(&objects, &mut unpacked).map(Restored::Named),
                 Part::Repository => {
                     let was_there = project.join(".git").symlink_metadata().is_ok();
                     history::restore_repository(

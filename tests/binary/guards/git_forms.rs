@@ -177,11 +177,11 @@ fn a_fifo_among_the_objects_is_not_waited_for() {
 
 #[cfg(unix)]
 #[test]
-fn a_call_is_asked_about_when_git_never_answers() {
+fn a_call_is_refused_when_git_never_answers() {
     let ground = Ground::new();
     ground.sh("git commit -q --allow-empty -m last; cd .git/objects; f=$(git rev-parse HEAD | sed 's,..,&/,'); rm -f $f; mkfifo $f");
     let answer = ground.bash("git reset --hard");
-    assert!(answer.decision() == "ask" && answer.reason().contains("has waited"), "{answer:?}");
+    assert!(answer.decision() == "deny" && answer.reason().contains("has waited"), "{answer:?}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::model::diagnosis::{Check, Status, distinct};
 use crate::model::message::Message;
 use crate::model::reply::{Objection, Reply};
 use crate::model::verdict::{Action, Guard};
-use crate::platform::places::shown;
+use crate::platform::places::{self, shown};
 use crate::policy::Policy;
 
 /// What a shell exits with when a program is not there, or cannot be started.
@@ -85,8 +85,15 @@ fn version_fault(client: &'static dyn Client, one: &Handler, folder: &Path) -> O
         });
     }
     let (theirs, ours) = (outcome.stdout.trim().strip_prefix("monban ")?, env!("CARGO_PKG_VERSION"));
-    let fix =
-        if one.launch.form == Form::Portable(Search::PathFirst) { m::put_on_path() } else { one.reinstall.clone() };
+    let fix = match one.launch.form {
+        Form::Portable(Search::KeptCopyFirst)
+            if let Some(copy) = places::kept_program().filter(|copy| copy.exists()) =>
+        {
+            m::renew_copy(shown(&copy))
+        }
+        Form::Portable(_) => m::put_on_path(),
+        Form::Direct { .. } | Form::Custom => one.reinstall.clone(),
+    };
     (theirs != ours).then(|| Check::failure("other_version", m::other_version(path, theirs, ours), fix))
 }
 
@@ -130,6 +137,10 @@ mod m {
         dead_path(path, program) {
             en: "The hook in {path} runs {program}, which is not found or cannot be started.",
             ja: "{path} のフックが実行する {program} が見つからないか、起動できません。",
+        }
+        renew_copy(path) {
+            en: "Run `monban install` from the package to renew {path}, or delete that copy if you no longer use a package.",
+            ja: "パッケージの monban で `monban install` を実行して {path} を更新してください。パッケージをもう使っていなければ、このコピーを削除してください。",
         }
         put_on_path() { en: "Put this monban first on PATH.", ja: "この monban を PATH の先頭に置いてください。" }
         other_version(path, theirs, ours) {

@@ -18,30 +18,24 @@ const MANAGED_FOLDERS: [&str; 5] = ["node_modules", "Cellar", ".cache", "cache",
 /// What a Python environment has beside its folder of programs.
 const PYTHON_MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "python.exe"];
 
-/// The path to register for the running `program`. The copy is made if one is needed. One that exists is brought up to
-/// date in any case, since a project's registration may look for it first.
+/// The path to register for the running `program`. The copy is made or brought up to date, if one is needed.
 pub fn path(program: &Path, report: &mut Report) -> Result<PathBuf, Message> {
     let Some(copy) = places::kept_program() else { return Ok(program.to_owned()) };
-    let needs_copy = is_fleeting(program);
-    if program != copy && (needs_copy || copy.exists()) {
-        renew(&copy, program, report)?;
+    if program == copy || !is_fleeting(program) {
+        return Ok(program.to_owned());
     }
-    Ok(if needs_copy { copy } else { program.to_owned() })
-}
-
-fn renew(copy: &Path, program: &Path, report: &mut Report) -> Result<(), Message> {
-    let binary = fs::read(program).map_err(|cause| because(cannot_write(copy), cause))?;
-    if fs::read(copy).is_ok_and(|kept| kept == binary) {
-        return Ok(());
+    let binary = fs::read(program).map_err(|cause| because(cannot_write(&copy), cause))?;
+    if fs::read(&copy).is_ok_and(|kept| kept == binary) {
+        return Ok(copy);
     }
     if report.dry_run {
-        report.note(m::would_copy(shown(copy)));
+        report.note(m::would_copy(shown(&copy)));
     } else {
-        replace_program(copy, &binary).map_err(|cause| because(cannot_write(copy), cause))?;
-        report.done(m::copied(shown(copy)));
+        replace_program(&copy, &binary).map_err(|cause| because(cannot_write(&copy), cause))?;
+        report.done(m::copied(shown(&copy)));
         report.note(m::after_an_upgrade());
     }
-    Ok(())
+    Ok(copy)
 }
 
 /// Links are not resolved: the one that Homebrew, uv or pipx puts on `PATH` is theirs to keep alive.

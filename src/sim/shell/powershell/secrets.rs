@@ -21,10 +21,16 @@ const ONLY_WITH_SWITCH: [(&str, &str); 7] = [
 /// Their names look like a store's, but they only describe a secret.
 const DESCRIBING: [&str; 1] = ["Get-SECSecret"];
 /// How the name of any other `Get-` cmdlet ends if it gives a secret.
-const ENDINGS: [&str; 9] = [
+const ENDINGS: [&str; 15] = [
     "Secret",
     "SecretValue",
-    "Token",
+    "AccessToken",
+    "ApiToken",
+    "AuthToken",
+    "AuthorizationToken",
+    "RefreshToken",
+    "SASToken",
+    "SessionToken",
     "Password",
     "AccountKey",
     "CacheKey",
