@@ -7,7 +7,7 @@ pub const DEFAULT_PARAMETERS: &str = "psdefaultparametervalues";
 
 /// An argument with its value worked out.
 #[derive(Clone)]
-pub enum Given {
+pub enum ArgumentValue {
     Named(String, Option<Object>),
     /// A word with no quotes.
     Bare(Object),
@@ -62,7 +62,7 @@ pub struct Bound<'p> {
 
 impl<'p> Bound<'p> {
     /// A name that starts several parameters means the first of them.
-    pub fn new(parameters: &[(&'p str, Takes)], given: &[Given], has_common_ones: bool) -> Self {
+    pub fn new(parameters: &[(&'p str, Takes)], given: &[ArgumentValue], has_common_ones: bool) -> Self {
         let all = || parameters.iter().chain(if has_common_ones { &COMMON[..] } else { &[] }).copied();
         let find = |typed: &str| {
             let typed = typed.to_lowercase();
@@ -73,20 +73,22 @@ impl<'p> Bound<'p> {
         let (mut bound, mut positional, mut given) = (Self::default(), Vec::new(), given.iter().peekable());
         while let Some(argument) = given.next() {
             let (typed, value) = match argument {
-                Given::Bare(Object::Text(dashes)) if *dashes == "--" => continue,
-                Given::Bare(value) | Given::Plain(value) => {
+                ArgumentValue::Bare(Object::Text(dashes)) if *dashes == "--" => continue,
+                ArgumentValue::Bare(value) | ArgumentValue::Plain(value) => {
                     positional.push((true, value.clone()));
                     continue;
                 }
-                Given::Named(typed, value) => (typed, value.clone()),
+                ArgumentValue::Named(typed, value) => (typed, value.clone()),
             };
             match (find(typed), value) {
                 (Some((name, _)), Some(value)) => bound.named.push((name, value)),
                 (Some((name, Takes::Nothing)), None) => bound.named.push((name, Object::Bool(true))),
                 (Some((name, _)), None) => {
-                    match given.next_if(|next| !matches!(next, Given::Named(next, _) if find(next).is_some())) {
-                        Some(Given::Bare(value) | Given::Plain(value)) => bound.named.push((name, value.clone())),
-                        Some(Given::Named(word, _)) => bound.named.push((name, dashed(word))),
+                    match given.next_if(|next| !matches!(next, ArgumentValue::Named(next, _) if find(next).is_some())) {
+                        Some(ArgumentValue::Bare(value) | ArgumentValue::Plain(value)) => {
+                            bound.named.push((name, value.clone()))
+                        }
+                        Some(ArgumentValue::Named(word, _)) => bound.named.push((name, dashed(word))),
                         None => bound.lacks_a_value = true,
                     }
                 }

@@ -1,6 +1,6 @@
 //! Finding what a command's name means, and running functions, script blocks and scripts.
 
-use super::binding::{Bound, Given, Takes};
+use super::binding::{ArgumentValue, Bound, Takes};
 use super::cmdlets;
 use super::interpreter::{Interpreter, States};
 use super::loops::Turns;
@@ -58,16 +58,16 @@ impl Interpreter<'_, '_> {
         }
     }
 
-    fn arguments(&mut self, state: &mut State, arguments: &[Argument]) -> Result<Vec<Given>, Limit> {
+    fn arguments(&mut self, state: &mut State, arguments: &[Argument]) -> Result<Vec<ArgumentValue>, Limit> {
         let mut given = Vec::with_capacity(arguments.len());
         for argument in arguments {
             let mut evaluate = |value| self.evaluate_all(state, std::slice::from_ref(value)).map(Object::of_output);
             match argument {
                 Argument::Named(name, value) => {
-                    given.push(Given::Named(name.clone(), value.as_ref().map(evaluate).transpose()?))
+                    given.push(ArgumentValue::Named(name.clone(), value.as_ref().map(evaluate).transpose()?))
                 }
-                Argument::Bare(value) => given.push(Given::Bare(evaluate(value)?)),
-                Argument::Plain(value) => given.push(Given::Plain(evaluate(value)?)),
+                Argument::Bare(value) => given.push(ArgumentValue::Bare(evaluate(value)?)),
+                Argument::Plain(value) => given.push(ArgumentValue::Plain(evaluate(value)?)),
                 Argument::Splat(variable) => {
                     let value = self.variable(state, variable);
                     self.world.spend_bytes(value.bytes())?;
@@ -79,7 +79,13 @@ impl Interpreter<'_, '_> {
     }
 
     /// The whole text that this PowerShell was given, which `file` holds if it is a script.
-    pub(super) fn script(&mut self, mut state: State, text: &Value, file: Option<&Value>, given: &[Given]) -> States {
+    pub(super) fn script(
+        &mut self,
+        mut state: State,
+        text: &Value,
+        file: Option<&Value>,
+        given: &[ArgumentValue],
+    ) -> States {
         let ways = self.parsed(&mut state, text).and_then(|script| {
             if let Some(file) = file {
                 self.note_script_file(&mut state, file);
@@ -102,7 +108,7 @@ impl Interpreter<'_, '_> {
         &mut self,
         state: &mut State,
         file: &Value,
-        given: &[Given],
+        given: &[ArgumentValue],
         input: Input,
         is_dotted: bool,
     ) -> Result<(), Limit> {
@@ -134,7 +140,7 @@ impl Interpreter<'_, '_> {
         &mut self,
         state: &mut State,
         block: &ScriptBlock,
-        given: &[Given],
+        given: &[ArgumentValue],
         input: Input,
         is_dotted: bool,
     ) -> Result<(), Limit> {
@@ -151,7 +157,7 @@ impl Interpreter<'_, '_> {
         state: &mut State,
         depth: usize,
         block: &ScriptBlock,
-        given: &[Given],
+        given: &[ArgumentValue],
         input: Input,
     ) -> Result<States, Limit> {
         let (inside, left) = (state.clone(), self.left.len());
@@ -165,7 +171,13 @@ impl Interpreter<'_, '_> {
         Ok(ways)
     }
 
-    fn body(&mut self, mut state: State, block: &ScriptBlock, given: &[Given], input: Input) -> Result<States, Limit> {
+    fn body(
+        &mut self,
+        mut state: State,
+        block: &ScriptBlock,
+        given: &[ArgumentValue],
+        input: Input,
+    ) -> Result<States, Limit> {
         self.nested(|shell| shell.bind(&mut state, block, given))?;
         let input = input.map(|input| self.spread(input)).transpose()?;
         let mut turns = Turns::new(input.as_deref().unwrap_or(&[Object::Null]), &state, false);
@@ -183,7 +195,7 @@ impl Interpreter<'_, '_> {
         Ok(returned(self.block(ways, &block.end)))
     }
 
-    fn bind(&mut self, state: &mut State, block: &ScriptBlock, given: &[Given]) -> Result<(), Limit> {
+    fn bind(&mut self, state: &mut State, block: &ScriptBlock, given: &[ArgumentValue]) -> Result<(), Limit> {
         self.context.spend_steps(block.parameters.len() * (1 + given.len()) / 64)?;
         // Once any parameter states its position, the others have none.
         let states_positions = block.parameters.iter().any(|own| own.position.is_some());
@@ -301,20 +313,22 @@ fn returned(ways: States) -> States {
 }
 
 /// A table gives named arguments, and a list gives values. Only `$args` remembers which of its words were names.
-fn splatted(value: &Object, keeps_names: bool) -> Vec<Given> {
+fn splatted(value: &Object, keeps_names: bool) -> Vec<ArgumentValue> {
     let word = |item: Object| match &item {
         Object::Text(text)
             if keeps_names
                 && let Some(name) = text.strip_prefix('-').filter(|name| name.starts_with(char::is_alphabetic)) =>
         {
-            Given::Named(name.to_owned(), None)
+            ArgumentValue::Named(name.to_owned(), None)
         }
-        _ => Given::Plain(item),
+        _ => ArgumentValue::Plain(item),
     };
     match value {
-        Object::Table(_) => {
-            value.entries().into_iter().map(|(name, value)| Given::Named(name.into_string(), Some(value))).collect()
-        }
+        Object::Table(_) => value
+            .entries()
+            .into_iter()
+            .map(|(name, value)| ArgumentValue::Named(name.into_string(), Some(value)))
+            .collect(),
         _ => value
             .items()
             .iter()

@@ -126,7 +126,7 @@ impl Interpreter<'_, '_> {
             (Object::Doubt, ..) => Object::Doubt,
             (Object::Type(kind), ..) => self.static_method(state, kind, name, arguments)?,
             (Object::Block(block), "invoke" | "invokereturnasis", _) => {
-                let given: Vec<_> = arguments.iter().cloned().map(super::binding::Given::Plain).collect();
+                let given: Vec<_> = arguments.iter().cloned().map(super::binding::ArgumentValue::Plain).collect();
                 let output = self.capture(state, |shell, state| shell.call(state, block, &given, None, false))?;
                 Object::of_output(self.spread(output)?)
             }

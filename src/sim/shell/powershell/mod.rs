@@ -22,7 +22,7 @@ mod strings;
 mod syntax;
 mod variables;
 
-use binding::Given;
+use binding::ArgumentValue;
 use interpreter::Interpreter;
 use object::Object;
 use state::{Flow, State};
@@ -55,15 +55,15 @@ pub fn is_cmdlet(name: &str) -> bool {
 }
 
 /// A word after `-File script.ps1`.
-fn argument(word: &Value) -> Given {
+fn argument(word: &Value) -> ArgumentValue {
     let Some(name) = word.strip_prefix('-').filter(|name| name.starts_with(char::is_alphabetic)) else {
-        return Given::Plain(word.clone().into());
+        return ArgumentValue::Plain(word.clone().into());
     };
     match name.split_once(':') {
-        None => Given::Named(name.to_owned(), None),
+        None => ArgumentValue::Named(name.to_owned(), None),
         Some((name, value)) if value.eq_ignore_ascii_case("$false") => {
-            Given::Named(name.to_owned(), Some(Object::Bool(false)))
+            ArgumentValue::Named(name.to_owned(), Some(Object::Bool(false)))
         }
-        Some((name, value)) => Given::Named(name.to_owned(), Some(word.derive(value).into())),
+        Some((name, value)) => ArgumentValue::Named(name.to_owned(), Some(word.derive(value).into())),
     }
 }

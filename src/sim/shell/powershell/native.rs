@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::binding::Given;
+use super::binding::ArgumentValue;
 use super::interpreter::Interpreter;
 use super::object::{Input, Object};
 use super::state::State;
@@ -20,7 +20,7 @@ impl Interpreter<'_, '_> {
         &mut self,
         state: &mut State,
         typed: &Value,
-        given: &[Given],
+        given: &[ArgumentValue],
         input: Input,
         is_dotted: bool,
     ) -> Result<(), Limit> {
@@ -39,10 +39,10 @@ impl Interpreter<'_, '_> {
             !cfg!(windows) && !["cmd", "robocopy", "xcopy", "forfiles", "findstr"].contains(&&*words[0].base_name());
         for argument in given {
             match argument {
-                Given::Named(name, None) => words.push(format!("-{name}").into()),
-                Given::Named(name, Some(value)) => words.push(value.joined(",").after(&format!("-{name}:"))),
-                Given::Bare(Object::Text(word)) if expands => words.extend(self.bare_word(state, word)),
-                Given::Bare(value) | Given::Plain(value) => words.extend(value.texts()),
+                ArgumentValue::Named(name, None) => words.push(format!("-{name}").into()),
+                ArgumentValue::Named(name, Some(value)) => words.push(value.joined(",").after(&format!("-{name}:"))),
+                ArgumentValue::Bare(Object::Text(word)) if expands => words.extend(self.bare_word(state, word)),
+                ArgumentValue::Bare(value) | ArgumentValue::Plain(value) => words.extend(value.texts()),
             }
         }
         if cfg!(windows) || (words[0] == "find" && words.get(1).is_some_and(|word| is_find_switch(word))) {

@@ -1,6 +1,6 @@
 //! The cmdlets that give out a stored secret. Modules have many, so most are told by their names.
 
-use super::binding::Given;
+use super::binding::ArgumentValue;
 use super::interpreter::Interpreter;
 use super::object::Object;
 use super::state::State;
@@ -39,13 +39,13 @@ const ENDINGS: [&str; 15] = [
     "PublishingProfile",
 ];
 
-pub fn gives_secret(name: &str, given: &[Given]) -> bool {
+pub fn gives_secret(name: &str, given: &[ArgumentValue]) -> bool {
     if let Some((_, switch)) = ONLY_WITH_SWITCH.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
         return given.iter().any(|argument| match argument {
-            Given::Named(typed, value) => {
+            ArgumentValue::Named(typed, value) => {
                 switch.starts_with(&typed.to_ascii_lowercase()) && value.as_ref().and_then(Object::truth) != Some(false)
             }
-            Given::Bare(_) | Given::Plain(_) => false,
+            ArgumentValue::Bare(_) | ArgumentValue::Plain(_) => false,
         });
     }
     // Programs such as `get-token` are in lower case.

@@ -5,7 +5,7 @@ use crate::model::limits::Limit;
 use crate::model::pattern;
 use crate::model::value::Value;
 use crate::sim::programs::{Process, Status, is_on_absent_drive};
-use crate::sim::shell::powershell::binding::{Bound, DEFAULT_PARAMETERS, Given, Takes, dashed};
+use crate::sim::shell::powershell::binding::{ArgumentValue, Bound, DEFAULT_PARAMETERS, Takes, dashed};
 use crate::sim::shell::powershell::interpreter::Interpreter;
 use crate::sim::shell::powershell::object::{Input, Object};
 use crate::sim::shell::powershell::paths::other_drive;
@@ -41,7 +41,7 @@ impl Cmdlet {
         Self { changes: true, ..self }
     }
 
-    pub fn bind(&self, given: &[Given]) -> Bound<'static> {
+    pub fn bind(&self, given: &[ArgumentValue]) -> Bound<'static> {
         let kinds = [(self.positional, Takes::Position), (self.values, Takes::Value), (self.switches, Takes::Nothing)];
         let parameters: Vec<_> =
             kinds.iter().flat_map(|&(names, takes)| names.iter().map(move |&name| (name, takes))).collect();
@@ -49,7 +49,7 @@ impl Cmdlet {
     }
 
     /// The arguments that a table of defaults has for this cmdlet.
-    fn among_defaults(&self, defaults: &Object) -> Vec<Given> {
+    fn among_defaults(&self, defaults: &Object) -> Vec<ArgumentValue> {
         if defaults.entry("Disabled").and_then(Object::truth) == Some(true) {
             return Vec::new();
         }
@@ -57,7 +57,7 @@ impl Cmdlet {
             let (wildcards, parameter) = key.split_once(':')?;
             let value = if matches!(value, Object::Block(_)) { Object::unknown(parameter) } else { value };
             pattern::matches_ignoring_case(wildcards, self.name)
-                .then(|| Given::Named(parameter.to_owned(), Some(value)))
+                .then(|| ArgumentValue::Named(parameter.to_owned(), Some(value)))
         };
         defaults.entries().into_iter().filter_map(argument).collect()
     }
@@ -66,7 +66,7 @@ impl Cmdlet {
         &self,
         shell: &mut Interpreter,
         state: &mut State,
-        given: &[Given],
+        given: &[ArgumentValue],
         input: Input,
         is_only_shown: bool,
     ) -> Result<(), Limit> {
@@ -131,12 +131,12 @@ pub struct Call<'a, 'c, 'w> {
 
 impl Call<'_, '_, '_> {
     /// Records the run as a command, which a policy's rules and exceptions can name.
-    fn as_command(&mut self, given: &[Given], run: fn(&mut Call) -> Outcome) -> Outcome {
+    fn as_command(&mut self, given: &[ArgumentValue], run: fn(&mut Call) -> Outcome) -> Outcome {
         let words = given.iter().flat_map(|argument| match argument {
-            Given::Named(name, value) => {
+            ArgumentValue::Named(name, value) => {
                 [dashed(name).texts(), value.iter().flat_map(Object::texts).collect()].concat()
             }
-            Given::Bare(value) | Given::Plain(value) => value.texts(),
+            ArgumentValue::Bare(value) | ArgumentValue::Plain(value) => value.texts(),
         });
         let (words, folder) = ([self.name.into()].into_iter().chain(words).collect(), self.state.cwd.clone());
         let outer = self.shell.context.trace.begin_command();

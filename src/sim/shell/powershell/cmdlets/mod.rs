@@ -14,7 +14,7 @@ use call::Cmdlet;
 pub use listing::Listing;
 pub use session::command_line;
 
-use super::binding::Given;
+use super::binding::ArgumentValue;
 use super::object::Object;
 use crate::model::value::Value;
 
@@ -55,16 +55,18 @@ pub fn find(name: &str) -> Option<&'static Cmdlet> {
 }
 
 /// The cmdlet that a command is. Where its name may also be a program, the arguments show which was meant.
-pub fn meant_by(name: &Value, given: &[Given], input: Option<&[Object]>) -> Option<&'static Cmdlet> {
+pub fn meant_by(name: &Value, given: &[ArgumentValue], input: Option<&[Object]>) -> Option<&'static Cmdlet> {
     let cmdlet = find(name.known()?)?;
     if !ALSO_PROGRAMS.contains(&&**name) {
         return Some(cmdlet);
     }
     let bound = cmdlet.bind(given);
     let fits = !bound.has_stray_name && !bound.lacks_a_value && bound.rest.is_empty();
-    let is_powershell = |argument: &Given| match argument {
-        Given::Named(name, _) => name.len() > 1,
-        Given::Bare(value) | Given::Plain(value) => matches!(value, Object::List(_)) || value.text().contains('\\'),
+    let is_powershell = |argument: &ArgumentValue| match argument {
+        ArgumentValue::Named(name, _) => name.len() > 1,
+        ArgumentValue::Bare(value) | ArgumentValue::Plain(value) => {
+            matches!(value, Object::List(_)) || value.text().contains('\\')
+        }
     };
     let takes_objects = input.is_some_and(|input| input.iter().any(|object| !matches!(object, Object::Lines(_))));
     // Windows PowerShell 5 has `curl`, `wget` and `sc` as aliases, and later versions do not.

@@ -4,7 +4,7 @@ use super::call::{Call, Cmdlet, Outcome};
 use crate::model::effect::{Machine, Writing};
 use crate::model::value::Value;
 use crate::sim::programs::{Status, program_at, split_command_line};
-use crate::sim::shell::powershell::binding::Given;
+use crate::sim::shell::powershell::binding::ArgumentValue;
 use crate::sim::shell::powershell::dates;
 use crate::sim::shell::powershell::object::Object;
 use crate::sim::shell::powershell::state::Flow;
@@ -169,8 +169,14 @@ fn invoke_expression(call: &mut Call) -> Outcome {
 }
 
 fn invoke_command(call: &mut Call) -> Outcome {
-    let given: Vec<_> =
-        call.bound.get("argumentlist").iter().flat_map(|list| list.items()).cloned().map(Given::Plain).collect();
+    let given: Vec<_> = call
+        .bound
+        .get("argumentlist")
+        .iter()
+        .flat_map(|list| list.items())
+        .cloned()
+        .map(ArgumentValue::Plain)
+        .collect();
     let candidates =
         ["scriptblock", "expression"].iter().filter_map(|name| call.bound.get(name)).chain(&call.bound.rest);
     let block = candidates
