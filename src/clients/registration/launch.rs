@@ -154,7 +154,9 @@ impl Launch {
         let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase());
         let form = match words[..] {
             _ if let Some(search) = search_in(inner) => Form::Portable(search),
-            [program, "hook", "--agent", name] if is_name(name) && (is_labelled || is_monban(program)) => {
+            [program, "hook", "--agent", name]
+                if is_name(name) && (is_labelled || is_named_after_monban(program) || is_monban(program)) =>
+            {
                 Form::Direct { program: program.into() }
             }
             [program, "hook", option] if option.strip_prefix("--agent=").is_some_and(is_name) && is_monban(program) => {
@@ -201,8 +203,16 @@ impl Launch {
 }
 
 fn is_monban(program: &str) -> bool {
-    let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
-    name == NAME || name.eq_ignore_ascii_case("monban.exe")
+    name_of(program) == NAME || name_of(program).eq_ignore_ascii_case("monban.exe")
+}
+
+/// As `monban-linux-x64` is. Not every client has a place for a label.
+fn is_named_after_monban(program: &str) -> bool {
+    name_of(program).starts_with(NAME)
+}
+
+fn name_of(program: &str) -> &str {
+    program.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 /// `None` unless [`portable`] wrote the command.
@@ -255,6 +265,8 @@ mod tests {
             ("C:/\"a b\"/monban.exe hook --agent any ; exit 0", direct("C:/a b/monban.exe")),
             ("LANG=ja_JP monban hook", Some(Form::Custom)),
             ("monban hook --agent claude && notify", Some(Form::Custom)),
+            ("/bin/monban-linux hook --agent any", direct("/bin/monban-linux")),
+            ("monban-notify hook", None),
             ("monban log --json", None),
             ("not-monban hook", None),
             ("/opt/monban/audit hook --agent claude", None),
