@@ -12,7 +12,7 @@ use crate::model::message::Message;
 use crate::model::pattern;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
-use crate::policy::{Form, Layer, PlainAction, Policy, Shape};
+use crate::policy::{Form, Layer, PlainAction, Policy, Role, Shape};
 
 pub const GUARD: Guard = Guard::new("branch", Action::Deny);
 
@@ -44,7 +44,7 @@ impl DemandTable for Branch {
     const TABLE: &'static str = GUARD.name();
 
     fn split(self, layer: &mut Layer) -> (Option<Vec<String>>, StatedTerms) {
-        (self.names.map(|names| layer.names(names, Form::Branches)), StatedTerms::action(self.action))
+        (self.names.map(|names| layer.names(names, Form::Branches, Role::Loosens)), StatedTerms::action(self.action))
     }
 
     fn show(demand: &Demand<Vec<String>>) -> Value {

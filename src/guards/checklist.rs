@@ -17,7 +17,7 @@ use crate::model::pattern;
 use crate::model::verdict::{Action, Guard};
 use crate::platform::files;
 use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
-use crate::policy::{Globs, Layer, PlainAction, Policies, Policy, Problem, Shape, Source, When, checklist};
+use crate::policy::{Globs, Layer, PlainAction, Policies, Policy, Problem, Role, Shape, Source, When, checklist};
 use crate::sim::world::{Kind, Links, World};
 
 pub const GUARD: Guard = Guard::new("checklist", Action::Deny);
@@ -66,7 +66,7 @@ impl DemandTable for Checklist {
         let Self { action, files, max_blocks, when, subagents } = self;
         let max_blocks = max_blocks.map(|count| layer.clamped("max_blocks", count, 0, MOST_BLOCKS));
         let terms = StatedTerms { max_blocks, when, subagents, ..StatedTerms::action(action) };
-        (files.map(|lines| layer.paths(lines)), terms)
+        (files.map(|lines| layer.paths(lines, Role::Tightens)), terms)
     }
 
     fn show(Demand { list, terms, .. }: &Demand<Globs>) -> Value {

@@ -9,11 +9,10 @@ use serde_json::json;
 use super::context::GuardContext;
 use super::instruction;
 use super::spec::{Example, GuardSpec};
-use crate::model::effect::{Effect, Reading};
+use crate::model::effect::Effect;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::platform::names;
-use crate::policy::{CommandPatterns, Entries, Entry, Layer, Origin, PlainAction, Policy, Shape, Shown};
+use crate::policy::{CommandPatterns, Entries, Entry, Layer, Origin, PlainAction, Policy, Role, Shape, Shown};
 
 pub const GUARD: Guard = Guard::new("command", Action::Deny);
 
@@ -26,8 +25,9 @@ pub static SPEC: GuardSpec = GuardSpec {
     docs: "Each `[[command]]` lists commands in `match`: a program, then operands that must follow in this order and options that
 may stand anywhere. `*` is a wildcard. A command that also matches `except` passes.
 
-The command is found behind wrappers and inside scripts. A script is the same however it is started, so `./deploy.sh`,
-`bash deploy.sh` and `. deploy.sh` match each other. A script that is sourced counts as having no arguments.
+The command is found behind wrappers and inside scripts. The pattern `./deploy.sh` matches that script however it is
+started, so also `bash deploy.sh` and `. deploy.sh`. The pattern `sh deploy.sh` matches `./deploy.sh` too, but no other
+interpreter. A command that a `match` names as written is lifted only by an `except` that names it as written.
 A request for help and a dry run pass, and an option's value is not
 taken for one of the words, so `git commit -m --no-verify` does not match `git commit --no-verify`. For git and other common
 tools, short options count as their long forms, so `git commit -an` does. A word that starts with `*` is looked for in the
@@ -76,8 +76,9 @@ impl Entry for Rule {
         if patterns.is_empty() {
             return Err(RULES.needs("match"));
         }
-        let (patterns, action) = (layer.commands(patterns), action.map_or(GUARD.default_action(), Action::from));
-        let except = layer.commands(except);
+        let (patterns, action) =
+            (layer.commands(patterns, Role::Tightens), action.map_or(GUARD.default_action(), Action::from));
+        let except = layer.commands(except, Role::Loosens);
         Ok(Some(Self { patterns, except, action, reason, origin: layer.origin.clone() }))
     }
 
@@ -124,12 +125,6 @@ fn check(context: &GuardContext) -> Vec<Finding> {
 pub fn each_run(context: &GuardContext, has_rules: fn(&Policy) -> bool, mut look: impl FnMut(&Policy, &str, &[&str])) {
     let mut last: Option<(_, Vec<Rc<Policy>>)> = None;
     for step in context.steps() {
-        // `. deploy.sh` starts no program, but runs the script all the same. Its arguments are not recorded.
-        if let Effect::Read { target, how: Reading::Sourced } = &step.effect {
-            for policy in context.policies_over(&target.path).iter().filter(|policy| has_rules(policy)) {
-                look(policy, &names::to_text(&target.named), &[]);
-            }
-        }
         let Effect::Run { words, folder } = &step.effect else { continue };
         let known = last.take().filter(|(earlier, _)| *earlier == folder);
         let (_, policies) = last.insert(

@@ -39,7 +39,7 @@ Any change on a production host is the matter of `production`. [Beyond this mach
 static DISPOSABLE: Key<Names> = Key {
     name: "host.disposable",
     doc: "Names of hosts whose files nobody would miss, with `*` as a wildcard. Deletes and discards pass there.",
-    kind: Names::Exempt(Form::ExemptHosts),
+    kind: Names::Exempt(Form::Hosts),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

@@ -31,7 +31,7 @@ registries on this machine pass. [Beyond this machine](beyond.md#publishing) lis
 static REGISTRIES: Key<Names> = Key {
     name: "publish.registries",
     doc: "Host names of registries for trials, with `*` as a wildcard. They pass as those on this machine do.",
-    kind: Names::Exempt(Form::ExemptHosts),
+    kind: Names::Exempt(Form::Hosts),
 };
 
 fn check(context: &GuardContext) -> Vec<Finding> {

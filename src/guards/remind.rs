@@ -14,7 +14,9 @@ use super::spec::{Example, GuardSpec};
 use crate::model::markdown;
 use crate::model::message::Message;
 use crate::model::verdict::{Action, Finding, Guard};
-use crate::policy::{CommandPatterns, Entries, Entry, Globs, Layer, Origin, Policies, Problem, Shape, Shown, Source};
+use crate::policy::{
+    CommandPatterns, Entries, Entry, Globs, Layer, Origin, Policies, Problem, Role, Shape, Shown, Source,
+};
 use crate::sim::world::{Links, World};
 
 pub const GUARD: Guard = Guard::new("remind", Action::Remind);
@@ -79,7 +81,7 @@ impl Entry for Remind {
             Some(file) if !stays_inside(file) => return Err(m::file_outside_project(file)),
             _ => {}
         }
-        let (paths, patterns) = (layer.guarded_paths(paths), layer.commands(patterns));
+        let (paths, patterns) = (layer.guarded_paths(paths), layer.commands(patterns, Role::Tightens));
         Ok(Some(Self { paths, patterns, message, file, once, origin: layer.origin.clone() }))
     }
 

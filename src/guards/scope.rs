@@ -15,7 +15,7 @@ use crate::model::message::Message;
 use crate::model::value::WILDCARD;
 use crate::model::verdict::{Action, Finding, Guard};
 use crate::policy::demands::{Demand, DemandTable, Demands, StatedTerms};
-use crate::policy::{Globs, Layer, PlainAction, Policy, Shape};
+use crate::policy::{Globs, Layer, PlainAction, Policy, Role, Shape};
 use crate::sim::world::{Kind, View};
 
 pub const GUARD: Guard = Guard::new("scope", Action::Deny);
@@ -48,7 +48,7 @@ impl DemandTable for Scope {
     const TABLE: &'static str = GUARD.name();
 
     fn split(self, layer: &mut Layer) -> (Option<Globs>, StatedTerms) {
-        (self.write.map(|lines| layer.paths(lines)), StatedTerms::action(self.action))
+        (self.write.map(|lines| layer.paths(lines, Role::Loosens)), StatedTerms::action(self.action))
     }
 
     fn show(demand: &Demand<Globs>) -> Value {

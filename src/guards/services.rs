@@ -52,7 +52,7 @@ static NAMES: Key<Names> = Key {
 static HOSTS: Key<Names> = Key {
     name: "production.hosts",
     doc: "Production's host names, with `*` as a wildcard.",
-    kind: Names::Guarded(Form::GuardedHosts),
+    kind: Names::Guarded(Form::Hosts),
 };
 
 fn check_production(context: &GuardContext) -> Vec<Finding> {

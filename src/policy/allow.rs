@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::as_meant::{self, names::Form};
+use super::as_meant::{self, names::Form, text::Role};
 use super::command_patterns::CommandPatterns;
 use super::entries::{Entries, Entry};
 use super::globs::Globs;
@@ -95,7 +95,7 @@ impl Entry for Allow {
         if patterns.is_none() && paths.is_none() && branches.is_none() {
             return Err(ALLOWED.needs_either("match", "paths"));
         }
-        let branches = branches.map(|names| layer.names(names, Form::Branches));
+        let branches = branches.map(|names| layer.names(names, Form::Branches, Role::Loosens));
         let lists = [("match", &patterns), ("paths", &paths), ("branches", &branches), ("guards", &guards)];
         if let Some((key, _)) = lists.into_iter().find(|(_, list)| list.as_ref().is_some_and(Vec::is_empty)) {
             return Err(m::empty_list(key));
@@ -103,8 +103,11 @@ impl Entry for Allow {
         let guards = guards.unwrap_or_default();
         guards.iter().try_for_each(|name| layer.check_guard_name(name))?;
         let patterns = patterns.unwrap_or_default();
-        patterns.iter().filter_map(|pattern| as_meant::commands::doubt(pattern)).for_each(|doubt| layer.report(doubt));
-        let mut commands = CommandPatterns::new(patterns)?;
+        patterns
+            .iter()
+            .filter_map(|pattern| as_meant::commands::doubt(pattern, Role::Loosens))
+            .for_each(|doubt| layer.report(doubt));
+        let mut commands = CommandPatterns::new(patterns, Role::Loosens)?;
         // Each command is trusted by itself, so that a new one does not take the others away.
         let mut admits = |patterns| layer.admits(Self::TABLE, &AsWritten { patterns, ..trusted_as.clone() }, true);
         let is_admitted = if commands.0.is_empty() {
@@ -113,7 +116,7 @@ impl Entry for Allow {
             commands.0.retain(|pattern| admits(Some(vec![pattern.clone()])));
             !commands.0.is_empty()
         };
-        let paths = paths.map(|lines| Rc::new(layer.paths(lines)));
+        let paths = paths.map(|lines| Rc::new(layer.paths(lines, Role::Loosens)));
         let (branches, source) = (branches.unwrap_or_default(), Some(layer.origin.source.clone()));
         let allow = Self { commands, paths, access, branches, guards, reason, source };
         Ok(is_admitted.then_some(allow))

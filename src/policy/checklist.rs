@@ -87,9 +87,13 @@ fn after_empty_box(line: &str) -> Option<&str> {
     }
     let inside = rest.strip_prefix(['[', '［'])?;
     let text = inside.trim_start().strip_prefix([']', '］'])?;
-    // `[ ](target)` is a link, but `[ ](optional) text` is an item.
+    // `[ ](a.md)` is a link, but `[ ](optional)` is an item.
     let is_link = text.strip_prefix('(').and_then(|rest| rest.split_once(')')).is_some_and(|(target, rest)| {
-        target.contains("://") || (target.is_ascii() && !target.contains(' ') && rest.trim().is_empty())
+        target.contains("://")
+            || (target.contains(['/', '.', '#'])
+                && target.is_ascii()
+                && !target.contains(' ')
+                && rest.trim().is_empty())
     });
     // `[]byte` and `[][]` are code.
     let is_code = !inside.starts_with(char::is_whitespace) && text.starts_with(|c: char| c.is_ascii_graphic());
@@ -130,11 +134,12 @@ mod tests {
                 "- [ ]\u{3000}テスト\n- [\u{3000}] a\n- ［ ］ b\n-\u{3000}［\u{3000}］c\n- ［ｘ］ d",
                 "1 テスト|2 a|3 b|4 c",
             ),
-            ("\u{3000}－ [ ] a\n１．［ ］ b\n- [ ](x)\n- [ ] c <!-- d -->\n", "1 a|2 b|4 c <!-- d -->"),
+            ("\u{3000}－ [ ] a\n１．［ ］ b\n- [ ](x.md)\n- [ ] c <!-- d -->\n", "1 a|2 b|4 c <!-- d -->"),
             ("<!--\n- [ ] a\n-->\n", ""),
             ("- [] a\n- ［］ b\n- []テスト\n- []byte\n- [](x)\n- []\n", "1 a|2 b|3 テスト|6 "),
             ("- [ ](任意) テスト\n- [ ](optional) b\n- [ ](https://a.example) c\n", "1 (任意) テスト|2 (optional) b"),
             ("```\n- [ ] a\n```\u{3000}\n- [ ] b\n```\nx\n｀｀｀\n- [ ] c\n", "4 b|8 c"),
+            ("- [ ](optional)\n- [ ](#top)\n- [ ](docs/a)\n", "1 (optional)"),
             ("～～～\n- [ ] a\n", "2 a"),
             ("Write `- [ ] a` or [ ] b.\n- [link](x)\n", ""),
             ("\u{feff}- [ ] 設計を見直す\r\n\r\n- [ ] b\r\n", "1 設計を見直す|3 b"),

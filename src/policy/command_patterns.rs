@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::as_meant::commands::{self, words_of};
+use super::as_meant::text::Role;
 use super::command_words::{self, CommandWords, Opt};
 use super::scripts;
 use crate::model::message::Message;
@@ -16,6 +17,7 @@ const IDLE_OPTIONS: [&str; 10] = [
 ];
 
 const PYTHON: &str = "python";
+const SOURCE: &str = "source";
 
 /// Each is a program and further words, split as a shell would. Any word may have wildcards.
 #[derive(Debug)]
@@ -23,15 +25,19 @@ pub struct CommandPatterns(pub Vec<String>);
 
 impl CommandPatterns {
     /// Fails on a pattern that no command could match.
-    pub fn new(given: Vec<String>) -> Result<Self, Message> {
-        Ok(Self(given.iter().map(|text| commands::patterns(text)).collect::<Result<Vec<_>, _>>()?.concat()))
+    pub fn new(given: Vec<String>, role: Role) -> Result<Self, Message> {
+        Ok(Self(given.iter().map(|text| commands::patterns(text, role)).collect::<Result<Vec<_>, _>>()?.concat()))
     }
 
     /// As [`Self::find`], unless the command also falls under `except`. One goal of make does not excuse another.
     pub fn find_except(&self, except: &Self, program: &str, arguments: &[&str]) -> Option<&str> {
         const MOST_GOALS: usize = 32;
-        let found = self.find(program, arguments)?;
-        if except.find(program, arguments).is_none() {
+        let Some(found) = self.find_as_written(program, arguments) else {
+            // An exception may take back a guess in any spelling, but never what the rule says in so many words.
+            let found = self.find_script(program, arguments)?;
+            return except.find(program, arguments).is_none().then_some(found);
+        };
+        if except.find_as_written(program, arguments).is_none() {
             return Some(found);
         }
         let name = &*file_name(program);
@@ -39,44 +45,50 @@ impl CommandPatterns {
         goals.iter().take(MOST_GOALS).find_map(|goal| {
             let alone: Vec<_> =
                 arguments.iter().copied().filter(|word| word == goal || !goals.contains(word)).collect();
-            except.find(program, &alone).map_or_else(|| self.find(program, &alone), |_| None)
+            except.find_as_written(program, &alone).map_or_else(|| self.find_as_written(program, &alone), |_| None)
         })
     }
 
     /// The first pattern that a command falls under: it has the pattern's options, and its operands in that order,
     /// with any others between them. A request for help and a dry run fall only under a pattern that names them.
     pub fn find(&self, program: &str, arguments: &[&str]) -> Option<&str> {
-        let name = &*file_name(program);
+        self.find_as_written(program, arguments).or_else(|| self.find_script(program, arguments))
+    }
+
+    fn find_as_written(&self, program: &str, arguments: &[&str]) -> Option<&str> {
         let with_python = || self.find_for(PYTHON, &[&[program], arguments].concat());
-        let found =
-            self.find_for(name, arguments).or_else(|| if program.ends_with(".py") { with_python() } else { None });
-        found.or_else(|| match scripts::started_by(name, arguments) {
-            Some((script, rest)) => self.find_script(script, rest),
-            None if program.contains(['/', '.']) => self.find_script(program, arguments),
-            None => None,
-        })
+        self.find_for(&file_name(program), arguments)
+            .or_else(|| if program.ends_with(".py") { with_python() } else { None })
     }
 
     fn find_for(&self, name: &str, arguments: &[&str]) -> Option<&str> {
         self.about(name).find(|(_, words)| falls_under(name, arguments, &borrowed(words))).map(|(text, _)| text)
     }
 
-    /// `./deploy.sh`, `bash deploy.sh` and `. deploy.sh` run one script, in a pattern as in a command.
-    fn find_script(&self, script: &str, arguments: &[&str]) -> Option<&str> {
+    /// The first pattern that names the command's script, started in another way.
+    fn find_script(&self, program: &str, arguments: &[&str]) -> Option<&str> {
+        let Some((script, rest)) = scripts::started_by(&file_name(program), arguments) else {
+            return if program.contains(['/', '.']) { self.find_interpreted(program, arguments) } else { None };
+        };
         let name = &*file_name(script);
-        let names_it = |text: &&str| {
+        // The pattern `env` is about that program, and not about a file of its name.
+        let is_script =
+            |text: &str| name.contains('.') || words_of(text).first().is_some_and(|word| word.contains('/'));
+        let found = self.about(name).find(|(text, words)| is_script(text) && falls_under(name, rest, &borrowed(words)));
+        found.map(|(text, _)| text)
+    }
+
+    /// The first pattern that gives this very script to an interpreter.
+    fn find_interpreted(&self, script: &str, arguments: &[&str]) -> Option<&str> {
+        let name = &*file_name(script);
+        self.likely(name).find(|text| {
             let words = words_of(text);
             let [program, further @ ..] = &*borrowed(&words) else { return false };
-            // A pattern with options for the interpreter, or for any script, is about the interpreter.
+            // A pattern with options for the interpreter, or with a wildcard for the script, is about the interpreter.
             scripts::started_by(&file_name(program), further).is_some_and(|(wanted, rest)| {
-                let wanted = file_name(wanted);
-                rest.len() + 1 == further.len()
-                    && !wanted.ends_with('*')
-                    && pattern::matches(&wanted, name)
-                    && falls_under(name, arguments, rest)
+                rest.len() + 1 == further.len() && file_name(wanted) == name && falls_under(name, arguments, rest)
             })
-        };
-        self.find_for(name, arguments).or_else(|| self.likely(name).find(names_it))
+        })
     }
 
     /// The words of the first pattern that is this whole command. A last word `*` stands for any further words.
@@ -110,7 +122,9 @@ impl CommandPatterns {
     /// Most rules are about other programs, and those are passed over without splitting them.
     fn likely<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s str> {
         self.0.iter().map(String::as_str).filter(move |text| {
-            text.to_ascii_lowercase().contains(&name.to_ascii_lowercase()) || text.contains(['*', '?', '[', '\\'])
+            text.to_ascii_lowercase().contains(&name.to_ascii_lowercase())
+                || text.starts_with(". ")
+                || text.contains(['*', '?', '[', '\\'])
         })
     }
 }
@@ -167,6 +181,9 @@ fn has_operands(given: &CommandWords, wanted: &CommandWords) -> bool {
 
 /// `./deploy.sh`, `scripts/deploy.sh` and `deploy.sh` are one program, seen from different folders.
 fn file_name(program: &str) -> Cow<'_, str> {
+    if program == "." {
+        return SOURCE.into();
+    }
     let name = names::of_program(program);
     if name.strip_prefix(PYTHON).is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || c == '.')) {
         return PYTHON.into();

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::model::message::Message;
 use crate::model::verdict::Action;
+use crate::policy::as_meant::text::Role;
 use crate::policy::entries::{Entries, Entry};
 use crate::policy::globs::Globs;
 use crate::policy::kinds::PlainAction;
@@ -93,7 +94,7 @@ impl Entry for Gate {
         // the user wrote it for this very project.
         let trusted = layer.is_exception() || layer.is_trusted("gate", &json!({"before": before, "run": run}));
         let (folder, origin) = (layer.base.clone(), layer.origin.clone());
-        let paths = (!paths.is_empty()).then(|| layer.paths(paths));
+        let paths = (!paths.is_empty()).then(|| layer.paths(paths, Role::Tightens));
         Ok(Some(Self { before, run, seconds, action, reason, folder, paths, trusted, origin }))
     }
 

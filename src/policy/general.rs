@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::as_meant::names::Form;
+use super::as_meant::text::Role;
 use super::in_force::Policy;
 use super::key::{AnyKey, Key, Kind};
 use super::kinds::unite;
@@ -129,10 +130,10 @@ impl Kind for WrappersKind {
 
     fn merge(&self, key: &str, (): &mut (), given: Vec<String>, layer: &mut Layer) {
         let admitted = layer.admitted_items(key, given.clone());
-        let mut given = layer.names(given, Form::Words);
+        let mut given = layer.names(given, Form::Words, Role::Loosens);
         unite(
             &mut layer.policy.wrappers,
-            admitted.iter().filter_map(|entry| Form::Words.read(entry).ok()).flatten().collect(),
+            admitted.iter().flat_map(|entry| Form::Words.read(entry, Role::Loosens).entries).collect(),
         );
         given.retain(|name| !layer.policy.wrappers.contains(name));
         layer.policy.untrusted_wrappers.extend(given);

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::as_meant::names::Form;
+use super::as_meant::text::Role;
 use super::globs::Globs;
 use super::in_force::Policy;
 use super::key::Kind;
@@ -138,11 +139,11 @@ impl Kind for Names {
         let given = match *self {
             Self::Exempt(form) => {
                 let admitted = layer.admitted_items(key, given);
-                return unite(merged, layer.names(admitted, form));
+                return unite(merged, layer.names(admitted, form, Role::Loosens));
             }
-            Self::Guarded(form) => layer.names(given, form),
-            Self::InPlaceOf(_) => layer.names(given, Form::Words),
-            Self::Branches(_) => layer.names(given, Form::Branches),
+            Self::Guarded(form) => layer.names(given, form, Role::Tightens),
+            Self::InPlaceOf(_) => layer.names(given, Form::Words, Role::Tightens),
+            Self::Branches(_) => layer.names(given, Form::Branches, Role::Tightens),
         };
         let is_first = layer.policy.origins(key).is_empty();
         if matches!(self, Self::InPlaceOf(_) | Self::Branches(_)) && layer.is_exception() {

@@ -11,8 +11,8 @@ use serde_json::Value;
 use toml::de::DeValue;
 
 use super::as_meant::names::Form;
-use super::as_meant::text::Meant;
-use super::as_meant::{commands, paths};
+use super::as_meant::text::{Role, Understood};
+use super::as_meant::{anchor, commands, paths};
 use super::command_patterns::CommandPatterns;
 use super::globs::Globs;
 use super::in_force::Policy;
@@ -81,53 +81,44 @@ impl Layer<'_> {
     }
 
     /// A list of paths that starts at this layer's folder.
-    pub fn paths(&mut self, entries: Vec<String>) -> Globs {
+    pub fn paths(&mut self, entries: Vec<String>, role: Role) -> Globs {
         paths::doubt_about_list(&entries).into_iter().for_each(|doubt| self.report(doubt));
-        self.globs(entries)
+        self.globs(entries, role)
     }
 
     /// The paths that take effect, of a list whose every entry loosens something.
     pub(super) fn admitted_paths(&mut self, key: &str, entries: Vec<String>) -> Globs {
         paths::doubt_about_list(&entries).into_iter().for_each(|doubt| self.report(doubt));
         let admitted = self.admitted_items(key, entries);
-        self.globs(admitted)
+        self.globs(admitted, Role::Loosens)
     }
 
-    fn globs(&mut self, entries: Vec<String>) -> Globs {
+    fn globs(&mut self, entries: Vec<String>, role: Role) -> Globs {
         let base = Rc::clone(&self.base);
-        let entries = self.text.with_backslashes(entries, |entry| paths::exists(&base, entry));
-        let lines = self.as_meant(&entries, |entry| paths::lines(entry, &base), |entry| paths::doubt(entry, &base));
+        let entries = self.text.with_backslashes(entries, |entry| anchor::exists(&base, entry));
+        let lines = self.as_meant(&entries, |entry| paths::lines(entry, &base, role));
         Globs::new(&base, lines).read_from(entries)
     }
 
-    pub fn commands(&mut self, entries: Vec<String>) -> CommandPatterns {
+    pub fn commands(&mut self, entries: Vec<String>, role: Role) -> CommandPatterns {
         // A tab may stand between a command's words.
         let entries = self.text.with_backslashes(entries, |_| true);
-        CommandPatterns(self.as_meant(&entries, commands::patterns, commands::doubt))
+        let read = |entry: &str| Understood::new(commands::patterns(entry, role), commands::doubt(entry, role));
+        CommandPatterns(self.as_meant(&entries, read))
     }
 
-    pub fn names(&mut self, entries: Vec<String>, form: Form) -> Vec<String> {
+    pub fn names(&mut self, entries: Vec<String>, form: Form, role: Role) -> Vec<String> {
         let entries = if let Form::Branches = form { self.text.with_backslashes(entries, |_| false) } else { entries };
-        self.as_meant(&entries, |entry| form.read(entry), |entry| form.doubt(entry))
+        self.as_meant(&entries, |entry| form.read(entry, role))
     }
 
     /// Reports each entry that can never match or that is in doubt, at its own line.
-    fn as_meant(
-        &mut self,
-        entries: &[String],
-        read: impl Fn(&str) -> Meant,
-        doubt: impl Fn(&str) -> Option<Message>,
-    ) -> Vec<String> {
+    fn as_meant(&mut self, entries: &[String], read: impl Fn(&str) -> Understood) -> Vec<String> {
         let (mut meant, list_line) = (Vec::new(), self.origin.line);
         for entry in entries {
-            let fault = match read(entry) {
-                Ok(more) => {
-                    meant.extend(more);
-                    doubt(entry)
-                }
-                Err(cause) => Some(cause),
-            };
-            if let Some(cause) = fault {
+            let Understood { entries: more, doubt } = read(entry);
+            meant.extend(more);
+            if let Some(cause) = doubt {
                 self.origin.line = self.text.line_of_string(entry, list_line);
                 self.report(cause);
                 self.origin.line = list_line;
@@ -146,7 +137,7 @@ impl Layer<'_> {
 
     /// A list of paths to guard. The user's own also holds outside any project.
     pub fn guarded_paths(&mut self, lines: Vec<String>) -> Globs {
-        self.paths(lines).everywhere(matches!(self.origin.source, Source::User(_)))
+        self.paths(lines, Role::Tightens).everywhere(matches!(self.origin.source, Source::User(_)))
     }
 
     /// The nearest number in the range, which is reported if it is another.

@@ -34,6 +34,7 @@ mod table;
 mod trust;
 
 pub use as_meant::names::Form;
+pub use as_meant::text::Role;
 pub use command_patterns::CommandPatterns;
 pub use demands::When;
 pub use entries::{Entries, Entry};

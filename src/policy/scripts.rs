@@ -16,7 +16,7 @@ const PLAIN: Interpreter =
 #[rustfmt::skip]
 static INTERPRETERS: &[Interpreter] = &[
     Interpreter { programs: &["bash", "sh", "zsh", "dash", "ksh"], no_script_letters: "cns", value_letters: "oO", value_words: &["--rcfile", "--init-file"], ..PLAIN },
-    Interpreter { programs: &["source", "."], ..PLAIN },
+    Interpreter { programs: &["source"], ..PLAIN },
     Interpreter { programs: &["python"], no_script_letters: "cmV", value_letters: "WX", ..PLAIN },
     Interpreter { programs: &["node", "tsx", "ts-node"], no_script_letters: "cep", no_script_words: &["--check", "--eval", "--print"], value_letters: "r",
         value_words: &["--require", "--import", "--loader", "--env-file"] },

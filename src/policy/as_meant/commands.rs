@@ -1,13 +1,13 @@
 //! Entries that name a command.
 
-use super::text::{Meant, braces, narrowed, plain_spaces};
+use super::text::{Meant, Role, braces, has_wide_mark, narrowed, not_guessed, plain_spaces};
 use crate::model::message::Message;
 use crate::policy::problem::shortened;
 
 /// What word processors and Japanese keyboards make of `-` and `--`.
 const DASHES: [char; 6] = ['‐', '‑', '–', '—', '−', 'ー'];
 
-pub fn patterns(entry: &str) -> Meant {
+pub fn patterns(entry: &str, role: Role) -> Meant {
     if is_plain(entry) {
         return Ok(vec![entry.to_owned()]);
     }
@@ -15,15 +15,13 @@ pub fn patterns(entry: &str) -> Meant {
     let is_quoted = entry.contains(['"', '\'']);
     let texts = if is_quoted { vec![entry.to_owned()] } else { braces(&plain_spaces(entry))? };
     let read = |text: &str| {
-        // A prompt comes along when a command is copied from a manual.
-        let text = text.trim();
-        let text = with_program_by_slashes(text.strip_prefix("$ ").unwrap_or(text).trim_start());
+        let text = if role == Role::Tightens { as_typed(text) } else { text.trim().to_owned() };
         check(&text, is_quoted).map(|()| text)
     };
     let mut patterns = Vec::new();
     for text in texts {
         patterns.push(read(&text)?);
-        if !is_quoted {
+        if !is_quoted && role == Role::Tightens {
             patterns.extend(narrowed(&text).and_then(|narrow| read(&narrow).ok()));
         }
     }
@@ -37,7 +35,10 @@ fn is_plain(entry: &str) -> bool {
     !entry.is_empty() && entry.trim_ascii().len() == entry.len() && entry.bytes().all(is_ordinary)
 }
 
-pub fn doubt(entry: &str) -> Option<Message> {
+pub fn doubt(entry: &str, role: Role) -> Option<Message> {
+    if is_plain(entry) {
+        return None;
+    }
     let entry = entry.trim();
     let is_option = |word: &str| {
         word.starts_with(DASHES) && word.trim_start_matches(DASHES).starts_with(|c: char| c.is_ascii_alphabetic())
@@ -47,9 +48,19 @@ pub fn doubt(entry: &str) -> Option<Message> {
         Some(m::permission_rule(shortened(entry)))
     } else if !entry.is_ascii() && !entry.contains(['"', '\'']) && entry.split_whitespace().any(is_option) {
         Some(m::unusual_dash(shortened(entry)))
+    } else if role == Role::Loosens {
+        let is_wide = entry.split_whitespace().next().is_some_and(has_wide_mark);
+        let guess = as_typed(&if is_wide { narrowed(entry)? } else { entry.to_owned() });
+        (guess != entry).then(|| not_guessed(entry, [&*guess]))
     } else {
         None
     }
+}
+
+/// A prompt comes along when a command is copied from a manual.
+fn as_typed(text: &str) -> String {
+    let text = text.trim();
+    with_program_by_slashes(text.strip_prefix("$ ").unwrap_or(text).trim_start())
 }
 
 /// Splitting `scripts\deploy.ps1` into words would drop its backslash.

@@ -2,7 +2,10 @@
 
 use std::net::IpAddr;
 
-use super::text::{Meant, braces, empty, is_blank, is_regex, narrowed, not_a_regex, plain_spaces};
+use super::text::{
+    Meant, Role, Understood, braces, empty, has_wide_mark, is_blank, is_regex, narrowed, not_a_regex, not_guessed,
+    plain_spaces,
+};
 use crate::model::message::Message;
 use crate::model::url::Url;
 use crate::policy::problem::shortened;
@@ -15,43 +18,46 @@ pub enum Form {
     /// Names of several words, such as `docker compose config`.
     Phrases,
     Branches,
-    GuardedHosts,
-    /// One path on a host does not exempt all of it.
-    ExemptHosts,
+    Hosts,
 }
 
 impl Form {
-    pub fn read(self, entry: &str) -> Meant {
-        match self {
-            Self::Words => words(entry),
+    pub fn read(self, entry: &str, role: Role) -> Understood {
+        let meant = match self {
+            Self::Words => words(entry, role),
             Self::Phrases => phrases(entry),
-            Self::Branches => branches(entry),
-            Self::GuardedHosts => hosts(entry, true),
-            Self::ExemptHosts => hosts(entry, false),
-        }
+            Self::Branches => branches(entry, role),
+            Self::Hosts => hosts(entry, role),
+        };
+        Understood::new(meant, self.doubt(entry.trim_matches(is_blank), role))
     }
 
-    pub fn doubt(self, entry: &str) -> Option<Message> {
-        let entry = entry.trim_matches(is_blank);
+    fn doubt(self, entry: &str, role: Role) -> Option<Message> {
         match self {
             _ if is_regex(entry) || entry.ends_with('$') => Some(not_a_regex(entry)),
-            Self::GuardedHosts => doubt_about_hosts(entry, true),
-            Self::ExemptHosts => doubt_about_hosts(entry, false),
-            Self::Words | Self::Phrases | Self::Branches => None,
+            Self::Phrases => None,
+            _ if role == Role::Loosens && (entry.contains('|') || has_wide_mark(entry)) => {
+                let guess = narrowed(entry).unwrap_or_else(|| entry.to_owned());
+                Some(not_guessed(entry, guess.split('|').map(str::trim)))
+            }
+            Self::Hosts => split(entry, role).ok()?.iter().find_map(|word| doubt_about_host(word, role)),
+            Self::Words | Self::Branches => None,
         }
     }
 }
 
-fn words(entry: &str) -> Meant {
+fn words(entry: &str, role: Role) -> Meant {
     let with_narrow = |word: String| {
-        let narrow = narrowed(&word);
+        let narrow = if role == Role::Tightens { narrowed(&word) } else { None };
         [word].into_iter().chain(narrow)
     };
-    Ok(split(entry)?.into_iter().flat_map(with_narrow).collect())
+    Ok(split(entry, role)?.into_iter().flat_map(with_narrow).collect())
 }
 
-fn split(entry: &str) -> Meant {
-    let is_separator = |c: char| is_blank(c) || matches!(c, ',' | '、' | '，') || (c == '|' && !is_regex(entry));
+fn split(entry: &str, role: Role) -> Meant {
+    let is_separator = |c: char| {
+        is_blank(c) || matches!(c, ',' | '、' | '，') || (c == '|' && role == Role::Tightens && !is_regex(entry))
+    };
     let texts = braces(entry)?;
     let words = texts.iter().flat_map(|text| text.split(is_separator)).filter(|word| !word.is_empty());
     let words: Vec<_> = words.map(str::to_owned).collect();
@@ -66,9 +72,12 @@ fn phrases(entry: &str) -> Meant {
     if phrases.is_empty() { Err(empty()) } else { Ok(phrases) }
 }
 
-fn branches(entry: &str) -> Meant {
+fn branches(entry: &str, role: Role) -> Meant {
+    if role == Role::Loosens {
+        return split(entry, role)?.iter().map(|name| branch(name)).collect();
+    }
     let mut names = Vec::new();
-    for name in split(entry)? {
+    for name in split(entry, role)? {
         names.push(branch(&name)?);
         names.extend(narrowed(&name).and_then(|narrow| branch(&narrow).ok()));
     }
@@ -104,42 +113,47 @@ fn branch(name: &str) -> Result<String, Message> {
     }
 }
 
-/// Hosts, also as they are pasted: with a scheme, a user, a port or a path.
-/// A Kubernetes context may be named `user@host`, so the entry stays beside its host.
-fn hosts(entry: &str, drops_path: bool) -> Meant {
+/// A Kubernetes context may be named `user@host`, so a pasted address stays beside its host.
+fn hosts(entry: &str, role: Role) -> Meant {
     let with_host = |word: String| {
-        let host = host_of(&word, drops_path).ok().filter(|host| *host != word);
+        let host = if role == Role::Tightens { pasted_host(&word) } else { None };
         [word].into_iter().chain(host)
     };
-    Ok(words(entry)?.into_iter().flat_map(with_host).collect())
+    Ok(words(entry, role)?.into_iter().flat_map(with_host).collect())
 }
 
-fn doubt_about_hosts(entry: &str, drops_path: bool) -> Option<Message> {
-    if !entry.contains([':', '/', '@']) {
-        return None;
+fn doubt_about_host(word: &str, role: Role) -> Option<Message> {
+    let (host, shown) = (pasted_host(word), || shortened(&crate::model::credentials::redact(word)));
+    match host {
+        None if is_range(word) || word.contains("://") => Some(m::no_host_name(shown())),
+        Some(host) if role == Role::Loosens => Some(m::not_a_bare_host(shown(), shortened(&host))),
+        _ => None,
     }
-    words(entry).ok()?.iter().find_map(|word| host_of(word, drops_path).err())
 }
 
-fn host_of(word: &str, drops_path: bool) -> Result<String, Message> {
-    let has_scheme = word.contains("://");
-    let is_bare_ipv6 = !has_scheme && !word.contains(['[', '@']) && word.matches(':').count() > 1;
+fn is_range(word: &str) -> bool {
+    word.split_once('/').is_some_and(|(start, bits)| start.parse::<IpAddr>().is_ok() && bits.parse::<u8>().is_ok())
+}
+
+/// The host in a word that also has a scheme, a user, a port or a path, or a dot at one end.
+fn pasted_host(word: &str) -> Option<String> {
+    let after_scheme = word.split_once("://").map(|(_, rest)| rest);
+    let is_bare_ipv6 = after_scheme.is_none() && !word.contains(['[', '@']) && word.matches(':').count() > 1;
     // In `[ab].example.com` the brackets are a wildcard, and in `db?.example.com` so is the question mark.
-    if is_bare_ipv6 || !(word.contains([':', '/', '@']) || word.starts_with('.') || word.ends_with('.')) {
-        return Ok(word.to_owned());
+    let is_bare_name = !(word.contains([':', '/', '@']) || word.starts_with('.') || word.ends_with('.'));
+    if is_bare_ipv6 || is_bare_name || is_range(word) {
+        return None;
     }
     let address = if word.starts_with('.') { format!("*{word}") } else { word.to_owned() };
     let url = Url::parse(&address);
-    let is_range = !has_scheme && url.host.parse::<IpAddr>().is_ok() && url.path.parse::<u8>().is_ok();
-    // The entry means one port or user. All of this machine, or every host, would be far more.
-    if is_range
-        || url.is_local()
-        || !url.host.contains(char::is_alphanumeric)
-        || !(drops_path || matches!(url.path, "" | "*"))
-    {
-        return Err(m::no_host_name(shortened(&crate::model::credentials::redact(word))));
+    // The entry means one port. All of this machine, or every host, would be far more.
+    if url.is_local() || !url.host.contains(char::is_alphanumeric) {
+        let with_port = after_scheme?.split('/').next()?.rsplit('@').next()?;
+        return with_port.contains(':').then(|| with_port.to_owned());
     }
-    Ok(url.host.trim_end_matches('.').to_owned())
+    // `team/live` is the name of a context, and no address.
+    let is_address = after_scheme.is_some() || url.path.is_empty() || url.host.contains('.');
+    is_address.then(|| url.host.trim_end_matches('.').to_owned())
 }
 
 mod m {
@@ -149,8 +163,12 @@ mod m {
             ja: "`{name}` はどのブランチにも一致しません。`release` のような名前を書いてください。ワイルドカードは `*` です。",
         }
         no_host_name(entry) {
-            en: "`{entry}` is not a host's name. Ports, paths and address ranges are not compared; write a name such as `db.example.com` or `10.0.*`.",
-            ja: "`{entry}` はホスト名ではありません。ポート、パス、アドレスの範囲は比較されないため、`db.example.com` や `10.0.*` のように書いてください。",
+            en: "`{entry}` is not a host's name. Write one such as `db.example.com`, or `10.0.*` for a range of addresses.",
+            ja: "`{entry}` はホスト名ではありません。`db.example.com` のように、アドレスの範囲は `10.0.*` のように書いてください。",
+        }
+        not_a_bare_host(entry, host) {
+            en: "`{entry}` exempts no host, since only names are compared. To exempt every port, user and path of `{host}`, write that name.",
+            ja: "比較されるのはホスト名だけなので、`{entry}` ではどのホストも除外されません。`{host}` のすべてのポート、ユーザー、パスを除外してよければ、その名前を書いてください。",
         }
     }
 }

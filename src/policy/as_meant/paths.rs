@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::text::{Meant, braces, empty, is_blank, is_regex, is_wide, narrowed, not_a_regex, plain_spaces};
+use super::anchor::{anchored, exists, exists_up_to};
+use super::text::{
+    Meant, Role, Understood, braces, has_wide_mark, is_blank, is_regex, is_wide, narrowed, not_a_regex, not_guessed,
+    plain_spaces,
+};
 use crate::model::message::Message;
 use crate::model::pattern;
-use crate::platform::names;
 use crate::policy::problem::shortened;
-use crate::policy::site::physical;
-
-/// What stands between the paths of a list that was written as one entry.
-const COMMAS: [char; 5] = [',', '、', '，', ';', '|'];
 
 /// One text of an entry. Each inner list has the ways to read one path, the one as written first.
 struct Reading {
@@ -20,12 +19,14 @@ struct Reading {
 }
 
 /// `.gitignore` lines that start at `base`.
-pub fn lines(entry: &str, base: &Path) -> Meant {
+pub fn lines(entry: &str, base: &Path, role: Role) -> Understood {
     if is_plain(entry) {
-        return Ok(vec![entry.to_owned()]);
+        return Understood { entries: vec![entry.to_owned()], doubt: None };
     }
+    let mut reader = Reader { base, role, doubts: Vec::from_iter(doubt_about_name(signed(entry).1, base)) };
     let all = |Reading { whole, parts }| whole.into_iter().chain(parts.into_iter().flatten());
-    Ok(readings(entry, base)?.into_iter().flat_map(all).collect())
+    let entries = reader.readings(entry).into_iter().flat_map(all).collect();
+    Understood { entries, doubt: reader.doubts.into_iter().next() }
 }
 
 /// Whether an entry needs no second look, as nearly all do. A policy is loaded before every call.
@@ -38,17 +39,14 @@ fn is_plain(entry: &str) -> bool {
 /// The paths of an entry of which no reading `is_there`.
 pub fn absent(entry: &str, base: &Path, is_there: impl Fn(&str) -> bool) -> Vec<String> {
     let is_absent = |spellings: &Vec<String>| !spellings.iter().any(|line| is_there(line));
-    let readings = readings(entry, base).unwrap_or_default().into_iter().filter(|reading| is_absent(&reading.whole));
+    let readings = Reader { base, role: Role::Tightens, doubts: Vec::new() }.readings(entry);
+    let readings = readings.into_iter().filter(|reading| is_absent(&reading.whole));
     let paths = readings.flat_map(|Reading { whole, parts }| if parts.is_empty() { vec![whole] } else { parts });
     paths.filter(is_absent).filter_map(|mut spellings| spellings.pop()).collect()
 }
 
 /// A regular expression or a variable is read as a file's name, which it is only if the file is there.
-pub fn doubt(entry: &str, base: &Path) -> Option<Message> {
-    if is_plain(entry) {
-        return None;
-    }
-    let line = signed(entry).1;
+fn doubt_about_name(line: &str, base: &Path) -> Option<Message> {
     let variable = leading_variable(line).filter(|name| !matches!(*name, "$HOME" | "${HOME}"));
     match variable {
         Some(name) => (!exists(base, name)).then(|| m::variable(shortened(name))),
@@ -83,44 +81,125 @@ fn signed(entry: &str) -> (&'static str, &str) {
     trimmed.strip_prefix('!').map_or(("", trimmed), |rest| ("!", rest.trim_start_matches(is_blank)))
 }
 
-fn readings(entry: &str, base: &Path) -> Result<Vec<Reading>, Message> {
-    let (sign, line) = signed(entry);
-    let read = |sign: &str, line: &str| -> Meant {
-        Ok(spellings(line, base)?.into_iter().map(|line| format!("{sign}{line}")).collect())
-    };
-    let read_part = |part: &str| match signed(part) {
-        ("", line) => read(sign, line),
-        (own_sign, line) => read(own_sign, line),
-    };
-    let reading = |line: &String| {
-        let parts = parts(line, base).into_iter().map(read_part).collect::<Result<_, _>>()?;
-        Ok(Reading { whole: read(sign, line)?, parts })
-    };
-    braces(&forward_slashes(line))?.iter().map(reading).collect()
+/// A part of a list has the sign of the whole, unless it has one of its own.
+fn signed_within<'p>(sign: &'static str, part: &'p str) -> (&'static str, &'p str) {
+    match signed(part) {
+        ("", line) => (sign, line),
+        own => own,
+    }
 }
 
-/// The paths of a line that is a list, and none for any other. Commas and spaces are also found in names, as in
-/// `*,v` and `my notes/`, so each part must look like a path.
-fn parts<'l>(line: &'l str, base: &Path) -> Vec<&'l str> {
-    let Some(first) = line.find(COMMAS).or_else(|| line.find(is_blank)) else { return Vec::new() };
-    let has_commas = line.contains(COMMAS);
-    let parts = line.split(|c| if has_commas { COMMAS.contains(&c) } else { is_blank(c) });
-    let parts: Vec<_> = parts.map(|part| part.trim_matches(is_blank)).filter(|part| !part.is_empty()).collect();
+/// A fault in one way to read an entry costs none of the others.
+struct Reader<'b> {
+    base: &'b Path,
+    role: Role,
+    doubts: Vec<Message>,
+}
+
+impl Reader<'_> {
+    fn readings(&mut self, entry: &str) -> Vec<Reading> {
+        let (sign, line) = signed(entry);
+        let lines = self.or_report(braces(&forward_slashes(line)));
+        lines.iter().map(|line| self.reading(sign, line)).collect()
+    }
+
+    fn reading(&mut self, sign: &'static str, line: &str) -> Reading {
+        let listed = listed_parts(line, self.base);
+        let mut parts = if listed.is_empty() { self.guessed_parts(sign, line) } else { Vec::new() };
+        for part in listed {
+            let (sign, part) = signed_within(sign, part);
+            parts.push(self.part(sign, part));
+            parts.extend(self.guessed_parts(sign, part));
+        }
+        let whole = self.spellings(sign, line);
+        Reading { whole: if parts.is_empty() { self.or_report(whole) } else { whole.unwrap_or_default() }, parts }
+    }
+
+    fn guessed_parts(&mut self, sign: &'static str, line: &str) -> Vec<Vec<String>> {
+        let likely = likely_parts(line, self.base);
+        let mut parts = Vec::new();
+        for (sign, part) in likely.iter().map(|part| signed_within(sign, part)) {
+            if self.may_guess(sign) {
+                parts.push(self.part(sign, part));
+            } else if self.doubts.is_empty() {
+                self.doubts.push(not_guessed(line, likely.iter().copied()));
+            }
+        }
+        parts
+    }
+
+    fn part(&mut self, sign: &str, line: &str) -> Vec<String> {
+        self.doubts.extend(doubt_about_name(line, self.base));
+        let spellings = self.spellings(sign, line);
+        self.or_report(spellings)
+    }
+
+    /// The line, and any other way to read it that names something else.
+    fn spellings(&mut self, sign: &str, written: &str) -> Meant {
+        let line = anchored(written, self.base)?;
+        let is_unusual = |c: char| is_wide(c) || (is_blank(c) && !c.is_ascii());
+        let mut others = Vec::new();
+        if written.rfind(is_unusual).is_some_and(|last| !exists_up_to(self.base, written, last)) {
+            let plain = plain_spaces(written);
+            match narrowed(&plain).map(|narrow| forward_slashes(&narrow)) {
+                Some(narrow) if self.may_guess(sign) => others.extend(anchored(&narrow, self.base)),
+                Some(narrow) if has_wide_mark(written) => self.doubts.push(not_guessed(written, [&*narrow])),
+                _ => {}
+            }
+            if plain != written {
+                others.extend(anchored(&plain, self.base));
+            }
+        }
+        // Web frameworks name folders `[id]`, which as a pattern is one letter.
+        if line.rfind(']').is_some_and(|end| exists_up_to(self.base, &line, end)) {
+            others.push(line.replace('[', "\\[").replace(']', "\\]"));
+        }
+        Ok([line].into_iter().chain(others).map(|line| format!("{sign}{line}")).collect())
+    }
+
+    /// A line with `!` does the opposite of its list.
+    fn may_guess(&self, sign: &str) -> bool {
+        (self.role == Role::Tightens) == sign.is_empty()
+    }
+
+    fn or_report(&mut self, meant: Meant) -> Vec<String> {
+        meant.map_err(|cause| self.doubts.push(cause)).unwrap_or_default()
+    }
+}
+
+/// The paths of a list that is written as in a sentence, `a, b` or `a、b`, and none for any other line.
+fn listed_parts<'l>(line: &'l str, base: &Path) -> Vec<&'l str> {
+    if line.contains([' ', '、']) { split(line, base, |c| matches!(c, ',' | '、')) } else { Vec::new() }
+}
+
+/// The paths of a line that looks like a list. Commas and spaces are also found in names, as in `*,v` and
+/// `Next.js app/`, so the parts must look like paths.
+fn likely_parts<'l>(line: &'l str, base: &Path) -> Vec<&'l str> {
+    let is_comma = |c: char| matches!(c, ',' | '，' | ';') || (c == '|' && !is_regex(line));
+    let has_commas = line.contains(is_comma);
+    let parts = split(line, base, |c| if has_commas { is_comma(c) } else { is_blank(c) });
     // In `docs/* copy.md`, the wildcard is the start of a name.
     let are_folders = parts.iter().all(|part| is_folder(part) || part.ends_with("/*"));
     let is_list = if has_commas {
-        let is_prose = line.contains('、') || (line.contains([',', '，']) && line.contains(' '));
         let is_everything = |part: &&str| part.chars().all(|c| c == '*');
-        !is_regex(line)
-            && !parts.iter().any(is_everything)
-            && (is_prose
-                || parts.first().is_some_and(|part| is_folder(part))
+        !parts.iter().any(is_everything)
+            && (parts.first().is_some_and(|part| is_folder(part))
                 || are_folders
                 || parts.iter().all(|part| is_whole_path(part) || exists(base, part)))
     } else {
-        parts.len() > 1 && (are_folders || parts.iter().all(|part| is_whole_path(part)))
+        let is_known = |part: &str| part.rsplit('/').next().is_some_and(pattern::has_wildcard) || exists(base, part);
+        parts.len() > 1
+            && (are_folders || parts.iter().all(|part| is_folder(part) || (is_whole_path(part) && is_known(part))))
     };
-    if is_list && !exists_up_to(base, line, first) { parts } else { Vec::new() }
+    if is_list { parts } else { Vec::new() }
+}
+
+/// A line is not split if a name on disk holds its first separator.
+fn split<'l>(line: &'l str, base: &Path, is_separator: impl Fn(char) -> bool) -> Vec<&'l str> {
+    if line.find(&is_separator).is_none_or(|first| exists_up_to(base, line, first)) {
+        return Vec::new();
+    }
+    line.split(is_separator).map(|part| part.trim_matches(is_blank)).filter(|part| !part.is_empty()).collect()
 }
 
 fn is_folder(part: &str) -> bool {
@@ -133,30 +212,6 @@ fn is_whole_path(part: &str) -> bool {
         end.starts_with(|c: char| c.is_ascii_alphabetic()) && end.chars().all(|c| c.is_ascii_alphanumeric())
     };
     is_folder(part) || part.rsplit_once('.').is_some_and(|(_, end)| is_extension(end))
-}
-
-/// The line, and any other way to read it that names something else.
-fn spellings(written: &str, base: &Path) -> Meant {
-    let line = anchored(written, base)?;
-    let is_unusual = |c: char| is_wide(c) || (is_blank(c) && !c.is_ascii());
-    let mut plain = None;
-    if written.rfind(is_unusual).is_some_and(|last| !exists_up_to(base, written, last)) {
-        let narrow = narrowed(written).map_or_else(|| written.to_owned(), |narrow| forward_slashes(&narrow));
-        plain = anchored(&plain_spaces(&narrow), base).ok();
-    }
-    // Web frameworks name folders `[id]`, which as a pattern is one letter.
-    let is_literal = line.rfind(']').is_some_and(|end| exists_up_to(base, &line, end));
-    let literal = is_literal.then(|| line.replace('[', "\\[").replace(']', "\\]"));
-    Ok([line].into_iter().chain(plain).chain(literal).collect())
-}
-
-/// Whether the line names something on disk, as far as the step that holds the offset `at`.
-fn exists_up_to(base: &Path, line: &str, at: usize) -> bool {
-    exists(base, line[at..].find('/').map_or(line, |slash| &line[..at + slash]))
-}
-
-pub fn exists(base: &Path, line: &str) -> bool {
-    base.join(line.trim_start_matches('/')).symlink_metadata().is_ok()
 }
 
 /// A backslash separates folders, unless it stands before a character that needs one.
@@ -173,62 +228,8 @@ fn forward_slashes(line: &str) -> String {
     mended
 }
 
-/// The line with its start in one of the forms that monban reads, and without `.` or empty steps.
-fn anchored(line: &str, base: &Path) -> Result<String, Message> {
-    if line.is_empty() {
-        return Err(empty());
-    }
-    if line.split('/').any(|step| step == "..")
-        || matches!(line.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
-    {
-        return Err(m::leaves_project(shortened(line)));
-    }
-    let in_home = ["~/", "$HOME/", "${HOME}/"].into_iter().find_map(|start| line.strip_prefix(start));
-    let (start, rest) = match in_home {
-        Some(rest) => ("~/", rest.to_owned()),
-        None if line.starts_with("//") => ("//", line.to_owned()),
-        None if line.starts_with('/') => ("/", from_root(line, base)?),
-        None if line == "." || line.starts_with("./") => ("/", line.to_owned()),
-        None if line.starts_with('#') => ("\\", line.to_owned()),
-        None => ("", line.to_owned()),
-    };
-    let steps: Vec<_> = rest.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
-    if steps.is_empty() {
-        return Ok(format!("{start}**"));
-    }
-    let start = if line.starts_with("./") { "./" } else { start };
-    Ok(format!("{start}{}{}", steps.join("/"), if line.ends_with('/') { "/" } else { "" }))
-}
-
-/// A line with one `/` in front starts at the project's root, but people also write absolute paths that way.
-fn from_root(line: &str, base: &Path) -> Result<String, Message> {
-    let top = line.split('/').nth(1).unwrap_or_default();
-    if pattern::has_wildcard(top)
-        || exists(base, top)
-        || !Path::new("/").join(top).exists() && !matches!(top, "Users" | "home")
-    {
-        return Ok(line.to_owned());
-    }
-    if let Ok(inside) = physical(Path::new(line)).strip_prefix(base) {
-        return Ok(names::to_text(inside).into_owned());
-    }
-    // `/tmp/` and `/lib/x.rb` may well be the project's own, and just not be there yet.
-    let two_steps: Vec<_> = line.split('/').take(3).filter(|step| !step.is_empty()).collect();
-    let is_outside = two_steps.len() == 2
-        && (matches!(top, "Users" | "home" | "etc") || Path::new("/").join(two_steps.join("/")).exists());
-    if is_outside { Err(m::absolute_path(shortened(line))) } else { Ok(line.to_owned()) }
-}
-
 mod m {
     crate::messages! {
-        leaves_project(line) {
-            en: "`{line}` can never match. Start a path at the project's root, at `~/`, or at `//` for an absolute one.",
-            ja: "`{line}` は何にも一致しません。パスはプロジェクトのルートから書くか、`~/` か、絶対パスなら `//` で始めてください。",
-        }
-        absolute_path(line) {
-            en: "`{line}` would start at the project's root, which has no such folder. For an absolute path, write `/{line}`.",
-            ja: "`{line}` はプロジェクトのルートからのパスになりますが、そのフォルダーはありません。絶対パスは `/{line}` と書いてください。",
-        }
         variable(name) {
             en: "The variable `{name}` is not expanded. Start a path at the project's root, at `~/`, or at `//` for an absolute one.",
             ja: "変数 `{name}` は展開されません。パスはプロジェクトのルートから書くか、`~/` か、絶対パスなら `//` で始めてください。",
@@ -247,7 +248,8 @@ mod tests {
     #[test]
     fn a_plain_entry_is_what_the_full_reading_gives() {
         for entry in ["config/1/**", ".github/", "*.lock", "a", "a/.b/c-d_e"] {
-            let readings = readings(entry, Path::new("/nowhere")).unwrap();
+            let readings =
+                Reader { base: Path::new("/nowhere"), role: Role::Tightens, doubts: Vec::new() }.readings(entry);
             assert!(
                 is_plain(entry) && matches!(&*readings, [one] if one.whole == [entry] && one.parts.is_empty()),
                 "{entry}"

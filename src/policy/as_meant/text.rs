@@ -6,6 +6,29 @@ use crate::policy::problem::shortened;
 /// The entries that one entry stands for, or why it can never match.
 pub type Meant = Result<Vec<String>, Message>;
 
+/// What one more entry in a list does to the policy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Tightens,
+    Loosens,
+}
+
+/// The entries that one entry stands for, and the first thing about it to report.
+#[derive(Default)]
+pub struct Understood {
+    pub entries: Vec<String>,
+    pub doubt: Option<Message>,
+}
+
+impl Understood {
+    pub fn new(meant: Meant, doubt: Option<Message>) -> Self {
+        match meant {
+            Ok(entries) => Self { entries, doubt },
+            Err(cause) => Self { entries: Vec::new(), doubt: Some(cause) },
+        }
+    }
+}
+
 /// The most entries that the braces in one entry may stand for.
 const MOST_ALTERNATIVES: usize = 256;
 
@@ -22,6 +45,11 @@ pub fn plain_spaces(text: &str) -> String {
 /// full width. Brackets, `！` and `？` are usual in Japanese names, and stay.
 pub fn narrowed(text: &str) -> Option<String> {
     text.contains(is_wide).then(|| text.chars().map(|c| narrow(c).unwrap_or(c)).collect())
+}
+
+/// Full-width letters and digits are usual in names, but a full-width slash or star is most likely a slip.
+pub fn has_wide_mark(text: &str) -> bool {
+    text.contains(['／', '＼', '＊', '¥', '￥'])
 }
 
 pub fn is_wide(c: char) -> bool {
@@ -49,6 +77,12 @@ pub fn is_regex(entry: &str) -> bool {
 
 pub fn empty() -> Message {
     m::empty()
+}
+
+/// Says that a guess was left out, since it would loosen the policy.
+pub fn not_guessed<'g>(entry: &str, guesses: impl IntoIterator<Item = &'g str>) -> Message {
+    let guesses: Vec<_> = guesses.into_iter().map(|guess| format!("\"{guess}\"")).collect();
+    m::not_guessed(shortened(entry), shortened(&guesses.join(", ")))
 }
 
 pub fn not_a_regex(entry: &str) -> Message {
@@ -94,6 +128,10 @@ mod m {
         not_a_regex(entry) {
             en: "`{entry}` is not read as a regular expression. Write `*` for any text, and `{{a,b}}` for a choice.",
             ja: "`{entry}` は正規表現としては扱われません。任意の文字列は `*`、選択肢は `{{a,b}}` と書いてください。",
+        }
+        not_guessed(entry, guess) {
+            en: "`{entry}` is taken as written, because a guess would loosen the policy. If you mean {guess}, write that.",
+            ja: "推測で読み替えるとポリシーが緩むため、`{entry}` は書かれたとおりに扱います。{guess} の意味であれば、そのように書いてください。",
         }
         too_many(entry, most) {
             en: "`{entry}` is too long, or stands for more than {most} entries.",

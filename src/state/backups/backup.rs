@@ -44,6 +44,12 @@ pub struct Backup {
     /// The agent and the user were told of a loss.
     #[serde(default)]
     pub reported: bool,
+    /// An undo has taken all of this backup. What is missing again since then is no loss of this call.
+    #[serde(default)]
+    pub undone: bool,
+    /// The files and folders that undos have taken from it by name.
+    #[serde(default)]
+    pub undone_paths: Vec<ExactPath>,
     /// The record is in the folder that all projects shared in the first release.
     #[serde(skip)]
     pub(super) is_in_shared_folder: bool,
@@ -194,6 +200,8 @@ impl Backup {
             repository: None,
             unsaved: Vec::new(),
             reported: false,
+            undone: false,
+            undone_paths: Vec::new(),
             is_in_shared_folder: false,
         }
     }

@@ -11,6 +11,7 @@ use super::history;
 use super::objects::Objects;
 use super::version::Version;
 use crate::platform::replace;
+use crate::state::record::ExactPath;
 
 /// One thing to bring back, with the backup that holds it.
 #[derive(Clone, Copy)]
@@ -51,6 +52,12 @@ impl Backup {
             // The oldest stash is listed last, and must be pushed first.
             .chain(self.refs.iter().rev().map(Part::Ref));
         parts.map(|part| Item { backup: self, part })
+    }
+
+    /// What no undo has taken from it yet.
+    pub fn items_left(&self) -> impl Iterator<Item = Item<'_>> {
+        let is_taken = |file: &SavedFile| self.undone_paths.iter().any(|path| file.path.starts_with(&path.0));
+        self.items().filter(move |item| !self.undone && !item.file().is_some_and(is_taken))
     }
 }
 
@@ -135,6 +142,17 @@ impl Backups {
         // The files are back whether or not old backups can be cleared away.
         let _ = writer.account(caps);
         Undone { id: (!replaced.is_empty()).then_some(replaced.id.clone()), items }
+    }
+
+    /// Records that an undo has taken these paths from a backup, or with no path, all of it.
+    pub fn mark_undone(&self, backup: &Backup, paths: &[PathBuf]) -> io::Result<()> {
+        let store = self.of(&backup.project);
+        let mut writer = store.writer_at_any_cost();
+        // Read again under the lock, since it may have been evicted.
+        let Some(mut stored) = store.backup(&backup.id) else { return Ok(()) };
+        stored.undone |= paths.is_empty();
+        stored.undone_paths.extend(paths.iter().cloned().map(ExactPath));
+        writer.write(&stored)
     }
 
     /// Writes a saved file to another path, at which nothing may stand.

@@ -159,6 +159,51 @@ fn a_bare_undo_restores_what_an_undo_of_one_path_has_left() {
 }
 
 #[test]
+fn a_second_undo_leaves_a_loss_alone_that_was_restored_before() {
+    for (setup, loss, later) in [
+        (
+            "echo s > README.md; git stash -q",
+            "git stash clear; rm notes.txt",
+            "git stash pop -q; echo more >> notes.txt",
+        ),
+        ("echo s > README.md; git stash -q", "git stash clear", "git stash pop -q"),
+        (
+            "git branch idea $(git commit-tree -m idea HEAD^{tree})",
+            "git branch -qD idea; rm notes.txt",
+            "git branch -qD idea",
+        ),
+        ("echo a > f; git add f; echo b > f", "git rm -qf f", "echo c > f; git add f; git commit -qm c"),
+    ] {
+        let ground = Ground::new();
+        ground.sh(&format!("{setup}; echo old > notes.txt"));
+        ground.prompt();
+        ground.program_does(loss);
+        ground.prints(&["undo"]);
+        ground.sh(&format!("{later}; echo k > k.txt"));
+        ground.prompt();
+        ground.program_does("rm k.txt");
+        let state = || (ground.snapshot(), ground.sh("git stash list; git branch; git status -s"));
+        let before = state();
+        ground.prints(&["undo"]);
+        assert_eq!(ground.read("k.txt"), "k\n");
+        ground.prints(&["undo", "--yes"]);
+        assert_eq!(state(), before, "{loss}");
+    }
+}
+
+#[test]
+fn the_rest_of_a_loss_leaves_out_what_was_restored_and_edited() {
+    let ground = Ground::at_work();
+    ground.program_does("rm -r drafts data");
+    ground.prints(&["undo", "--", "drafts/plan.md"]);
+    let edited = format!("{PLAN}A week of work.\n");
+    ground.write("drafts/plan.md", &edited);
+    ground.prints(&["undo", "--yes"]);
+    assert_eq!(ground.read("drafts/plan.md"), edited);
+    assert!(ground.project.join("data").is_dir());
+}
+
+#[test]
 fn a_call_that_fails_is_looked_after_and_a_second_firing_says_nothing() {
     let ground = Ground::at_work();
     let call = ground.unseen_call();

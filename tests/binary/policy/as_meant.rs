@@ -28,6 +28,8 @@ fn a_path_is_read_as_it_was_meant() {
         ("*.pem;*.key", "a.key"),
         ("src/** docs/**", "docs/guide.md"),
         ("*.md, !README.md", "docs/guide.md"),
+        ("**, !README.md", "docs/guide.md"),
+        ("*、!README.md", "docs/guide.md"),
         ("docs／＊＊", "docs/guide.md"),
         ("docs¥guide.md", "docs/guide.md"),
         ("２０２４年度/", "２０２４年度/a.md"),
@@ -120,8 +122,7 @@ fn a_host_is_read_as_it_was_pasted() {
         ground.expect("deny production", &[command]);
         ground.expect("allow", &[&command.replace("acme", "example")]);
     }
-    ground
-        .user_policy("[host]\ndisposable = ['ssh://ci@box1:22']\n[publish]\nregistries = ['https://npm.example.com/']");
+    ground.user_policy("[host]\ndisposable = ['box1']\n[publish]\nregistries = ['npm.example.com']");
     ground.expect("allow", &["ssh box1 rm -rf /srv/data", "npm publish --registry https://npm.example.com"]);
     assert_ne!(ground.bash("ssh box2 rm -rf /srv/data").decision(), "allow");
 }
@@ -155,14 +156,8 @@ fn spaces_around_a_projects_folder_are_dropped() {
 fn a_script_is_the_same_however_it_is_started() {
     let ground = Ground::new();
     ground.write("scripts/deploy.sh", "#!/bin/sh\necho done\n");
-    for entry in [
-        "./scripts/deploy.sh",
-        "deploy.sh",
-        "bash scripts/deploy.sh",
-        "$ sh deploy.sh",
-        r"scripts\deploy.sh",
-        "ｄｅｐｌｏｙ．ｓｈ",
-    ] {
+    for entry in ["./scripts/deploy.sh", "deploy.sh", "$ ./deploy.sh", r"scripts\deploy.sh", "ｄｅｐｌｏｙ．ｓｈ"]
+    {
         ground.write(".monban.toml", format!("[[command]]\nmatch = ['{entry}']\nexcept = ['deploy.sh staging']"));
         ground.expect(
             "deny command",
@@ -184,6 +179,99 @@ fn a_script_is_the_same_however_it_is_started() {
     );
     ground.expect("deny command", &["./tools/seed.js", "ruby -Ilib -r json wipe.rb"]);
     ground.expect("allow", &["ruby -c wipe.rb", "test -f a", "./a.sh", "bash a.sh"]);
+}
+
+#[test]
+fn another_way_to_start_a_script_neither_voids_a_rule_nor_bars_every_way() {
+    let ground = Ground::new();
+    for file in ["deploy.sh", "build.sh", "env"] {
+        ground.write(file, "echo done\n");
+    }
+    for (patterns, except, denied, allowed) in [
+        ("'sh deploy.sh'", "'bash deploy.sh'", "sh deploy.sh", "bash deploy.sh"),
+        ("'sh *.sh'", "'./scripts/*.sh'", "sh deploy.sh", "./deploy.sh"),
+        ("'./deploy.sh'", "'bash *.sh'", "./deploy.sh", "bash deploy.sh"),
+        ("'node *.ts'", "", "node a.ts", "npx tsx a.ts"),
+        ("'sh build.sh'", "", "sh build.sh", "bash build.sh"),
+        ("'./deploy.sh'", "'./deploy.sh staging'", ". ./deploy.sh", ". ./deploy.sh staging"),
+        ("'./deploy.sh prod'", "", ". ./deploy.sh prod", ". ./deploy.sh"),
+        ("'. deploy.sh'", "", "source deploy.sh", "bash deploy.sh"),
+        ("'env'", "", "env", ". ./env"),
+    ] {
+        ground.write(".monban.toml", format!("[[command]]\nmatch = [{patterns}]\nexcept = [{except}]"));
+        assert!(ground.bash(denied).names("command"), "{patterns}: {denied}");
+        ground.expect("allow", &[allowed]);
+    }
+}
+
+#[test]
+fn a_fault_in_one_part_of_a_list_costs_no_other_part() {
+    let ground = Ground::new();
+    for entry in ["docs/**, app/(a|b)/**", "docs/**,app/(a|b)/**", "../a/**, docs/**", "docs/** /home/nobody/a/"] {
+        ground.write(".monban.toml", format!("[[protect]]\npaths = ['{entry}']"));
+        assert!(!ground.monban(&["test"]).status.success(), "{entry}");
+        ground.expect("deny protect", &["echo x >> docs/guide.md"]);
+    }
+}
+
+#[test]
+fn a_name_with_a_dot_and_a_space_is_one_path() {
+    let ground = Ground::new();
+    for file in ["Next.js app/config/a", "app/a.md", "../Next.js app/a", "../old/ app/a"] {
+        ground.write(file, "work");
+    }
+    let absolute = format!("'{}/Next.js app/config/**'", ground.project.display());
+    let paths = format!("{absolute}, '~/Next.js app/', '~/old/ app/', 'docs/**', '!docs/Vue.js guide.md'");
+    ground.write(".monban.toml", format!("[[protect]]\npaths = [{paths}]"));
+    ground.prints(&["test"]);
+    ground.expect("deny protect", &["echo x >> 'Next.js app/config/a'", "echo x >> docs/guide.md"]);
+    ground.expect("allow", &["echo x >> app/a.md"]);
+    ground.user_policy("[data_loss]\nbuild_output = ['~/Next.js app/', 'Nuxt.js app/']");
+    assert_eq!(ground.rules_in(".")["problems"], json!([]));
+    ground.expect("ask data_loss", &["rm -r app"]);
+}
+
+#[test]
+fn a_guess_never_loosens() {
+    let ground = Ground::new();
+    ground.write("app/a.md", "work");
+    for (policy, command) in [
+        ("[data_loss]\nbuild_output = ['out/ app/']", "rm -r app"),
+        ("[data_loss]\nbuild_output = ['app／']", "rm -r app"),
+        ("[[protect]]\npaths = ['docs/**', '!a/** docs/**']", "echo x >> docs/guide.md"),
+        ("[[protect]]\npaths = ['docs/**', 'a/,!docs/**']", "echo x >> docs/guide.md"),
+        ("[scope]\nwrite = ['src/**;docs/**']", "echo x >> docs/guide.md"),
+        ("[[allow]]\npaths = ['out/,app/']", "rm -r app"),
+        ("[[command]]\nmatch = ['make']\nexcept = ['$ make test']", "make test"),
+        ("[branch]\nnames = ['a/*|b/*']", "git switch -c b/c"),
+        ("[publish]\nregistries = ['registry.example.com:5001']", "docker push registry.example.com/app:1"),
+        ("[host]\ndisposable = ['dev.example.com:2222']", "ssh dev.example.com rm -rf /srv/app"),
+        ("[host]\ndisposable = ['ci@build.example.com']", "ssh root@build.example.com rm -rf /srv/app"),
+    ] {
+        ground.user_policy(policy);
+        assert_eq!(ground.rules_in(".")["problems"].as_array().unwrap().len(), 1, "{policy}");
+        assert!(matches!(ground.bash(command).decision(), "ask" | "deny"), "{policy}");
+    }
+    ground.user_policy("[scope]\nwrite = ['**, !docs/**', '２０２４/']");
+    assert_eq!(ground.rules_in(".")["problems"], json!([]));
+    ground.expect("allow", &["touch src/new.py"]);
+    ground.expect("deny scope", &["touch docs/new.md"]);
+}
+
+#[test]
+fn a_tunnel_or_a_context_is_production_as_written() {
+    let ground =
+        Ground::with_policy("[production]\nhosts = ['localhost:5433', 'https://127.0.0.1:15432', 'team/live']");
+    ground.prints(&["test"]);
+    ground.expect(
+        "deny production",
+        &[
+            "mongosh --host localhost:5433 --eval 'db.a.drop()'",
+            "kubectl --server 127.0.0.1:15432 delete pod a",
+            "kubectl --context team/live delete pod a",
+        ],
+    );
+    ground.expect("allow", &["kubectl --context team delete pod a", "psql -h localhost"]);
 }
 
 #[test]
@@ -230,10 +318,11 @@ fn an_entry_that_can_never_match_fails_the_test() {
         ("[[protect]]\npaths = [\"config\\prod\"]", "lone backslash"),
         ("[[protect]]\npaths = [\"docs\\\"]", "lone backslash"),
         ("[git_push]\nprotected = ['(release|develop)']", "regular expression"),
-        ("[production]\nhosts = ['localhost:5433']", "not a host's name"),
-        ("[production]\nhosts = ['*:5432']", "not a host's name"),
         ("[production]\nhosts = ['10.0.0.0/8']", "not a host's name"),
-        ("[publish]\nregistries = ['registry.acme.com/trials']", "not a host's name"),
+        ("[publish]\nregistries = ['registry.acme.com/trials']", "exempts no host"),
+        ("[scope]\nwrite = ['src/** docs/**']", "If you mean \"src/**\", \"docs/**\""),
+        ("[branch]\nnames = ['feature/*|fix/*']", "taken as written"),
+        ("[[allow]]\nmatch = ['$ make deploy']", "taken as written"),
         ("[[command]]\nmatch = ['git commit —no-verify']", "typographic dash"),
         ("[[command]]\nmatch = ['Bash(make deploy:*)']", "permission rule"),
         ("[[remind]]\npaths = ['a']\nfile = 'notes.md'", "notes.md, which is missing"),

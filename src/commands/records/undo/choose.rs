@@ -1,6 +1,6 @@
 //! Works out which saved files, refs and repositories the user means. Every list of backups is newest first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
@@ -97,7 +97,7 @@ pub fn has_any(backup: &Backup, paths: &[PathBuf]) -> bool {
 
 /// What a bare `monban undo` takes back: the latest call that left something changed. A reported loss comes before
 /// the harmless changes that followed it, and what was lost between calls does not hide what a call destroyed.
-pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup> {
+pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<Choice<'a>> {
     let is_missing = |backup: &Backup| {
         backup.items().any(|item| backups.is_missing(&item)) || missing_unsaved(backup).next().is_some()
     };
@@ -119,7 +119,7 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
         candidates.find(|backup| backup.origin != Origin::BetweenCalls).filter(has_destroyed)
     } else if first.origin == Origin::Undo {
         // Each of several losses was told with the same advice, so a second undo goes on to the next.
-        candidates.find(|backup| backup.reported && has_loss_left(backup, chosen, backups))
+        candidates.find(|backup| backup.reported && has_loss_left(backup, backups))
     } else if is_harmless(first) {
         candidates
             .find(|backup| !is_harmless(backup))
@@ -127,24 +127,22 @@ pub fn latest<'a>(chosen: &[&'a Backup], backups: &Backups) -> Option<&'a Backup
     } else {
         None
     };
-    Some(earlier.unwrap_or(first))
+    let backup = earlier.unwrap_or(first);
+    let mut choice = Choice::of(vec![backup]);
+    // What an undo of one path has restored may have been edited since.
+    if has_loss_left(backup, backups) {
+        choice.items = backup.items_left().collect();
+    }
+    Some(choice)
 }
 
 /// Whether something that the call destroyed is missing, and no undo has restored it yet. `undo -- PATH` restores only a part.
-fn has_loss_left(backup: &Backup, chosen: &[&Backup], backups: &Backups) -> bool {
-    let undos = chosen.iter().filter(|undo| undo.origin == Origin::Undo && undo.time >= backup.time);
-    let mut restored = BTreeMap::<&PathBuf, Vec<&Version>>::new();
-    for file in undos.flat_map(|undo| &undo.files) {
-        restored.entry(&file.path).or_default().extend(&file.left);
-    }
-    let is_left = |item: &Item| match item.part {
-        Part::File(file) => {
-            file.fate.map_or_else(|| file.is_gone(), Fate::is_loss)
-                && restored.get(&file.path).is_none_or(|versions| !versions.contains(&&file.was))
-        }
+fn has_loss_left(backup: &Backup, backups: &Backups) -> bool {
+    let is_loss = |item: &Item| match item.part {
+        Part::File(file) => file.fate.map_or_else(|| file.is_gone(), Fate::is_loss),
         Part::Staged(_) | Part::Ref(_) | Part::Repository => true,
     };
-    backup.items().any(|item| is_left(&item) && backups.is_missing(&item))
+    backup.items_left().any(|item| is_loss(&item) && backups.is_missing(&item))
 }
 
 /// Each path from the latest backup in which something at it changed. A folder also gets back the files that earlier

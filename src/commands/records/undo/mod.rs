@@ -127,7 +127,7 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
         _ if !paths.is_empty() => choose::by_paths(&chosen, &paths, options.id.is_some()),
         (Some(_), _) => Ok(choose::Choice::of(chosen)),
         (None, None) => match choose::latest(&chosen, &backups) {
-            Some(backup) => Ok(choose::Choice::of(vec![backup])),
+            Some(choice) => Ok(choice),
             None => bail!(here.say(m::nothing_to_undo(here.world.shown(&here.world.project)))),
         },
     };
@@ -138,7 +138,7 @@ pub fn run(options: &Options, here: &Here) -> anyhow::Result<ExitCode> {
     let outcome = match &options.to {
         Some(folder) => restore::beside(&choice, &here.world.real(&here.folder.join(folder)), here),
         None if options.dry_run => preview::print(&choice, &all, here).map(|()| ExitCode::SUCCESS),
-        None => restore::in_place(&choice, &all, options.yes, here),
+        None => restore::in_place(&choice, &paths, &all, options.yes, here),
     }?;
     if let Some(session) = whole_id
         && paths.is_empty()

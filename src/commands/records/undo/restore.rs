@@ -14,7 +14,14 @@ use crate::state::backups::{Backup, Item, Part, Restored, STASH, Version};
 /// With more backups than this, as of a whole session, only their number is given.
 const HEADINGS: usize = 5;
 
-pub fn in_place(choice: &Choice, all: &[Backup], is_confirmed: bool, here: &Here) -> anyhow::Result<ExitCode> {
+/// `paths` are those that the user named, if any.
+pub fn in_place(
+    choice: &Choice,
+    paths: &[PathBuf],
+    all: &[Backup],
+    is_confirmed: bool,
+    here: &Here,
+) -> anyhow::Result<ExitCode> {
     let (mut out, later_work) = (terminal::stdout(), choice.later_work(all));
     if !later_work.is_empty() && !is_confirmed {
         warn(&mut out, &later_work, here)?;
@@ -36,6 +43,11 @@ pub fn in_place(choice: &Choice, all: &[Backup], is_confirmed: bool, here: &Here
         format!("monban undo {}", ids.join(" ")),
         caps_of(project),
     );
+    let is_whole = undone.items.iter().all(|(_, outcome)| outcome.is_ok());
+    for backup in choice.backups.iter().filter(|backup| is_whole && backup.reported) {
+        // The files are back even if the disk has no room to note it.
+        let _ = here.store.backups().mark_undone(backup, paths);
+    }
     crate::hook::accept_restored(project, &choice.items);
     introduce(&mut out, choice, here)?;
     if is_confirmed {
@@ -55,7 +67,7 @@ pub fn in_place(choice: &Choice, all: &[Backup], is_confirmed: bool, here: &Here
     if let Some(id) = &undone.id {
         writeln!(out, "{}", here.say(m::undo_the_undo(id)))?;
     }
-    finish(&mut out, choice, undone.items.iter().all(|(_, outcome)| outcome.is_ok()), here)
+    finish(&mut out, choice, is_whole, here)
 }
 
 /// Writes the files under `folder`, each at its path from the project's top.

@@ -7,7 +7,7 @@ use super::settings::{configure, trap};
 use super::state::{Flow, State};
 use super::syntax::Assignment;
 use super::variables::lists_variables;
-use crate::model::effect::Reading;
+use crate::model::effect::{Effect, Reading};
 use crate::model::limits::Limit;
 use crate::model::truth::Truth;
 use crate::model::value::Value;
@@ -161,6 +161,9 @@ impl Interpreter<'_, '_> {
         let Some((file, arguments)) = arguments.split_first() else {
             return Ok(vec![state.with_status(Status::Failure)]);
         };
+        let words = [&["source".into(), file.clone()], arguments].concat();
+        let run = Effect::Run { words, folder: state.scope.cwd.clone() };
+        self.record(&mut state, run);
         let text = self.read_file(&mut state, file, Reading::Sourced).read(self.world)?;
         let outer = state.scope.clone();
         let scope = state.scope_mut();
