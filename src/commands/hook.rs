@@ -97,7 +97,7 @@ fn to_oversized(start: &[u8], options: &Options) -> Option<String> {
     if exchange.moment != Moment::BeforeCall {
         return None;
     }
-    refusal(&exchange, guards::past(Limit::EventBytes))
+    unjudged(&exchange, guards::past(Limit::EventBytes))
 }
 
 /// The client would wait until its timeout, and might then run the call.
@@ -108,11 +108,10 @@ fn to_stalled(bytes: &[u8], agent: Option<&'static dyn Client>) -> Option<String
         let _ = writeln!(io::stderr(), "monban: {}", m::gave_up().text(Language::from_locale()));
         return None;
     }
-    refusal(&exchange, finding)
+    unjudged(&exchange, finding)
 }
 
-/// Nobody is asked about a call that was not judged at all, since nothing could be said of what it does.
-fn refusal(exchange: &Exchange, finding: Finding) -> Option<String> {
+fn unjudged(exchange: &Exchange, finding: Finding) -> Option<String> {
     let reply =
         CallReply { verdict: Verdict { findings: vec![finding] }, language: Language::from_locale(), code: None };
     exchange.answer(&wording::of_call(&reply, Abilities { asks: false, ..Abilities::ALL }))

@@ -10,9 +10,9 @@ pub fn past(limit: Limit) -> Finding {
     Finding::new(Guard::LIMIT, Action::Ask, m::past_limit(limit.describe())).instead(m::split_the_call())
 }
 
-/// For a call whose judging has come to a standstill.
+/// For a call whose judging has come to a standstill. Nobody is asked, since nothing can be said of what it does.
 pub fn stalled(seconds: u64) -> Finding {
-    Finding::new(Guard::LIMIT, Action::Ask, m::stalled(seconds)).instead(m::look_at_the_disk())
+    Finding::new(Guard::LIMIT, Action::Deny, m::stalled(seconds)).instead(m::look_at_the_disk())
 }
 
 mod m {
