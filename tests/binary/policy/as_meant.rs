@@ -269,9 +269,15 @@ fn a_tunnel_or_a_context_is_production_as_written() {
             "mongosh --host localhost:5433 --eval 'db.a.drop()'",
             "kubectl --server 127.0.0.1:15432 delete pod a",
             "kubectl --context team/live delete pod a",
+            "redis-cli -u redis://127.0.0.1:15432 set a b",
+            "redis-cli -h 127.0.0.1 -p 15432 set a b",
+            "psql -h localhost -p 5433 -c 'update a set b = 1 where id = 2'",
         ],
     );
-    ground.expect("allow", &["kubectl --context team delete pod a", "psql -h localhost"]);
+    ground.expect(
+        "allow",
+        &["kubectl --context team delete pod a", "psql -h localhost", "redis-cli -u redis://127.0.0.1:6379 set a b"],
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Database addresses: URLs, connection strings and bare names. Only the host and the database are kept.
 
 use crate::model::effect::Clue;
+use crate::model::url::Url;
 use crate::model::value::Value;
 
 const DATABASE_SCHEMES: &[&str] = &[
@@ -78,8 +79,19 @@ fn database_file(text: &Value) -> Clue {
 }
 
 fn hosts(origin: &Value, list: &str) -> Vec<Clue> {
-    let names = list.split(',').filter_map(|host| host.split([':', ')']).next()).filter(|name| !name.is_empty());
-    names.map(|name| Clue::Host(origin.derive(name))).collect()
+    let clue = |address: &str| {
+        let mut parts = address.split([':', ')']);
+        let name = parts.next().filter(|name| !name.is_empty())?;
+        Some(host(&origin.derive(name), parts.next()))
+    };
+    list.split(',').filter_map(clue).collect()
+}
+
+/// A port on this machine is kept, since it may be a tunnel to production.
+pub fn host(name: &Value, port: Option<&str>) -> Clue {
+    let is_tunnel =
+        |port: &&str| port.parse::<u16>().is_ok() && !name.contains([':', '/']) && Url::parse(name).is_local();
+    Clue::Host(port.filter(is_tunnel).map_or_else(|| name.clone(), |port| name.derive(&format!("{}:{port}", &**name))))
 }
 
 /// Reads libpq's `host=a dbname=b`, .NET's `Server=a;Database=b` and a URL's `?host=a`.

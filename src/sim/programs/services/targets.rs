@@ -147,7 +147,10 @@ impl Search<'_, '_, '_> {
         match meaning {
             Meaning::Name => name(from, value),
             Meaning::Host if value.contains("://") => address::host_of_url(value),
-            Meaning::Host => vec![Clue::Host(value.derive(value.rsplit('@').next().unwrap_or_default()))],
+            Meaning::Host => {
+                let name = value.derive(value.rsplit('@').next().unwrap_or_default());
+                vec![address::host(&name, self.line.value("port").as_deref())]
+            }
             Meaning::Address => {
                 // In `dotenv -- sh -c 'psql $URL'`, an env file has the value that the shell will find.
                 let variable = value.unknown_spelling().map(|name| name.trim_matches(['$', '{', '}', '"']));
