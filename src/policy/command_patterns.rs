@@ -56,6 +56,9 @@ impl CommandPatterns {
     }
 
     fn find_as_written(&self, program: &str, arguments: &[&str]) -> Option<&str> {
+        if program == SOURCE {
+            return self.by_name(SOURCE, arguments, |_| true);
+        }
         let with_python = || self.find_for(PYTHON, &[&[program], arguments].concat());
         self.find_for(&file_name(program), arguments)
             .or_else(|| if program.ends_with(".py") { with_python() } else { None })
@@ -74,8 +77,19 @@ impl CommandPatterns {
         // The pattern `env` is about that program, and not about a file of its name.
         let is_script =
             |text: &str| name.contains('.') || words_of(text).first().is_some_and(|word| word.contains('/'));
+        if program == SOURCE {
+            return self.by_name(name, rest, is_script);
+        }
         let found = self.about(name).find(|(text, words)| is_script(text) && falls_under(name, rest, &borrowed(words)));
         found.map(|(text, _)| text)
+    }
+
+    /// Most sourced files only set variables, so a wildcard for the program, as in `deploy*`, is not about them.
+    fn by_name(&self, name: &str, arguments: &[&str], is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
+        let is_literal =
+            |text: &str| words_of(text).first().is_some_and(|word| !pattern::has_wildcard(&file_name(word)));
+        let mut named = self.about(name).filter(|(text, _)| is_literal(text) && is_wanted(text));
+        named.find(|(_, words)| falls_under(name, arguments, &borrowed(words))).map(|(text, _)| text)
     }
 
     /// The first pattern that gives this very script to an interpreter.

@@ -67,8 +67,6 @@ pub struct Trace {
 
 /// What judging one change to a file costs, where a read costs one.
 const CHANGE_WEIGHT: usize = 8;
-/// A call that changes all of a list that was too long to follow is asked about anyway, so less of it is worth judging.
-const AFTER_CUT_FACTOR: usize = 8;
 
 const RAISE_PRIVILEGE: [&str; 5] = ["sudo", "doas", "su", "pkexec", "run0"];
 
@@ -98,8 +96,7 @@ impl Trace {
         if self.is_full() {
             return;
         }
-        let is_after_cut = view.world.has_cut_listing.get() && effect.changes().next().is_some();
-        self.weight += weight(&effect) * if is_after_cut { AFTER_CUT_FACTOR } else { 1 };
+        self.weight += weight(&effect);
         if view.world.has_cut_listing.get() && effect.changes().any(|change| !change.target.is_certain()) {
             self.give_up(Limit::TreeEntries);
         }

@@ -197,6 +197,8 @@ fn another_way_to_start_a_script_neither_voids_a_rule_nor_bars_every_way() {
         ("'./deploy.sh prod'", "", ". ./deploy.sh prod", ". ./deploy.sh"),
         ("'. deploy.sh'", "", "source deploy.sh", "bash deploy.sh"),
         ("'env'", "", "env", ". ./env"),
+        ("'deploy*'", "", "bash deploy.sh", "source deploy.conf"),
+        ("'* *prod*'", "", "tool prod", ". config/prod.sh"),
     ] {
         ground.write(".monban.toml", format!("[[command]]\nmatch = [{patterns}]\nexcept = [{except}]"));
         assert!(ground.bash(denied).names("command"), "{patterns}: {denied}");

@@ -180,7 +180,11 @@ fn select_object(call: &mut Call) -> Outcome {
         }
     }
     let expanded = call.bound.get("expandproperty").cloned();
-    let keys = call.bound.get("property").map(Object::leaves).unwrap_or_default();
+    let mut keys = call.bound.get("property").map(Object::leaves).unwrap_or_default();
+    // What a table is grouped by is shown in its headings.
+    if !keys.is_empty() {
+        keys.extend(call.bound.get("groupby").into_iter().flat_map(Object::leaves));
+    }
     for item in items {
         let chosen = match &expanded {
             _ if item.is_doubt() => item,
