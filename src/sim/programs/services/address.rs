@@ -91,7 +91,7 @@ fn hosts(origin: &Value, list: &str) -> Vec<Clue> {
 pub fn host(name: &Value, port: Option<&str>) -> Clue {
     let is_tunnel =
         |port: &&str| port.parse::<u16>().is_ok() && !name.contains([':', '/']) && Url::parse(name).is_local();
-    Clue::Host(port.filter(is_tunnel).map_or_else(|| name.clone(), |port| name.derive(&format!("{}:{port}", &**name))))
+    Clue::Host(port.filter(is_tunnel).map_or_else(|| name.clone(), |port| name.derive(format!("{}:{port}", &**name))))
 }
 
 /// Reads libpq's `host=a dbname=b`, .NET's `Server=a;Database=b` and a URL's `?host=a`.
