@@ -102,9 +102,9 @@ struct Source {
 impl Source {
     fn open(git_dir: &Path, bases: HashMap<Oid, Vec<Oid>>, writer: &mut Writer, most_bytes: u64) -> Option<Self> {
         let repository = repository::open(git_dir)?;
-        let tips = Vec::from_iter(BTreeSet::from_iter(bases.keys().copied()));
-        let all_bases = Vec::from_iter(bases.values().flatten().copied());
-        let shared_pack = writer.save_commits(&repository, &tips, &all_bases, most_bytes).ok().flatten();
+        let mut tips = Vec::from_iter(bases.iter().map(|(&tip, bases)| (tip, &**bases)));
+        tips.sort_unstable();
+        let shared_pack = writer.save_commits(&repository, &tips, most_bytes).ok().flatten();
         Some(Self { stashes: net::stashes(&repository), repository, bases, shared_pack })
     }
 
@@ -113,7 +113,7 @@ impl Source {
             (None, _) => Err(io::ErrorKind::Unsupported.into()),
             (Some(bases), _) if *bases == [tip] => Ok(None),
             (Some(_), Some(pack)) => Ok(Some(pack.clone())),
-            (Some(bases), None) => writer.save_commits(&self.repository, &[tip], bases, most_bytes),
+            (Some(bases), None) => writer.save_commits(&self.repository, &[(tip, bases)], most_bytes),
         }
     }
 }

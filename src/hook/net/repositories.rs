@@ -153,7 +153,7 @@ impl RefChanges {
             message: message.to_owned(),
             is_moved: now.branches.contains_key(name),
             pack: repository::object_id(commit)
-                .and_then(|id| writer.save_commits(source(commit), &[id], &tips, site.caps.for_call().0).ok()?),
+                .and_then(|id| writer.save_commits(source(commit), &[(id, &tips)], site.caps.for_call().0).ok()?),
         };
         let changed = before.branches.iter().filter(|(name, was)| now.branches.get(*name) != Some(was));
         for (name, was) in changed.take(COMPARED_BRANCHES) {

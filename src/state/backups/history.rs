@@ -17,16 +17,14 @@ use crate::platform::{names, repository};
 const PACKED_OBJECTS: usize = 20_000;
 
 impl Writer<'_> {
-    /// Packs what `tips` hold and none of `others` does. `None` if that is nothing.
+    /// Packs what each tip holds and none of the commits beside it does. `None` if that is nothing.
     pub fn save_commits(
         &mut self,
         from: &Repository,
-        tips: &[Oid],
-        others: &[Oid],
+        tips: &[(Oid, &[Oid])],
         most_bytes: u64,
     ) -> io::Result<Option<Version>> {
-        let pack =
-            pack(from, tips, others, most_bytes).map_err(|error| io::Error::other(error.message().to_owned()))?;
+        let pack = pack(from, tips, most_bytes).map_err(|error| io::Error::other(error.message().to_owned()))?;
         match pack.ok_or(io::ErrorKind::FileTooLarge)? {
             bytes if bytes.is_empty() => Ok(None),
             bytes => self.save_bytes(&bytes, 0o600, false).map(Some),
@@ -35,14 +33,18 @@ impl Writer<'_> {
 }
 
 /// `None` if the pack would be too large.
-fn pack(from: &Repository, tips: &[Oid], others: &[Oid], most_bytes: u64) -> Result<Option<Vec<u8>>, git2::Error> {
-    let (mut walk, mut builder) = (from.revwalk()?, from.packbuilder()?);
-    tips.iter().try_for_each(|&tip| walk.push(tip))?;
-    // One that this repository lacks hides nothing.
-    others.iter().for_each(|&other| _ = walk.hide(other));
-    builder.insert_walk(&mut walk)?;
-    for &tag in tips.iter().filter(|&&tip| from.find_tag(tip).is_ok()) {
-        builder.insert_object(tag, None)?;
+fn pack(from: &Repository, tips: &[(Oid, &[Oid])], most_bytes: u64) -> Result<Option<Vec<u8>>, git2::Error> {
+    let mut builder = from.packbuilder()?;
+    // One walk for all would read the whole history between the newest tip and the oldest.
+    for &(tip, others) in tips {
+        let mut walk = from.revwalk()?;
+        walk.push(tip)?;
+        // One that this repository lacks hides nothing.
+        others.iter().for_each(|&other| _ = walk.hide(other));
+        builder.insert_walk(&mut walk)?;
+        if from.find_tag(tip).is_ok() {
+            builder.insert_object(tip, None)?;
+        }
     }
     let mut bytes = Vec::new();
     match builder.object_count() {

@@ -127,6 +127,22 @@ fn a_deleted_branch_or_stash_passes_under_backup_and_comes_back() {
 }
 
 #[test]
+fn branches_and_tags_that_go_in_one_call_all_come_back() {
+    let ground = Ground::new();
+    ground.user_policy(BACK_UP);
+    ground.sh("start=$(git branch --show-current)
+        for name in one two three; do git switch -qc $name; echo $name > $name; git add $name; git commit -qm $name; done
+        git tag -a marked -m marked two; git switch -q $start; git reflog expire --expire=now --all");
+    let state = || ground.sh("git rev-parse one two three marked; git show three:one three:two three:three");
+    let before = state();
+    assert_eq!(ground.ask_then_run("git branch -D one two three && git tag -d marked").reason(), "");
+    ground.sh("git gc -q --prune=now");
+    ground.prints(&["undo"]);
+    assert_eq!(state(), before);
+    ground.sh("git fsck");
+}
+
+#[test]
 fn a_branch_whose_name_is_taken_comes_back_under_another() {
     let ground = Ground::at_work();
     let tip = ground.sh("git branch idea $(git commit-tree -p HEAD -m idea HEAD^{tree}); git rev-parse idea");
