@@ -9,6 +9,7 @@ use crate::platform::names;
 use crate::platform::places;
 use crate::policy::Policies;
 use crate::sim::world::{Kind, View};
+use crate::state::secret_files::SecretFile;
 
 const NAMES: &[&str] = &[
     "_netrc",
@@ -136,6 +137,11 @@ pub fn templates_of(view: &View, secret: &Path) -> impl Iterator<Item = PathBuf>
     let bases = [Some(name), name.starts_with(".env.").then_some(".env")].into_iter().flatten();
     let candidates = bases.flat_map(|base| TEMPLATE_WORDS.map(|word| secret.with_file_name(format!("{base}.{word}"))));
     candidates.filter(|path| view.kind(path) == Some(Kind::File))
+}
+
+/// A secret file with its templates, as masking needs it.
+pub fn secret_file(view: &View, path: &Path) -> SecretFile {
+    SecretFile { path: path.to_owned(), templates: templates_of(view, path).collect() }
 }
 
 /// The text of every template, since a project may have several.

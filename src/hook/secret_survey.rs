@@ -75,8 +75,7 @@ pub fn update(event: &Event, store: &Store, effort: Effort) -> Vec<SecretFile> {
     let users_own = world.home.as_deref().map(secret_places::existing).unwrap_or_default();
     let wanted =
         [&survey.candidates, &users_own].into_iter().flat_map(|paths| paths.iter().filter(is_wanted).take(MOST_FILES));
-    let files = wanted
-        .map(|path| SecretFile { path: path.clone(), templates: secret_names::templates_of(&view, path).collect() });
+    let files = wanted.map(|path| secret_names::secret_file(&view, path));
 
     let mut nearest: Vec<_> = survey.folders.iter().filter(|(_, listed)| listed.is_some()).collect();
     nearest.sort_by_key(|(relative, _)| depth(Path::new(relative)));

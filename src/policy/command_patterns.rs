@@ -56,16 +56,15 @@ impl CommandPatterns {
     }
 
     fn find_as_written(&self, program: &str, arguments: &[&str]) -> Option<&str> {
-        if program == SOURCE {
-            return self.by_name(SOURCE, arguments, |_| true);
-        }
-        let with_python = || self.find_for(PYTHON, &[&[program], arguments].concat());
-        self.find_for(&file_name(program), arguments)
+        let with_python = || self.find_for(PYTHON, &[&[program], arguments].concat(), |_| true);
+        self.find_for(&file_name(program), arguments, |text| may_be_about(text, program))
             .or_else(|| if program.ends_with(".py") { with_python() } else { None })
     }
 
-    fn find_for(&self, name: &str, arguments: &[&str]) -> Option<&str> {
-        self.about(name).find(|(_, words)| falls_under(name, arguments, &borrowed(words))).map(|(text, _)| text)
+    fn find_for(&self, name: &str, arguments: &[&str], counts: impl Fn(&str) -> bool) -> Option<&str> {
+        let found =
+            self.about(name).find(|(text, words)| counts(text) && falls_under(name, arguments, &borrowed(words)));
+        found.map(|(text, _)| text)
     }
 
     /// The first pattern that names the command's script, started in another way.
@@ -77,19 +76,7 @@ impl CommandPatterns {
         // The pattern `env` is about that program, and not about a file of its name.
         let is_script =
             |text: &str| name.contains('.') || words_of(text).first().is_some_and(|word| word.contains('/'));
-        if program == SOURCE {
-            return self.by_name(name, rest, is_script);
-        }
-        let found = self.about(name).find(|(text, words)| is_script(text) && falls_under(name, rest, &borrowed(words)));
-        found.map(|(text, _)| text)
-    }
-
-    /// Most sourced files only set variables, so a wildcard for the program, as in `deploy*`, is not about them.
-    fn by_name(&self, name: &str, arguments: &[&str], is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
-        let is_literal =
-            |text: &str| words_of(text).first().is_some_and(|word| !pattern::has_wildcard(&file_name(word)));
-        let mut named = self.about(name).filter(|(text, _)| is_literal(text) && is_wanted(text));
-        named.find(|(_, words)| falls_under(name, arguments, &borrowed(words))).map(|(text, _)| text)
+        self.find_for(name, rest, |text| is_script(text) && may_be_about(text, program))
     }
 
     /// The first pattern that gives this very script to an interpreter.
@@ -141,6 +128,11 @@ impl CommandPatterns {
                 || text.contains(['*', '?', '[', '\\'])
         })
     }
+}
+
+/// Most sourced files only set variables, so a wildcard for the program, as in `deploy*`, is not about them.
+fn may_be_about(text: &str, program: &str) -> bool {
+    program != SOURCE || words_of(text).first().is_some_and(|word| !pattern::has_wildcard(&file_name(word)))
 }
 
 fn borrowed(words: &[String]) -> Vec<&str> {

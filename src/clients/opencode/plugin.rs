@@ -85,13 +85,14 @@ impl Registration for Plugin {
             return Err(sources::left_untouched(m::not_ours(shown(&path))));
         }
         // Teammates install in different ways, and must not rewrite the file in turns.
-        let plugin = match (definition, before.as_deref().and_then(Settings::in_plugin).and_then(|old| old.search())) {
+        let settings = match (definition, before.as_deref().and_then(Settings::in_plugin).and_then(|old| old.search()))
+        {
             (&Definition::Shared { required, .. }, Some(search)) => {
                 Settings::of(&Definition::Shared { required, search })
             }
             _ => Settings::of(definition),
         };
-        let plugin = plugin.plugin();
+        let plugin = settings.plugin();
         let after =
             if before.as_ref().is_some_and(|text| is_same(text, &plugin)) { before.clone() } else { Some(plugin) };
         Ok(Change { path, is_update: before.is_some(), is_reversible: true, before, after, ..Change::default() })

@@ -90,7 +90,7 @@ pub fn portable(search: Search, arguments: &str, when_absent: Option<&str>) -> S
 
 /// The same command, which exits with 0 whatever happens.
 pub fn never_failing(command: &str) -> String {
-    if command.starts_with("command -v") || command.starts_with("test -x") {
+    if search_in(command).is_some() {
         format!("({command}) || true")
     } else if cfg!(windows) {
         format!("{command}{WHATEVER_HAPPENS_IN_POWERSHELL}")

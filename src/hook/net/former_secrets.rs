@@ -8,7 +8,6 @@ use crate::guards::secret_values;
 use crate::model::credentials::Secret;
 use crate::state::backups::Writer;
 use crate::state::backups::checkpoint::{HeldFile, Watch};
-use crate::state::secret_files::SecretFile;
 
 /// Reads them from the checkpoint, which must not have been refreshed since the call.
 pub fn read(site: &Site, watch: &Watch, writer: &Writer) -> Vec<Secret> {
@@ -24,9 +23,7 @@ pub fn read(site: &Site, watch: &Watch, writer: &Writer) -> Vec<Secret> {
     let secrets_of = |file: &HeldFile| {
         let version = file.saved.as_ref().filter(|saved| saved.size() <= secret_values::LARGEST_FILE as u64)?;
         let text = secret_values::as_text(&site.store.objects().read(version).ok()?)?;
-        let file =
-            SecretFile { path: file.path.clone(), templates: secret_names::templates_of(&view, &file.path).collect() };
-        Some(secret_values::in_text(&file, &text))
+        Some(secret_values::in_text(&secret_names::secret_file(&view, &file.path), &text))
     };
     let held = writer.checkpoint().map(|checkpoint| checkpoint.held.files).unwrap_or_default();
     held.iter().filter(|file| file.secret && changed.contains(&file.path)).filter_map(secrets_of).flatten().collect()
